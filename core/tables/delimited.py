@@ -1,0 +1,242 @@
+"""Delimited text to a grid."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import charset_normalizer
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from ..errors import InputError
+from ..limits import MAX_BYTES, check_shape
+from ..words import count, listing
+from .cells import Cells
+from .grid import Form, Grid, columns_from_rows
+from .layout import HEAD_ROWS, Layout, Row, filled, find_layout
+from .options import SEPARATORS, ReadOptions
+
+HEAD_BYTES = 1_000_000
+NOT_TEXT = (
+    "This is not a text table: it holds binary data. Save it as CSV, Excel, ODS or Parquet. "
+    "If it is text, choose its encoding."
+)
+csv.field_size_limit(MAX_BYTES)
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str
+    quote: str = '"'
+    escape: str | None = None
+    padded: bool = False  # spaces after a separator mean nothing
+
+    def rows(self, lines: Iterator[str]) -> Iterator[Row]:
+        if self.separator == " ":
+            lines = (line.strip() + "\n" for line in lines)
+        return csv.reader(
+            lines,
+            delimiter=self.separator,
+            quotechar=self.quote,
+            escapechar=self.escape,
+            skipinitialspace=self.padded,
+        )
+
+
+def read_delimited(data: bytes, options: ReadOptions) -> Grid:
+    data, encoding = _as_utf8(data, options.encoding)
+    text = data[:HEAD_BYTES].decode(errors="ignore")
+    if len(re.findall(r"[\x00-\x08\x0e-\x19\x1c-\x1f]", text[:4000])) > 0.02 * len(text[:4000]) + 1:
+        raise InputError(NOT_TEXT)
+    if re.match(r'\s*(\{\s*"|\[\s*[{\[]|<!doctype|<html|<\?xml|<table|%PDF)', text, re.IGNORECASE):
+        raise InputError("This looks like JSON, a web page or a PDF, not a table. Save it as CSV or Excel.")
+    wanted = max(HEAD_ROWS, (options.header_row or 0) + 20)
+    lines = list(islice(io.StringIO(text, newline=""), 3 * wanted))
+    dialect = _dialect(lines, options.separator)
+    head, ends = _head(lines, dialect, wanted)
+    check_shape(1, max(map(len, head), default=0))
+    layout = find_layout(head, options.header_row)
+    width, header = _width(layout, head[layout.first_row :])
+    check_shape(max(data.count(b"\n"), 0 if "\n" in text else data.count(b"\r")), width)
+
+    skipped = ends[layout.first_row - 1] if layout.first_row else 0
+    start = len("".join(lines[:skipped]).encode())
+    columns, notes = _regular_body(data, start, dialect, width), layout.notes
+    ragged: list[int] = []
+    if columns is None:
+        columns, ragged, more = _irregular_body(data, start, skipped, dialect, width, header)
+        notes += more
+    if data.find(dialect.quote.encode(), start) >= 0:
+        _check_quotes(data, columns, dialect)
+    form = Form("text", encoding, dialect.separator, layout.header_row)
+    return Grid(header, columns, form, notes, np.array(ragged, int))
+
+
+def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    if data.isascii() and not encoding:  # already UTF-8, and a big file is spared two copies
+        return data, "utf_8"
+    if not encoding:
+        # Unrestricted, the library mistakes short Windows files for other code pages.
+        found = charset_normalizer.from_bytes(
+            data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
+        ).best()
+        if found is None:
+            raise InputError(NOT_TEXT)
+        encoding = found.encoding
+    try:
+        return data.decode(encoding).removeprefix("\ufeff").encode(), encoding
+    except (UnicodeError, LookupError):
+        raise InputError(f"The file is not valid {encoding} text. Choose another encoding.") from None
+
+
+def _dialect(lines: list[str], separator: str | None) -> Dialect:
+    lines = [line for line in lines if line.strip()][:HEAD_ROWS]
+    text = "".join(lines)
+    quote = (
+        "'" if '"' not in text and len(re.findall(r"(?m)(?:^|[,;\t|] ?)'[^'\n]*'\r?(?=$|[,;\t|])", text)) > 1 else '"'
+    )
+    escape = "\\" if re.search(r'\\"[^,;\t|\r\n"]', text) and '""' not in text.replace('\\"', "x") else None
+
+    def dialect(mark: str) -> Dialect:
+        return Dialect(mark, quote, escape, mark == " " or bool(re.search(rf"{re.escape(mark)} +{quote}\w", text)))
+
+    def evenness(mark: str) -> float:
+        """The share of lines that this mark cuts into the same number of cells."""
+        widths = Counter(len(row) for row in dialect(mark).rows(iter(lines))) if mark in text else Counter()
+        return max((rows for width, rows in widths.items() if width > 1), default=0) / max(widths.total(), 1)
+
+    declared = re.match(r"sep=([,;\t|])\s", text)
+    if separator or declared:
+        return dialect(separator or text[4])
+    one_name = "," in text and not re.search("[,;\t|]", lines[0])
+    if one_name and all(re.fullmatch(r"-?\d+(,\d+)?\s*", line) for line in lines[1:]):
+        return dialect(";")  # one column of decimal commas
+    shares = {mark: evenness(mark) for mark in SEPARATORS if mark != " "}
+    best = max(shares, key=shares.__getitem__)
+    if shares[best] < 0.3 and evenness(" ") > 0.9 and re.search(r"\d +[-\w\"]", text):
+        return dialect(" ")
+    return dialect(best if shares[best] >= 0.15 else ",")
+
+
+def _head(lines: list[str], dialect: Dialect, wanted: int) -> tuple[list[Row], list[int]]:
+    """The first rows, and the line on which each ends."""
+    reader = dialect.rows(iter(lines))
+    rows = [(row, reader.line_num) for row in islice(reader, wanted)]  # type: ignore[attr-defined]
+    return [row for row, _ in rows], [end for _, end in rows]
+
+
+def _width(layout: Layout, body: list[Row]) -> tuple[int, Row | None]:
+    body = [row for row in body if any(map(str.strip, row))]
+    usual = Counter(map(len, body)).most_common(1)[0][0] if body else 1
+    header = layout.header
+    if header is None:
+        return usual, None
+    one_more = all(len(row) == len(header) + 1 and row[-1].strip() for row in body)
+    if one_more and len({row[0] for row in body}) == len(body) > 2:
+        return usual, ["", *header]  # R leaves its column of row names unnamed
+    spare = usual > len(header) and not any("".join(row[len(header) :]).strip() for row in body)
+    return (usual if spare else len(header)), header
+
+
+def _regular_body(data: bytes, start: int, dialect: Dialect, width: int) -> list[Cells] | None:
+    """The usual case, at Arrow's speed. None if any row has another number of cells."""
+    if dialect.padded:
+        return None
+    names = [str(place) for place in range(width)]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.py_buffer(data).slice(start),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=4 << 20),
+            pyarrow.csv.ParseOptions(
+                delimiter=dialect.separator,
+                quote_char=dialect.quote,
+                escape_char=dialect.escape or False,
+                newlines_in_values=dialect.quote.encode() in data,
+                ignore_empty_lines=False,
+            ),
+            pyarrow.csv.ConvertOptions(
+                check_utf8=False,
+                column_types=dict.fromkeys(names, pa.string()),
+                null_values=[""],
+                strings_can_be_null=True,
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    return list(table.columns)
+
+
+def _irregular_body(
+    data: bytes, start: int, skipped: int, dialect: Dialect, width: int, header: Row | None
+) -> tuple[list[Cells], list[int], tuple[str, ...]]:
+    """Keeps every row, and marks those whose cells may have slipped into the wrong columns."""
+    stream = io.BytesIO(data)
+    stream.seek(start)
+    reader = dialect.rows(io.TextIOWrapper(stream, "utf-8", newline=""))
+    odd: dict[int, tuple[int, int]] = {}  # row -> its line and its number of cells
+
+    def squared() -> Iterator[Row]:
+        for index, row in enumerate(reader):
+            extra = "".join(row[width:]).strip()
+            if extra or (len(row) < width and filled([cell.strip(" \t`") for cell in row])):
+                odd[index] = skipped + reader.line_num, len(row)  # type: ignore[attr-defined]
+            yield [*row[: width - 1], dialect.separator.join(row[width - 1 :])] if extra else row[:width]
+
+    columns = columns_from_rows(squared(), width)
+    total = len(columns[0])
+    # Some programs leave off a row's last cells when they are empty, as a column of remarks often is.
+    needed = width
+    while needed > 1 and columns[needed - 1].null_count > 0.3 * total:
+        needed -= 1
+    ragged = {index: where for index, where in odd.items() if not needed <= where[1] <= width}
+    expected = f"{'the header has' if header else 'the other rows have'} {width}"
+    if total - 1 in ragged and ragged[total - 1][1] < width and not data.endswith((b"\n", b"\r")):
+        line, cells = ragged[total - 1]
+        if cells > 1 or columns[0][total - 2].is_valid:
+            raise InputError(
+                f"The file looks cut off: its last line, line {line:,}, has {count(cells, 'cell')} where "
+                f"{expected}. Save or download it again, or complete that line."
+            )
+    if len(ragged) > max(0.25 * total, 2):
+        line, cells = next(iter(ragged.values()))
+        raise InputError(
+            f"{count(len(ragged), 'row')} of {total:,} do not fit the table: line {line:,} has "
+            f"{count(cells, 'cell')} where {expected}. Check the separator and the header row, and put "
+            "quotes around cells that hold the separator."
+        )
+    notes = []
+    if ragged:
+        lines = listing((f"line {line:,} has {cells}" for line, cells in islice(ragged.values(), 11)), 10)
+        notes.append(
+            f"{count(len(ragged), 'row')} had the wrong number of cells ({lines}; {expected}). Their values "
+            "may be in the wrong columns, so they are kept as typed but not trained on or scored."
+        )
+    if len(odd) > len(ragged):
+        notes.append(f"{count(len(odd) - len(ragged), 'row')} ended early; the last cells were read as empty.")
+    return columns, list(ragged), tuple(notes)
+
+
+def _check_quotes(data: bytes, columns: list[Cells], dialect: Dialect) -> None:
+    """A quote that is never closed swallows the rows after it into one cell."""
+    mark, quote = re.escape(dialect.separator), dialect.quote
+    whole_row = rf"[\r\n](?:[^\r\n{mark}]*{mark}){{{min(len(columns) - 1, 50)}}}"
+    for cells in columns if len(columns) > 1 and dialect.separator != " " else ():
+        if not any(b"\n" in bytes(chunk.buffers()[2] or b"") for chunk in cells.chunks):
+            continue
+        # Free text may hold a line with a few commas. It seldom holds two, or ends the file.
+        suspect = np.asarray(pc.match_substring_regex(cells, rf"(?s){whole_row}.*{whole_row}").fill_null(False))
+        runs_out = re.search(whole_row, cells[-1].as_py() or "") and not data.rstrip().endswith(quote.encode())
+        if suspect.any() or runs_out:
+            raise InputError(
+                f"A quote opens in data row {(suspect.argmax() if suspect.any() else len(cells) - 1) + 1:,} "
+                "and is not closed, so the rows after it run together. Close or remove that quote."
+            )
+    last = columns[-1][-1].as_py() if len(columns[-1]) else None
+    if last and data[-len(last.encode()) - 2 :].endswith(f"{dialect.separator}{quote}{last}".encode()):
+        raise InputError("The file looks cut off: it ends inside a quoted cell. Save or download it again.")

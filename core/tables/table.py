@@ -1,0 +1,60 @@
+"""A table of typed columns."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from ..errors import InputError
+from ..types import Ints
+from ..words import names, quoted
+from .column import Column
+from .grid import Form
+from .spelling import label_key, name_key
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Compared by identity, so a table is its own cache key and an edited file is never mistaken for it."""
+
+    columns: tuple[Column, ...]
+    form: Form
+    decimal: str
+    notes: tuple[str, ...]
+    ragged: Ints  # rows kept as typed, whose cells may be in the wrong columns
+
+    def __len__(self) -> int:
+        return len(self.columns[0].cells)
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        frame = pd.DataFrame({column.name: column.typed() for column in self.columns})
+        if self.ragged.size:
+            frame.iloc[self.ragged] = None
+        return frame
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._by_name)
+
+    def find(self, name: str) -> Column | None:
+        """The column of this name, whatever its case or spacing."""
+        if name in self._by_name:
+            return self._by_name[name]
+        for key in (label_key, name_key):
+            matches = [other for other in self._by_name if key(other) == key(name)]
+            if len(matches) > 1:
+                raise InputError(f"{quoted(name)} could mean {names(matches)}. Rename one of them.")
+            if matches:
+                return self._by_name[matches[0]]
+        return None
+
+    def __getitem__(self, name: str) -> Column:
+        column = self.find(str(name))
+        if column is None:
+            raise InputError(f"There is no column {quoted(str(name))}. The table has {names(self.names, 12)}.")
+        return column

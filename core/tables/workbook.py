@@ -1,0 +1,83 @@
+"""Excel and ODS workbooks to a grid."""
+
+import io
+import re
+import zipfile
+from datetime import datetime
+from itertools import chain, islice
+
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from ..errors import InputError
+from ..limits import MAX_UNPACKED_BYTES, check_bytes, check_shape
+from ..words import names, quoted
+from .grid import Form, Grid, columns_from_rows
+from .layout import HEAD_ROWS, find_layout
+from .options import ReadOptions
+from .spelling import number_label
+
+SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def read_workbook(data: bytes, options: ReadOptions) -> Grid:
+    try:
+        return _read(data, options)
+    except (InputError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException:  # a damaged file can make the Rust reader panic, which is no Exception
+        raise InputError(
+            "The workbook cannot be opened: it is cut off, damaged, password-protected, or not a "
+            "spreadsheet. Save it again as .xlsx or CSV."
+        ) from None
+
+
+def _read(data: bytes, options: ReadOptions) -> Grid:
+    if data.startswith(b"PK"):
+        _check_size(zipfile.ZipFile(io.BytesIO(data)))
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    titles = tuple(sheet.name for sheet in sorted(sheets, key=lambda s: s.visible != SheetVisibleEnum.Visible))
+    if options.sheet is not None and options.sheet not in titles:
+        raise InputError(f"The workbook has no sheet {quoted(options.sheet)}. It has {names(titles)}.")
+    # A cover sheet often comes first, so take the first sheet that is shaped like a table.
+    candidates = [book.get_sheet_by_name(title) for title in ([options.sheet] if options.sheet else titles[:1])]
+    if not options.sheet and (candidates[0].height < 5 or candidates[0].width < 2):
+        candidates += [book.get_sheet_by_name(title) for title in titles[1:]]
+    shaped = (sheet for sheet in candidates if sheet.height >= 5 and sheet.width >= 2)
+    sheet = next(shaped, None) or max(candidates, key=lambda sheet: sheet.height)
+    if sheet.start is None:
+        raise InputError(f"The sheet {quoted(sheet.name)} is empty. Choose a sheet with data.")
+    check_shape(sheet.height, sheet.width)
+    rows = ([_text(value) for value in row] for row in sheet.iter_rows())
+    head = list(islice(rows, max(HEAD_ROWS, options.header_row or 0) + sheet.start[0]))
+    layout = find_layout(head, options.header_row)
+    columns = columns_from_rows(chain(head[layout.first_row :], rows), max(map(len, head)))
+    notes = layout.notes
+    if len(titles) > 1:
+        notes = (f"Read the sheet {quoted(sheet.name)}, of {names(titles)}.", *notes)
+    form = Form("workbook", header_row=layout.header_row, sheet=sheet.name, sheets=titles)
+    return Grid(layout.header, columns, form, notes)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float):
+        return number_label(value)
+    if isinstance(value, bool):
+        return str(value).upper()
+    return value.isoformat(" ") if isinstance(value, datetime) else str(value)
+
+
+def _check_size(archive: zipfile.ZipFile) -> None:
+    """The reader allocates a sheet's whole rectangle, so two far-apart cells could take all the memory."""
+    check_bytes(sum(part.file_size for part in archive.infolist()), MAX_UNPACKED_BYTES, "Unpacked, the workbook")
+    for name in archive.namelist():
+        if name.startswith("xl/worksheets/") and name.endswith(".xml"):
+            rows = columns = 1
+            with archive.open(name) as part:
+                while xml := part.read(4 << 20):
+                    # Cells with formatting alone end in "/>", and take no memory.
+                    cells = re.findall(rb'c r="([A-Z]{1,3})([0-9]{1,9})"[^>/]*>', xml)
+                    letters = max({cell[0] for cell in cells}, key=lambda text: (len(text), text), default=b"A")
+                    columns = max(columns, sum((c - 64) * 26**i for i, c in enumerate(reversed(letters))))
+                    rows = max(rows, int(cells[-1][1]) if cells else 1)
+                    check_shape(rows, columns)
