@@ -1,0 +1,64 @@
+"""`fit`: the exact optimum on all usable rows."""
+
+from typing import Any
+
+from .design import Design, learn_design
+from .errors import InputError
+from .fitting.firth import firth_fit
+from .fitting.newton import inverse_of, solve
+from .fitting.objective import Objective, Rows, mean_loss
+from .model import Model, null_deviance
+from .problem import Problem, pose
+from .separation import separation_note
+from .settings import Settings, from_arguments
+from .tables.table import Table
+from .types import Floats, Progress, part, silent
+
+
+def fit(
+    table: Table,
+    target: str | None = None,
+    *,
+    settings: Settings | None = None,
+    progress: Progress = silent,
+    **options: Any,
+) -> Model:
+    """The maximum-likelihood fit, or Firth's under separation. The options are Settings' fields."""
+    if options.get("penalty", "none") != "none":
+        raise InputError("The best fit takes no penalty. Use train for a penalised model.")
+    settings = from_arguments(settings, target, options)
+    problem = pose(table, settings)
+    progress(0.05)
+    design = learn_design(problem, problem.rows)
+    return _model(problem, design, settings, part(progress, 0.3, 1))
+
+
+def best_weights(rows: Rows, progress: Progress = silent) -> tuple[Floats, Floats | None]:
+    """The weights and, if the classes are separated, the direction that separates them."""
+    solution = solve(Objective(rows), part(progress, 0, 0.5))
+    if solution.escape is None:
+        return solution.weights, None
+    return firth_fit(rows, part(progress, 0.5, 1)), solution.escape
+
+
+def _model(problem: Problem, design: Design, settings: Settings, progress: Progress) -> Model:
+    rows = design.rows
+    weights, escape = best_weights(rows, progress)
+    covariance = inverse_of(Objective(rows).hessian(weights) * len(rows))
+    if covariance is None:
+        raise InputError("These terms are too nearly redundant to fit. Use fewer features or a lower degree.")
+    separated = () if escape is None else (separation_note(problem, design, escape),)
+    return Model(
+        recipe=design.recipe,
+        outcome=problem.outcome,
+        weights=weights,
+        method="Firth" if separated else "maximum likelihood",
+        row_count=len(rows),
+        deviance=2 * len(rows) * float(mean_loss(rows, weights)),
+        null_deviance=null_deviance(rows.y),
+        threshold=settings.threshold,
+        seed=settings.seed,
+        notes=problem.notes + design.notes + separated,
+        covariance=covariance,
+        rows=rows if separated else None,
+    )

@@ -1,0 +1,160 @@
+"""Writing CSV and .xlsx so that every cell opens as what it is, and none as a formula."""
+
+import codecs
+import io
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import xlsxwriter
+
+from ..errors import InputError
+from ..parallel import each
+from ..tables.cells import Cells, as_text, holds_numbers, sample, whole
+from ..types import Floats, Mask, Progress, silent
+
+FORMULA = r"^(?:[\t\r]|\s*[=@＝＠]|\s*[-+＋－]\s*[^-\s])"
+SIGNED_NUMBER = r"^\s*[-+][$€£]?[.,]?[0-9][0-9.,' ]*(?:[eE][-+]?[0-9]+)?\s?[%$€£]?\s*$"
+MANGLED = re.compile(r"\s*(?:0[0-9]+|[0-9]{16,})\s*")  # a spreadsheet drops the zeros, or rounds the ID
+XLSX_ROWS, XLSX_TEXT = 1_048_575, 32_767
+BATCH_CELLS = 400_000
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    names: list[str]
+    cells: list[Cells]
+    numbers: list[Floats | None]  # what the cells of a number column mean
+    separator: str = ","
+    decimal: str = "."
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame, separator: str = ",", decimal: str = ".") -> "Sheet":
+        cells = [pa.array(frame[name], from_pandas=True) for name in frame]
+        numbers = [
+            frame[name].to_numpy(float) if holds_numbers(c) else None for name, c in zip(frame, cells, strict=True)
+        ]
+        return cls(list(frame), [c if holds_numbers(c) else as_text(c) for c in cells], numbers, separator, decimal)
+
+    def __len__(self) -> int:
+        return len(self.cells[0])
+
+    @cached_property
+    def _formulas(self) -> list[Mask | None]:
+        pairs = list(zip(self.cells, self.numbers, strict=True))
+        return list(each(lambda pair: _formula_rows(*pair), pairs, len(self) * len(pairs)))
+
+    @property
+    def formula_count(self) -> int:
+        """How many cells the CSV marks with an apostrophe."""
+        found = [*self._formulas, _formula_rows(pa.array(self.names), None)]
+        return sum(int(rows.sum()) for rows in found if rows is not None)
+
+    @cached_property
+    def fragile_columns(self) -> list[str]:
+        """Columns that a spreadsheet would mangle on opening any CSV."""
+        pairs = zip(self.names, self.cells, strict=True)
+        return [name for name, cells in pairs if any(map(MANGLED.fullmatch, sample(cells)))]
+
+    def to_csv(self, progress: Progress = silent) -> bytes:
+        size, formulas = max(BATCH_CELLS // len(self.names), 1), self._formulas
+
+        def batch(at: int) -> bytes:
+            pairs = zip(self.cells, formulas, strict=True)
+            return self._lines(
+                [
+                    self._field(whole(cells.slice(at, size)), None if rows is None else rows[at : at + size])
+                    for cells, rows in pairs
+                ]
+            )
+
+        names = [pa.array([name]) for name in self.names]
+        parts = [self._lines([self._field(name, _formula_rows(name, None)) for name in names])]
+        for lines in each(batch, range(0, len(self), size), len(self) * len(self.names)):
+            parts.append(lines)
+            progress(min(len(parts) * size / len(self), 1))
+        # Without this mark, Excel reads UTF-8 as the local code page.
+        return b"".join(parts if all(map(bytes.isascii, parts)) else [codecs.BOM_UTF8, *parts])
+
+    def _field(self, cells: Cells, formulas: Mask | None) -> Cells:
+        if holds_numbers(cells):
+            cells = as_text(cells)
+            cells = pc.replace_substring(cells, ".", ",") if self.decimal == "," else cells
+        if formulas is not None:
+            cells = pc.if_else(formulas, pc.binary_join_element_wise("'", cells, ""), cells)
+        raw = _bytes_of(cells)
+        special = [mark for mark in ('"', self.separator, "\n", "\r") if mark.encode() in raw]
+        if not special:
+            return cells
+        needs_quotes = pc.match_substring_regex(cells, f"[{re.escape(''.join(special))}]")
+        quoted = pc.binary_join_element_wise('"', pc.replace_substring(cells, '"', '""'), '"', "")
+        return pc.if_else(needs_quotes, quoted, cells)
+
+    def _lines(self, fields: list[Cells]) -> bytes:
+        fields[-1] = pc.binary_join_element_wise(fields[-1], "\n", "", null_handling="replace")
+        return _bytes_of(pc.binary_join_element_wise(*fields, self.separator, null_handling="replace"))
+
+    def to_xlsx(self, progress: Progress = silent) -> bytes:
+        if len(self) > XLSX_ROWS:
+            raise InputError(f"A workbook holds at most {XLSX_ROWS:,} rows. Download the CSV instead.")
+        output = io.BytesIO()
+        with xlsxwriter.Workbook(output, {"constant_memory": True, "use_zip64": True}) as book:
+            page = book.add_worksheet("Predictions")
+            page.freeze_panes(1, 0)
+            bold = book.add_format({"bold": True})
+            for place, name in enumerate(self.names):
+                page.write_string(0, place, name, bold)
+            for at in range(0, len(self), 5000):
+                columns = [
+                    _exact(cells, numbers, at, 5000) for cells, numbers in zip(self.cells, self.numbers, strict=True)
+                ]
+                for row, values in enumerate(zip(*columns, strict=True), start=at + 1):
+                    for place, value in enumerate(values):
+                        if isinstance(value, float):
+                            page.write_number(row, place, value)
+                        elif value is not None and page.write_string(row, place, value):
+                            raise InputError(
+                                f"Row {row:,} has a cell of over {XLSX_TEXT:,} characters. Download the CSV."
+                            )
+                progress(min((at + 5000) / len(self), 1))
+        return output.getvalue()
+
+
+def _exact(cells: Cells, numbers: Floats | None, at: int, size: int) -> list[str | float | None]:
+    """A number where the cell is simply a number, and otherwise its text."""
+    texts = as_text(cells.slice(at, size))
+    if numbers is None:
+        return list(texts.to_pylist())
+    plain = pc.match_substring_regex(texts, r"^\s*[-+]?[0-9.,' ]+(?:[eE][-+]?[0-9]+)?\s*$")
+    plain = pc.and_not(plain, pc.match_substring_regex(texts, f"^{MANGLED.pattern}$")).to_pylist()
+    values = numbers[at : at + size].tolist()
+    return [v if ok and v == v else t for t, v, ok in zip(texts.to_pylist(), values, plain, strict=True)]
+
+
+def _formula_rows(cells: Cells, numbers: Floats | None) -> Mask | None:
+    """The cells that a spreadsheet would run; None if there are none."""
+    if holds_numbers(cells) or (numbers is not None and np.isnan(numbers).sum() == cells.null_count):
+        return None
+    chunks = cells.chunks if isinstance(cells, pa.ChunkedArray) else [cells]
+    if not any(
+        mark in raw for raw in map(_bytes_of, chunks) for mark in (b"=", b"@", b"-", b"+", b"\t", b"\r", b"\xef")
+    ):
+        return None
+    risky = pc.match_substring_regex(cells, FORMULA).fill_null(False)
+    rows = np.array(pc.and_not(risky, pc.match_substring_regex(cells, SIGNED_NUMBER).fill_null(False)))
+    if numbers is not None:
+        rows &= np.isnan(numbers)
+    return rows if rows.any() else None
+
+
+def _bytes_of(texts: Cells) -> bytes:
+    """All of an array's text, end to end, as Arrow already stores it."""
+    _, offsets, data = texts.buffers()
+    if data is None or not len(texts):
+        return b""
+    start, end = np.frombuffer(offsets, np.int32)[[texts.offset, texts.offset + len(texts)]]
+    return bytes(data.slice(start, end - start))

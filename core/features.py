@@ -1,0 +1,149 @@
+"""What is learned about each feature from the training rows. It all travels with the model."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .errors import InputError
+from .tables.column import Column, Labels
+from .tables.guided import dates_like, labels_like, numbers_like
+from .tables.spelling import label_key
+from .types import Floats, Ints
+from .words import names, quoted
+
+# A feature's values for some rows: numbers with NaN for missing, or level numbers with these two codes.
+Input = NDArray[Any]
+MISSING, UNSEEN = -1, -2
+POOL_ABOVE_LEVELS, POOL_BELOW_ROWS = 10, 5
+POOLED = "(rare levels)"
+SUPERSCRIPTS = {1: "", 2: "²", 3: "³", 4: "⁴", 5: "⁵", 6: "⁶"}
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A number or a date. Its factors are powers of (x - centre) / scale."""
+
+    name: str
+    centre: float
+    scale: float
+    median: float
+    low: float
+    high: float
+    unit: str = ""
+    is_date: bool = False
+    day_first: bool = False
+    missing_codes: tuple[float, ...] = ()  # numbers such as -999 that mean “no value”
+
+    def read(self, column: Column) -> Floats:
+        if self.is_date:
+            return dates_like(column, self.day_first)
+        values = numbers_like(column, self.unit, (self.low, self.high))
+        return np.where(np.isin(values, self.missing_codes), np.nan, values) if self.missing_codes else values
+
+    def factor(self, values: Input, power: int) -> Floats:
+        scaled = values - self.centre
+        gaps = np.isnan(scaled)
+        if gaps.any():
+            scaled[gaps] = self.median - self.centre
+        scaled /= self.scale
+        return scaled if power == 1 else scaled**power
+
+    def factor_name(self, power: int) -> str:
+        return self.name + SUPERSCRIPTS[power]
+
+    @property
+    def unknown(self) -> float:
+        return np.nan
+
+
+@dataclass(frozen=True)
+class Category:
+    """Its factors are indicators of each level but the first, which is the reference."""
+
+    name: str
+    levels: tuple[str, ...]
+    shares: tuple[float, ...]
+    pooled: tuple[str, ...] = ()  # the labels behind the level POOLED
+    coded: bool = False  # the labels are numbers
+
+    @cached_property
+    def level_of(self) -> dict[str, int]:
+        rare = dict.fromkeys(map(label_key, self.pooled), self.levels.index(POOLED)) if self.pooled else {}
+        return rare | {label_key(level): place for place, level in enumerate(self.levels)}
+
+    def labels(self, column: Column) -> Labels:
+        return labels_like(column, self.coded, self.levels + self.pooled)
+
+    def read(self, column: Column) -> Ints:
+        labels = self.labels(column)
+        levels = [self.level_of.get(label_key(name), UNSEEN) for name in labels.names]
+        return np.array([*levels, MISSING], np.int32)[labels.codes]
+
+    def factor(self, levels: Input, level: int) -> Floats:
+        # A missing or unseen level is a blend of all levels, so it has their frequency-weighted mean effect.
+        indicator = np.zeros(len(self.levels) + 2)
+        indicator[level], indicator[UNSEEN:] = 1, self.shares[level]
+        return indicator.take(levels)
+
+    def factor_name(self, level: int) -> str:
+        return f"{self.name} = {self.levels[level]}"
+
+    @property
+    def unknown(self) -> int:
+        return MISSING
+
+
+Feature = Quantity | Category
+
+
+def learn_quantity(column: Column, values: Floats, standardise: bool) -> Quantity:
+    present = values[~np.isnan(values)] if column.missing_count else values.copy()
+    if not present.size:
+        return Quantity(column.name, 0.0, 1.0, 0.0, 0.0, 0.0)
+    half = len(present) // 2
+    present.partition(half)  # far quicker than np.median, which partitions three times
+    median = float(present[half] if len(present) % 2 else (present[:half].max() + present[half]) / 2)
+    low, high = float(present.min()), float(present.max())
+    centre, scale = 0.0, 1.0
+    if standardise:  # of the column as it is trained on, with its gaps filled
+        present -= median
+        shift = float(present.sum()) / len(values)
+        centre = median + shift
+        scale = max(float(np.einsum("i,i", present, present)) / len(values) - shift**2, 0) ** 0.5 or 1.0
+    codes = tuple(sorted(float(mark) for mark in column.marks if mark[-1:].isdigit() and _is_float(mark)))
+    return Quantity(
+        column.name,
+        centre,
+        scale,
+        median,
+        low,
+        high,
+        column.unit,
+        column.kind == "date",
+        column.day_first,
+        codes,
+    )
+
+
+def _is_float(text: str) -> bool:
+    return text.removeprefix("-").replace(".", "", 1).isdecimal()
+
+
+def learn_category(column: Column, rows: Ints | slice, reference: str | None) -> Category:
+    labels = column.labels
+    counts = np.bincount(labels.codes[rows] + 1, minlength=len(labels.names) + 1)[1:]
+    seen = {name: int(rows) for name, rows in zip(labels.names, counts, strict=True) if rows}
+    rare = [name for name in seen if seen[name] < POOL_BELOW_ROWS] if len(seen) > POOL_ABOVE_LEVELS else []
+    if len(rare) > 1:
+        in_pool = sum(seen.pop(name) for name in rare)
+        seen[POOLED] = seen.get(POOLED, 0) + in_pool
+    key = label_key(reference or "")
+    if reference and key not in map(label_key, (*labels.names, POOLED)):
+        raise InputError(f"{quoted(column.name)} has no level {quoted(reference)}. It has {names(labels.names)}.")
+    levels = tuple(sorted(seen, key=lambda name: label_key(name) != key))
+    total = sum(seen.values())
+    shares = tuple(seen[name] / total for name in levels)
+    return Category(column.name, levels, shares, tuple(rare) if len(rare) > 1 else (), column.kind == "number")

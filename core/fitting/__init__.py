@@ -1,0 +1,1 @@
+"""The mathematics, on plain arrays. Start with objective.py, then descent.py."""

@@ -1,0 +1,102 @@
+"""The one training loop."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..settings import Settings
+from ..types import Floats, Ints
+from .objective import CROSS_ENTROPY, Loss, Rows, mean_gradient, without_bias
+from .optimisers import OPTIMISERS
+
+BLOWN_UP = 1e15  # no weight this large means anything, and the figures made from it are still finite
+EVERY_EPOCH_UP_TO = 2000  # rows, and epochs
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    epochs: Ints  # those recorded, from 0
+    weights: Floats  # the weights after each of them
+
+
+Watcher = Callable[[float, Callable[[], Path]], None]  # the share done, and a way to get the path so far
+
+
+def descend(
+    rows: Rows,
+    start: Floats,
+    rate: float | Floats,
+    settings: Settings,
+    loss: Loss = CROSS_ENTROPY,
+    watch: Watcher | None = None,
+) -> Path:
+    """Train from `start`. With a matrix of starts and a column of rates, many runs train together."""
+    optimiser = OPTIMISERS[settings.optimiser](settings.momentum)
+    l1, l2 = settings.l1, settings.l2
+    epochs = recorded_epochs(settings.epochs, len(rows))
+    wanted, path, w = set(epochs.tolist()), [start], start
+    look_at = time.monotonic() + 0.02
+
+    with np.errstate(over="ignore", invalid="ignore"):  # a run may blow up; it is stopped just below
+        for epoch, batch, ends_epoch in _batches(rows, settings):
+            gradient = mean_gradient(batch, w, loss)
+            if l2:
+                gradient += l2 * without_bias(w)
+            step_size = rate * len(batch) if settings.summed else rate
+            w = optimiser.step(w, gradient, step_size)
+            if l1:  # |w| has no slope at zero, so move each weight towards zero and stop there
+                w = w - without_bias(np.clip(w, -step_size * l1, step_size * l1))
+
+            if ends_epoch and epoch in wanted:
+                path.append(w)
+            if time.monotonic() > look_at:
+                if not sane(w).any():
+                    break
+                if watch:
+                    watch(epoch / settings.epochs, lambda: _sane_part(epochs, path))
+                look_at = time.monotonic() + 0.02
+    return _sane_part(epochs, path)
+
+
+def _batches(rows: Rows, settings: Settings) -> Iterator[tuple[int, Rows, bool]]:
+    """Each step's epoch and rows, and whether it ends the epoch. Mini-batches are shuffled every epoch."""
+    size = settings.batch_size
+    if not 0 < size < len(rows):
+        yield from ((epoch, rows, True) for epoch in range(1, settings.epochs + 1))
+        return
+    shuffler, X = np.random.default_rng([settings.seed, 2]), np.ascontiguousarray(rows.X)
+    for epoch in range(1, settings.epochs + 1):
+        order = shuffler.permutation(len(rows))
+        for at in range(0, len(rows), size):
+            batch = order[at : at + size]
+            yield epoch, Rows(X.take(batch, axis=0), rows.y[batch]), at + size >= len(rows)
+
+
+def sane(w: Floats) -> np.ndarray:
+    return np.asarray((np.abs(w) < BLOWN_UP).all(axis=-1))
+
+
+def _sane_part(epochs: Ints, path: list[Floats]) -> Path:
+    weights = np.array(path)
+    alive = sane(weights).reshape(len(path), -1).any(axis=1)
+    length = len(path) if alive.all() else int(alive.argmin())
+    return Path(epochs[:length], weights[:length])
+
+
+def starting_weights(size: int, seed: int) -> Floats:
+    return np.random.RandomState(seed).normal(0, 0.01, size)
+
+
+def recorded_epochs(epochs: int, rows: int) -> Ints:
+    """Every epoch of a small run. Otherwise a subset, dense early on and at the very end."""
+    room = EVERY_EPOCH_UP_TO if rows <= EVERY_EPOCH_UP_TO else max(EVERY_EPOCH_UP_TO**2 // rows, 60)
+    return np.arange(epochs + 1) if epochs <= room else thinned(epochs, min(room, 1000))
+
+
+def thinned(last: int, count: int) -> Ints:
+    """At most `count` whole numbers from 0 to `last`. The last few are consecutive, to show a zigzag."""
+    early = count // 4
+    spread = np.linspace(early ** (1 / 3), last ** (1 / 3), count - early - 6) ** 3
+    return np.unique(np.concatenate([np.arange(early), spread.round(), last - np.arange(6)]).clip(0, last)).astype(int)

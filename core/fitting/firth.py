@@ -1,0 +1,131 @@
+"""Firth's fit, which stays finite under separation, and its penalised-likelihood tests and intervals.
+
+It minimises  -ln L(w) - ½ ln det(XᵀWX),  with W = diag(p (1 - p)). The gradient is
+Xᵀ (p - y - h (½ - p)), where h holds the rows' leverages.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import null_space
+from scipy.linalg.lapack import dpotrf, dtrtri
+from scipy.special import chdtrc, chdtri
+
+from ..errors import InputError
+from ..types import Floats, Progress, part, silent
+from .newton import quasi_newton
+from .objective import Objective, Rows, root_variance, sigmoid
+
+
+@dataclass(frozen=True, eq=False)
+class Firth:
+    """Per row, like Objective. It is a function of v, where w = origin + basis v, so weights can be held."""
+
+    rows: Rows
+    origin: Floats
+    basis: Floats
+
+    def weights(self, v: Floats) -> Floats:
+        return self.origin + self.basis @ v
+
+    def at(self, v: Floats) -> tuple[float, Floats]:
+        w, plain = self.weights(v), Objective(self.rows)
+        factor, singular = dpotrf(plain.hessian(w) * len(self.rows))
+        if singular:
+            return np.inf, np.zeros(len(v))
+        value, gradient = plain.at(w)
+        whitener = dtrtri(factor)[0]
+        for X, _ in self.rows.blocks:
+            z, whitened = X @ w, X @ whitener
+            leverage = np.einsum("ij,ij->i", whitened, whitened) * root_variance(z) ** 2
+            gradient -= (leverage * (0.5 - sigmoid(z))) @ X / len(self.rows)
+        return value - np.log(factor.diagonal()).sum() / len(self.rows), gradient @ self.basis
+
+    def hessian(self, v: Floats) -> Floats:
+        """Without the penalty's own curvature, which the solver's updates pick up."""
+        return self.basis.T @ Objective(self.rows).hessian(self.weights(v)) @ self.basis
+
+    def minimum(self, tolerance: float, progress: Progress = silent) -> Floats:
+        v = np.zeros(self.basis.shape[1])
+        for _ in range(10 if len(v) else 0):
+            v, settled = quasi_newton(self, self, v, tolerance / len(self.rows), 60, progress, 0.0)
+            if settled:
+                return self.weights(v)
+        if len(v):
+            raise InputError("Firth's fit did not settle with these terms. Use fewer features or a lower degree.")
+        return self.origin
+
+
+def firth_fit(rows: Rows, progress: Progress = silent) -> Floats:
+    size = rows.X.shape[1]
+    return Firth(rows, np.zeros(size), np.eye(size)).minimum(1e-16, progress)
+
+
+def _deviance(rows: Rows, w: Floats) -> tuple[float, Floats]:
+    """Twice the penalised negative log-likelihood, and its gradient."""
+    value, gradient = Firth(rows, w, np.eye(len(w))).at(np.zeros(len(w)))
+    return 2 * len(rows) * value, 2 * len(rows) * gradient
+
+
+def null_statistic(rows: Rows, best: Floats) -> float:
+    """The penalised likelihood-ratio statistic against the intercept alone."""
+    null = Firth(rows, np.zeros(len(best)), np.eye(len(best))[:, :1]).minimum(1e-12)
+    return _deviance(rows, null)[0] - _deviance(rows, best)[0]
+
+
+def profile(rows: Rows, best: Floats, covariance: Floats, contrasts: Floats, progress: Progress = silent) -> Floats:
+    """For each coefficient c·w, a row of: p-value, and the ends of the 95% interval. NaN where a fit fails."""
+    results = np.full((len(contrasts), 3), np.nan)
+    for place, contrast in enumerate(contrasts):
+        held = _Held(rows, best, covariance, contrast, part(progress, *[place / len(contrasts)] * 2))
+        for column, find in enumerate((held.p_value, held.low, held.high)):
+            try:
+                results[place, column] = find()
+            except InputError:
+                continue
+    return results
+
+
+class _Held:
+    """Refits with one coefficient held t standard errors from its estimate."""
+
+    def __init__(self, rows: Rows, best: Floats, covariance: Floats, contrast: Floats, progress: Progress) -> None:
+        self.rows, self.best, self.progress = rows, best, progress
+        self.estimate, self.error = float(contrast @ best), float(contrast @ covariance @ contrast) ** 0.5
+        self.direction = covariance @ contrast / self.error
+        self.others = null_space(contrast[None] / np.abs(contrast).max())
+        self.floor = _deviance(rows, best)[0]
+
+    def refit(self, w: Floats, move: float) -> tuple[Floats, float, float]:
+        """The new weights, the rise in deviance over the best fit, and its slope by t."""
+        w = Firth(self.rows, w + move * self.direction, self.others).minimum(1e-10, self.progress)
+        deviance, gradient = _deviance(self.rows, w)
+        return w, max(deviance - self.floor, 0), float(gradient @ self.direction)
+
+    def p_value(self) -> float:
+        w, rise, distance = self.best, 0.0, -self.estimate / self.error
+        steps = min(int(abs(distance)) // 2 + 1, 4)
+        for _ in range(steps):
+            w, rise, _ = self.refit(w, distance / steps)
+        return float(chdtrc(1, rise))
+
+    def low(self) -> float:
+        return self._end(-1)
+
+    def high(self) -> float:
+        return self._end(1)
+
+    def _end(self, side: int) -> float:
+        """Newton's method on the root of the rise, which is nearly straight in t, kept inside a bracket."""
+        goal = chdtri(1, 0.05) ** 0.5
+        w, t, inside, outside, following = self.best, 0.0, 0.0, np.inf, 1.5
+        for _ in range(40):
+            w, rise, slope = self.refit(w, side * (following - t))
+            t, short = following, goal - rise**0.5
+            if abs(short) < 1e-7:
+                return float(self.estimate + side * t * self.error)
+            inside, outside = (t, outside) if short > 0 else (inside, t)
+            following = t + short * 2 * rise**0.5 / (side * slope) if side * slope > 0 else np.inf
+            if not inside < following < min(outside, 3 * t):
+                following = (inside + outside) / 2 if outside < np.inf else 2 * t
+        return np.nan

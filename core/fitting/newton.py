@@ -1,0 +1,130 @@
+"""Newton's method with a line search, and the test for whether there is a minimum at all."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from scipy.linalg.lapack import dposv, dpotrf, dpotri
+from scipy.optimize import linprog
+
+from ..types import Floats, Progress, silent
+from .objective import Objective, Rows, logit
+
+MOST_STEPS = 120
+SAMPLE_FROM_CELLS = 60_000  # below this, exact Hessians are quicker than managing a sample
+
+
+class Smooth(Protocol):
+    def at(self, w: Floats) -> tuple[float, Floats]: ...
+    def hessian(self, w: Floats) -> Floats: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    weights: Floats
+    # Under separation there is no minimum: the loss falls for ever along this direction.
+    escape: Floats | None = None
+
+
+def solve(objective: Objective, progress: Progress = silent) -> Solution:
+    rows = objective.rows
+    start = np.zeros(rows.X.shape[1])
+    start[0] = logit(float(rows.y.sum()) / len(rows))
+    size = max(15 * len(start), len(rows) // 40, 1000)
+    if rows.X.size > SAMPLE_FROM_CELLS and len(rows) > 2 * size:
+        # The gradient decides where the minimum is. The Hessian only sets the pace, so a sample will do.
+        sample = Objective(rows.sample(size), objective.l2)
+        if len(rows) > 10 * size and len(sample.rows) > 100 * len(start):
+            rough, settled = quasi_newton(sample, sample, start, 1e-5, 15)
+            start = rough if settled else start
+        weights, settled = quasi_newton(objective, sample, start, 1e-16, 30, progress)
+        if settled:
+            return Solution(weights)
+    return _newton(objective, start, progress)
+
+
+def _newton(objective: Objective, w: Floats, progress: Progress) -> Solution:
+    rows = objective.rows
+    value, gradient = objective.at(w)
+    for count in range(MOST_STEPS):
+        _, step, singular = dposv(objective.hessian(w), -gradient)
+        if singular:
+            break
+        if not objective.l2 and value * len(rows) < 0.69:  # under ln 2 in all, so no row is on the wrong side
+            return Solution(w, escape=w)
+        if -gradient @ step < 1e-9:  # the loss is flat, either at a minimum or on the way to infinity
+            gain = (rows.X @ step) * (2 * rows.y - 1)  # in each row's log-odds for its true class
+            if np.abs(gain).max() < 2e-5:  # the next step would be about the square of this one
+                return Solution(w + step)
+            if not objective.l2 and gain.min() > -1e-10 * gain.max():
+                return Solution(w, escape=step)
+        w, value, gradient = _line_search(objective, w, value, gradient, step)
+        progress(1 - 0.85**count)
+    return Solution(w, None if objective.l2 else _escape_by_linear_program(rows))
+
+
+def quasi_newton(
+    objective: Smooth,
+    guide: Smooth,
+    w: Floats,
+    tolerance: float,
+    most_steps: int,
+    progress: Progress = silent,
+    smallest_pivot: float = 1e-4,
+) -> tuple[Floats, bool]:
+    """Newton's steps with a rough Hessian from `guide`, which BFGS updates correct as they go.
+
+    Also says whether the fall in loss still expected went below the tolerance.
+    """
+    value, gradient = objective.at(w)
+    inverse, stale = None, 0.0
+    for count in range(most_steps):
+        if inverse is None or stale > 0.1:
+            inverse, stale = inverse_of(guide.hessian(w), smallest_pivot), 0.0
+            if inverse is None:
+                break
+        step = -inverse @ gradient
+        if -gradient @ step < tolerance:
+            return w + step, True
+        before, slope_before = w, gradient
+        w, value, gradient = _line_search(objective, w, value, gradient, step)
+        moved, turned = w - before, gradient - slope_before
+        bend = float(moved @ turned)
+        stale += abs(bend) ** 0.5 / 2
+        if bend > 0:
+            expected = inverse @ turned
+            change = np.outer(moved, ((1 + turned @ expected / bend) / 2 * moved - expected) / bend)
+            inverse += change + change.T
+        progress(1 - 0.7**count)
+    return w, False
+
+
+def _line_search(
+    objective: Smooth, w: Floats, value: float, gradient: Floats, step: Floats
+) -> tuple[Floats, float, Floats]:
+    """Halve the step until the loss falls by a fair part of what its slope promised (Armijo's rule)."""
+    promised = gradient @ step
+    for _ in range(50):
+        trial = w + step
+        new_value, new_gradient = objective.at(trial)
+        if new_value <= value + 1e-4 * promised + 1e-14 * abs(value):  # the last part allows for rounding
+            return trial, new_value, new_gradient
+        step, promised = step / 2, promised / 2
+    return w, value, gradient
+
+
+def inverse_of(matrix: Floats, smallest_pivot: float = 0.0) -> Floats | None:
+    """The inverse of a symmetric positive definite matrix; None if it is too near singular."""
+    factor, failed = dpotrf(matrix)
+    if failed or not (factor.diagonal() > smallest_pivot * np.sqrt(matrix.diagonal())).all():
+        return None
+    upper = dpotri(factor)[0]
+    return np.asarray(upper + upper.T - np.diag(upper.diagonal()))
+
+
+def _escape_by_linear_program(rows: Rows) -> Floats | None:
+    """The last resort: look for a direction that helps some rows and harms none."""
+    scale = np.abs(rows.X).max(axis=0).clip(1e-300)
+    signed = np.unique(rows.X / scale * (2 * rows.y - 1)[:, None], axis=0)
+    found = linprog(-signed.sum(axis=0), A_ub=-signed, b_ub=np.zeros(len(signed)), bounds=(-1, 1))
+    return found.x / scale if found.success and (signed @ found.x).max() > 1e-6 else None

@@ -1,0 +1,133 @@
+"""The model, its loss and their derivatives.
+
+X is rows by weights, with a first column of ones, so w[0] is the bias. y holds 0 and 1.
+
+    z = X w                     the log-odds
+    p = 1 / (1 + e^-z)          the probability of the positive class
+    loss     = mean(-y ln p - (1 - y) ln(1 - p)) + l2 |w|² / 2 + l1 |w|₁      (the bias is never penalised)
+    gradient = Xᵀ (p - y) / n + l2 w
+    Hessian  = Xᵀ diag(p (1 - p)) X / n + l2 I
+
+Sums over rows go a block at a time, so that a block is still in the processor's cache for its second use.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
+
+from ..types import Floats
+
+BLOCK_CELLS = 100_000
+
+
+def sigmoid(z: Floats) -> Floats:
+    """1 / (1 + e^-z), for any z."""
+    if z.size < 700:
+        return expit(z)  # one call beats the four below on short arrays
+    p = np.negative(z)
+    with np.errstate(over="ignore"):  # e^-z = ∞ rightly gives p = 0
+        np.exp(p, out=p)
+    p += 1
+    return np.reciprocal(p, out=p)
+
+
+def logit(p: float) -> float:
+    return math.log(p / (1 - p))
+
+
+def cross_entropy(z: Floats, y: Floats) -> Floats:
+    """Each row's -y ln p - (1 - y) ln(1 - p), rearranged so that it cannot overflow."""
+    return np.log1p(np.exp(-np.abs(z))) + (np.maximum(z, 0) - y * z)
+
+
+@dataclass(frozen=True)
+class Loss:
+    value: Callable[[Floats, Floats], Floats]  # of z and y
+    slope: Callable[[Floats, Floats], Floats]  # its derivative by z, written in p and y
+
+
+CROSS_ENTROPY = Loss(cross_entropy, lambda p, y: p - y)
+SQUARED_ERROR = Loss(lambda z, y: (sigmoid(z) - y) ** 2, lambda p, y: 2 * (p - y) * p * (1 - p))
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    X: Floats
+    y: Floats
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @cached_property
+    def blocks(self) -> list[tuple[Floats, Floats]]:
+        size = max(BLOCK_CELLS // self.X.shape[1], 2048)
+        return [(self.X[at : at + size], self.y[at : at + size]) for at in range(0, len(self), size)]
+
+    def sample(self, size: int) -> "Rows":
+        """About this many rows, evenly spread. All of them, if there are no more."""
+        step = math.ceil(len(self) / size)
+        return self if step <= 1 else Rows(np.asfortranarray(self.X[::step]), self.y[::step].copy())
+
+
+def mean_gradient(rows: Rows, w: Floats, loss: Loss = CROSS_ENTROPY) -> Floats:
+    """The mean of (p - y) x. Several sets of weights, one to a row of w, get one gradient each."""
+    total: Any = None
+    for X, y in rows.blocks:
+        p = sigmoid(w @ X.T)
+        gradient = loss.slope(p, y) @ X
+        total = gradient if total is None else total + gradient
+    return total / len(rows.y)
+
+
+def mean_loss(rows: Rows, w: Floats, loss: Loss = CROSS_ENTROPY) -> Floats:
+    return np.asarray(sum(loss.value(w @ X.T, y).sum(axis=-1) for X, y in rows.blocks) / len(rows))
+
+
+def penalty(w: Floats, l1: float, l2: float) -> Floats:
+    slopes = w[..., 1:]
+    return np.asarray(l1 * np.abs(slopes).sum(axis=-1) + l2 * (slopes * slopes).sum(axis=-1) / 2)
+
+
+def without_bias(w: Floats) -> Floats:
+    slopes = w.copy()
+    slopes[..., 0] = 0
+    return slopes
+
+
+@dataclass(frozen=True, eq=False)
+class Objective:
+    """The smooth part of the loss, as Newton's method needs it."""
+
+    rows: Rows
+    l2: float = 0.0
+
+    def at(self, w: Floats) -> tuple[float, Floats]:
+        """The value and the gradient, from one pass over the rows."""
+        value, gradient = 0.0, np.zeros(len(w))
+        for X, y in self.rows.blocks:
+            z = X @ w
+            value += cross_entropy(z, y).sum()
+            gradient += (sigmoid(z) - y) @ X
+        value, gradient = value / len(self.rows), gradient / len(self.rows)
+        if self.l2:
+            return value + float(penalty(w, 0, self.l2)), gradient + self.l2 * without_bias(w)
+        return value, gradient
+
+    def hessian(self, w: Floats) -> Floats:
+        total = np.zeros((len(w), len(w)))
+        for X, _ in self.rows.blocks:
+            weighted = X * root_variance(X @ w)[:, None]
+            total += weighted.T @ weighted
+        total /= len(self.rows)
+        return total + self.l2 * np.diag(without_bias(np.ones(len(w)))) if self.l2 else total
+
+
+def root_variance(z: Floats) -> Floats:
+    """√(p (1 - p)), which keeps its digits where p rounds to 1."""
+    half = np.exp(-0.5 * np.abs(z))
+    return half / (1 + half * half)

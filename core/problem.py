@@ -1,0 +1,113 @@
+"""What is to be predicted from what: a table and settings, resolved into columns and usable rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .errors import InputError
+from .outcome import Outcome, outcome_of
+from .settings import Settings
+from .suggest import suggest_features
+from .tables.column import Column
+from .tables.table import Table
+from .types import Floats, Ints
+from .words import count, listing, quoted
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    table: Table
+    outcome: Outcome
+    columns: tuple[Column, ...]
+    categorical: frozenset[str]
+    references: dict[str, str]
+    interactions: tuple[tuple[int, int], ...]  # places in columns
+    degree: int
+    y: Floats  # for every row of the table; NaN where the class is unknown
+    rows: Ints  # those that can be trained on
+    incomplete: int  # rows left out for a missing feature
+    notes: tuple[str, ...]
+
+
+def pose(table: Table, settings: Settings) -> Problem:
+    if not isinstance(table, Table):
+        raise InputError("Pass the data through read_table first.")
+    if settings.target is None:
+        raise InputError("Choose the target: the column to predict.")
+    outcome = outcome_of(table[settings.target], settings.positive, settings.cut)
+    y = outcome.read(table[outcome.column])
+    y[table.ragged] = np.nan
+    notes = [f"The positive class is {quoted(outcome.labels[1])} in {quoted(outcome.column)}."]
+    chosen = settings.features
+    if chosen is None:
+        advice = suggest_features(table, outcome.column, y, settings.fill_missing)
+        chosen = (*advice.features, *settings.categorical)
+        notes += [f"Left out {quoted(n)}, which {why}." for n, why in advice.reasons.items() if n not in chosen]
+        notes += [giveaway_note(name) for name in advice.giveaways if name in chosen]
+    paired = [name for pair in settings.interactions for name in pair]
+    columns = tuple(dict.fromkeys(table[name] for name in (*chosen, *paired)))
+    categorical = frozenset(table[name].name for name in settings.categorical)
+    for column in columns:
+        if column.name == outcome.column:
+            raise InputError(f"{quoted(column.name)} is the target, so it cannot be a feature too.")
+        if column.doubt and column.name not in categorical:
+            raise InputError(column.doubt)
+        if column.kind != "text" and column.missing_count == len(table):
+            raise InputError(f"The feature {quoted(column.name)} has no values. Leave it out.")
+
+    usable = ~np.isnan(y)
+    known = int(np.count_nonzero(usable))
+    if known < len(table):
+        notes.append(f"{count(len(table) - known, 'row')} with no target can be scored, but not trained on.")
+    gaps = {c: gap for c in columns if c.missing_count and (gap := int(np.count_nonzero(c.missing & usable)))}
+    blamed = listing(f"{quoted(column.name)} in {gaps[column]:,}" for column in sorted(gaps, key=lambda c: -gaps[c]))
+    if gaps and settings.fill_missing:
+        notes.append(f"Filled the gaps ({blamed}) with the training median, or a category's average effect.")
+    elif gaps:
+        usable &= ~np.logical_or.reduce([column.missing for column in gaps])
+        notes.append(f"Left out {count(known - int(usable.sum()), 'incomplete row')}. Missing: {blamed}.")
+    rows = np.flatnonzero(usable)
+    positives = np.count_nonzero(y[rows])
+    if not 0 < positives < len(rows):
+        absent = quoted(outcome.names[not positives])
+        advice_text = f"Missing: {blamed}. Fill the gaps, or leave those features out." if gaps else "Check the target."
+        raise InputError(f"No usable row is {absent}, and training needs both classes. {advice_text}")
+
+    places = (sorted(columns.index(table[name]) for name in pair) for pair in settings.interactions)
+    return Problem(
+        table=table,
+        outcome=outcome,
+        columns=columns,
+        categorical=categorical,
+        references={table[name].name: level for name, level in settings.references},
+        interactions=tuple(dict.fromkeys((first, second) for first, second in places if first != second)),
+        degree=settings.degree,
+        y=y,
+        rows=rows,
+        incomplete=known - len(rows),
+        notes=tuple(notes),
+    )
+
+
+def giveaway_note(name: str) -> str:
+    return f"{quoted(name)} alone gets every row right. If it is known only afterwards, it gives the answer away."
+
+
+def split(problem: Problem, test_share: float, seed: int) -> tuple[Ints, Ints]:
+    """Training and test rows, with the classes in proportion and, where it can be, each class on both sides."""
+    held = np.zeros(len(problem.y), bool)
+    for members in _shuffled_classes(problem, seed) if test_share else ():
+        held[members[: min(max(round(test_share * len(members)), 1), len(members) - 1)]] = True
+    return problem.rows[~held[problem.rows]], np.flatnonzero(held)
+
+
+def folds(problem: Problem, how_many: int, seed: int) -> Ints:
+    """The fold of each usable row, dealt out like cards so that the classes stay in proportion."""
+    fold = np.zeros(len(problem.y), int)
+    fold[np.concatenate(_shuffled_classes(problem, seed))] = np.arange(len(problem.rows)) % how_many
+    return fold[problem.rows]
+
+
+def _shuffled_classes(problem: Problem, seed: int) -> list[Ints]:
+    random = np.random.default_rng([seed, 1])
+    return [random.permutation(problem.rows[problem.y[problem.rows] == label]) for label in (0, 1)]

@@ -1,0 +1,158 @@
+"""`train`: a run of gradient descent, with its history."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .design import Design, learn_design
+from .errors import InputError
+from .fitting.descent import Path, descend, recorded_epochs, starting_weights
+from .fitting.history import curves
+from .fitting.objective import Rows, mean_loss, penalty
+from .fitting.optimum import Optimum, find_optimum
+from .model import Model, null_deviance
+from .problem import Problem, pose, split
+from .settings import Settings, from_arguments
+from .tables.table import Table
+from .types import Floats, Progress, part, silent
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    """The rows of a run, ready to train on. It outlives changes to the rate, the epochs and the optimiser."""
+
+    problem: Problem
+    training: Design
+    test: Design | None
+
+    def start(self, settings: Settings) -> Floats:
+        size = len(self.training.recipe.names)
+        if settings.start and len(settings.start) != size:
+            raise InputError(f"There are {len(settings.start)} starting weights, but the model has {size}.")
+        return np.array(settings.start) if settings.start else starting_weights(size, settings.seed)
+
+    def safe_rate(self, settings: Settings) -> float:
+        """A round learning rate at which the loss cannot rise: about 1 / the loss's greatest curvature."""
+        X = self.training.rows.sample(5000).X
+        rate = 1 / max(np.linalg.eigvalsh(X.T @ X / len(X))[-1] / 4 + settings.l2, 1)
+        batch = min(settings.batch_size or math.inf, len(self.training.rows))
+        if batch < len(self.training.rows):  # small batches are noisy, and there are more steps
+            rate *= batch / len(self.training.rows)
+        return round_rate(rate / batch if settings.summed else rate)
+
+    def seconds(self, settings: Settings) -> float:
+        """Roughly how long training will take on a laptop."""
+        rows, weights = self.training.rows.X.shape
+        steps = math.ceil(rows / (settings.batch_size or rows))
+        return settings.epochs * (steps * 8e-6 + rows * (3e-9 + weights * 4e-10) * (4 if steps > 1 else 1))
+
+
+def round_rate(rate: float) -> float:
+    """Down to 1, 2 or 5 times a power of ten."""
+    power = math.floor(math.log10(max(rate, 1e-12)) + 1e-9)
+    return float(f"{max(digit for digit in (1, 2, 5) if digit == 1 or digit * 10.0**power <= rate)}e{power}")
+
+
+def set_up(table: Table, settings: Settings) -> Setup:
+    problem = pose(table, settings)
+    training_rows, test_rows = split(problem, settings.test_share, settings.seed)
+    # A penalty gives redundant terms one best answer, so they stay in.
+    design = learn_design(problem, training_rows, settings.standardise, bool(settings.l1 or settings.l2))
+    return Setup(problem, design, design.applied_to(problem, test_rows) if len(test_rows) else None)
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    settings: Settings  # with the learning rate filled in
+    setup: Setup
+    path: Path
+    curves: dict[str, Floats]  # the history's columns
+
+    @property
+    def weights(self) -> Floats:
+        return self.path.weights[-1]
+
+    @property
+    def blew_up(self) -> bool:
+        return bool(self.path.epochs[-1] < self.settings.epochs)
+
+    @cached_property
+    def history(self) -> pd.DataFrame:
+        return pd.DataFrame({"epoch": self.path.epochs, **self.curves})
+
+    @cached_property
+    def optimum(self) -> Optimum | None:
+        return find_optimum(self.setup.training.rows, self.settings.l1, self.settings.l2)
+
+    @cached_property
+    def model(self) -> Model:
+        design, problem = self.setup.training, self.setup.problem
+        stopped = (f"The run blew up and was stopped after epoch {self.path.epochs[-1]:,}. Lower the learning rate.",)
+        return Model(
+            recipe=design.recipe,
+            outcome=problem.outcome,
+            weights=self.weights,
+            method="gradient descent",
+            row_count=len(design.rows),
+            deviance=2 * len(design.rows) * float(mean_loss(design.rows, self.weights)),
+            null_deviance=null_deviance(design.rows.y),
+            threshold=self.settings.threshold,
+            seed=self.settings.seed,
+            notes=problem.notes + design.notes + stopped * self.blew_up,
+        )
+
+
+def train(
+    table: Table,
+    target: str | None = None,
+    *,
+    settings: Settings | None = None,
+    progress: Progress = silent,
+    **options: Any,
+) -> Run:
+    """Gradient descent on the training rows. The options are Settings' fields."""
+    settings = from_arguments(settings, target, options)
+    return run_on(set_up(table, settings), settings, progress)
+
+
+def run_on(
+    setup: Setup,
+    settings: Settings,
+    progress: Progress = silent,
+    preview: Callable[[Callable[[], Path]], None] | None = None,
+) -> Run:
+    if settings.learning_rate is None:
+        settings = settings.but(learning_rate=setup.safe_rate(settings))
+    recorded = len(recorded_epochs(settings.epochs, len(setup.training.rows)))
+    share = (settings.epochs + 1) / (settings.epochs + 1 + 0.7 * recorded)  # of the time, roughly
+
+    def watch(done: float, so_far: Callable[[], Path]) -> None:
+        progress(share * done)
+        if preview:
+            preview(so_far)
+
+    rate = settings.learning_rate or 0.0
+    path = descend(setup.training.rows, setup.start(settings), rate, settings, watch=watch)
+    return judged(setup, settings, path, part(progress, share, 1))
+
+
+def judged(setup: Setup, settings: Settings, path: Path, progress: Progress = silent) -> Run:
+    """The run of a finished path. A new threshold needs only this step again."""
+    found = training_curves(setup.training.rows, path.weights, settings, part(progress, 0, 0.8))
+    if setup.test:
+        test = curves(setup.test.rows, path.weights, settings.threshold, (settings.seed, 4), part(progress, 0.8, 1))
+        found |= {f"test_{name}": values for name, values in test.items()}
+    return Run(settings, setup, path, found)
+
+
+def training_curves(rows: Rows, weights: Floats, settings: Settings, progress: Progress = silent) -> dict[str, Floats]:
+    """The training loss is the objective, so it includes the penalty. The test loss does not."""
+    found = curves(rows, weights, settings.threshold, (settings.seed, 3), progress)
+    if settings.l1 or settings.l2:
+        found["loss"] += penalty(weights, settings.l1, settings.l2)
+    return found

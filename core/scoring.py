@@ -1,0 +1,158 @@
+"""Scoring a table: every row comes back as it was typed, with a prediction and a note."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from .errors import InputError
+from .exports.spreadsheets import Sheet
+from .features import MISSING, UNSEEN, Category, Feature, Input
+from .fitting.objective import logit, sigmoid
+from .model import Model
+from .settings import RULES
+from .tables.cells import Cells, as_text, holds_numbers
+from .tables.column import Column
+from .tables.dates import date_text
+from .tables.spelling import name_key
+from .tables.table import Table
+from .types import Floats, Ints, Mask, Progress, silent
+from .words import figure, quoted
+
+ADDED = ("probability", "predicted", "sampled", "note")
+FAR = 0.5  # of the training range, beyond either end
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    model: Model
+    table: Table
+    z: Floats  # NaN for a row that could not be scored
+    probability: Floats
+    predicted: Mask
+    sampled: Mask
+    notes: Cells
+    threshold: float
+
+    @cached_property
+    def sheet(self) -> Sheet:
+        taken = set(map(name_key, self.table.names))
+        suffix = next(
+            s for s in ("", *(f"_{n}" for n in range(2, 9999))) if not taken & {name_key(a + s) for a in ADDED}
+        )
+        unscored = np.isnan(self.z)
+        labels = pa.array(self.model.outcome.labels)
+        classes = [
+            labels.take(pa.array(flags.astype(np.int8), mask=unscored)) for flags in (self.predicted, self.sampled)
+        ]
+        columns = self.table.columns
+        return Sheet(
+            names=[*self.table.names, *(name + suffix for name in ADDED)],
+            cells=[
+                *(c.cells for c in columns),
+                pa.array(self.probability, mask=unscored),
+                *classes,
+                self.notes,
+            ],
+            numbers=[
+                *(c.values if c.kind == "number" else None for c in columns),
+                self.probability,
+                None,
+                None,
+                None,
+            ],
+            separator=self.table.form.separator.strip(" ") or (";" if self.table.decimal == "," else ","),
+            decimal=self.table.decimal,
+        )
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        return pd.DataFrame(
+            {
+                name: (cells if holds_numbers(cells) else cells.fill_null("")).to_pandas()
+                for name, cells in zip(self.sheet.names, self.sheet.cells, strict=True)
+            }
+        )
+
+    @cached_property
+    def truth(self) -> Floats | None:
+        """The real classes, NaN where unknown; None if the file has none."""
+        column = self.table.find(self.model.outcome.column)
+        y = None if column is None else np.where(np.isnan(self.z), np.nan, self.model.outcome.read(column))
+        return None if y is None or np.isnan(y).all() else y
+
+    def to_csv(self, progress: Progress = silent) -> bytes:
+        return self.sheet.to_csv(progress)
+
+    def to_xlsx(self, progress: Progress = silent) -> bytes:
+        return self.sheet.to_xlsx(progress)
+
+
+def score(model: Model, table: Table, threshold: float | None = None, seed: int | None = None) -> Scored:
+    if not isinstance(table, Table):
+        raise InputError("Pass the data through read_table first.")
+    threshold = model.threshold if threshold is None else RULES["threshold"].checked(threshold)
+    seed = model.seed if seed is None else RULES["seed"].checked(seed)
+    inputs = model.recipe.read(table)
+    z = model.log_odds(inputs, len(table))
+    remarks = [
+        remark
+        for feature, values in zip(model.recipe.features, inputs, strict=True)
+        for remark in _remarks(feature, table[feature.name], values)
+    ]
+    remarks.append((np.flatnonzero(np.isnan(z)), "Not scored: a value is too large for the model."))
+    if table.ragged.size:
+        z[table.ragged] = np.nan
+        remarks = [
+            (rows[keep], text if isinstance(text, str) else text.filter(keep))
+            for rows, text in remarks
+            for keep in [~np.isin(rows, table.ragged)]
+        ]
+        remarks.append((table.ragged, "Not scored: the row has the wrong number of cells."))
+    p = sigmoid(z)
+    draws = np.random.default_rng([seed, 5]).random(len(p))
+    return Scored(model, table, z, p, z >= logit(threshold), draws < p, _joined(remarks, len(table)), threshold)
+
+
+Remark = tuple[Ints, Cells]  # rows, and one sentence for them all or one for each
+
+
+def _remarks(feature: Feature, column: Column, values: Input) -> Iterator[Remark]:
+    def naming_the_cell(rows: Ints, before: str, after: str) -> Remark:
+        cells = as_text(column.cells.take(rows)) if rows.size else pa.array([], pa.string())
+        return rows, pc.binary_join_element_wise(before, pc.utf8_slice_codeunits(cells, 0, 60), after, "")
+
+    name = feature.name
+    if isinstance(feature, Category):
+        yield np.flatnonzero(values == MISSING), f"Missing {name}: used its average effect."
+        yield naming_the_cell(np.flatnonzero(values == UNSEEN), f"Unseen {name} '", "': used its average effect.")
+        return
+    show = date_text if feature.is_date else lambda value: figure(value, 6)
+    gaps = np.flatnonzero(np.isnan(values))
+    if len(gaps) == len(values) and column.kind in ("category", "text") and len(gaps) > 1:
+        raise InputError(
+            f"The model needs {'dates' if feature.is_date else 'numbers'} in {quoted(name)}, but this file has "
+            f"words there, such as {quoted(column.labels.names[0])}. Check that it is the right column."
+        )
+    empty = np.asarray(column.cells.is_null())[gaps] if gaps.size else np.empty(0, bool)
+    filled = f"filled with the training median, {show(feature.median)}."
+    yield gaps[empty], f"Missing {name}: {filled}"
+    yield naming_the_cell(gaps[~empty], f"No value for {name} in '", f"': {filled}")
+    reach = FAR * (feature.high - feature.low)
+    far = np.flatnonzero((values < feature.low - reach) | (values > feature.high + reach))
+    yield far, f"The {name} is far outside the training range, {show(feature.low)} to {show(feature.high)}."
+
+
+def _joined(remarks: list[Remark], length: int) -> Cells:
+    remarks = [remark for remark in remarks if remark[0].size]
+    noted = np.unique(np.concatenate([np.empty(0, int), *(rows for rows, _ in remarks)]))
+    notes = np.full(len(noted), "", object)
+    for rows, text in remarks:
+        notes[np.searchsorted(noted, rows)] += f" {text}" if isinstance(text, str) else " " + np.asarray(text, object)
+    place = np.full(length, -1)
+    place[noted] = np.arange(len(noted))
+    return pc.utf8_ltrim(pa.array(notes, pa.string()), " ").take(pa.array(place, mask=place < 0))
