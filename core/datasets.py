@@ -1,0 +1,81 @@
+"""The datasets in the picker: those in data/datasets.toml, and a lecturer's own folder."""
+
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from .errors import InputError
+from .generators import GENERATORS
+from .outcome import outcome_of
+from .run import set_up
+from .settings import DEFAULTS, Settings
+from .suggest import suggest_features, suggest_target
+from .tables.read import read_table
+from .tables.table import Table
+
+FOLDER = Path(__file__).parent.parent / "data"
+SUFFIXES = {".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".xlsx", ".xls", ".ods", ".parquet"}
+
+
+@dataclass(frozen=True)
+class Dataset:
+    title: str
+    story: str
+    credit: str
+    settings: Settings
+    fixed: Table | None  # None for a generated dataset
+
+    def table(self, settings: Settings) -> Table:
+        if self.fixed is not None:
+            return self.fixed
+        return _generated(Settings(settings.dataset, settings.size, settings.noise, settings.points))
+
+
+@cache
+def built_in() -> dict[str, Dataset]:
+    found = {}
+    for key, entry in tomllib.loads((FOLDER / "datasets.toml").read_text("utf-8")).items():
+        settings = DEFAULTS.but(dataset=key, **entry["settings"])
+        fixed = None if key in GENERATORS else read_table(FOLDER / f"{key}.csv")
+        if settings.features is None:
+            columns = (fixed or _generated(settings)).names
+            settings = settings.but(features=[name for name in columns if name != settings.target])
+        credit = entry.get("credit", "Made up by Logit Lab.")
+        found[key] = Dataset(entry["title"], entry["story"], credit, settings, fixed)
+    return found
+
+
+@lru_cache(maxsize=64)
+def _generated(settings: Settings) -> Table:
+    return read_table(pd.DataFrame(GENERATORS[settings.dataset](settings, np.random.RandomState(7))))
+
+
+def from_folder(folder: Path) -> Iterator[tuple[str, Dataset | InputError]]:
+    """Each table in the folder by its key, or why it cannot be used."""
+    for path in sorted(folder.iterdir()):
+        if path.suffix.lower() in SUFFIXES and path.is_file() and not path.name.startswith((".", "~")):
+            key = f"class/{path.name}"
+            try:
+                table = read_table(path)
+                settings = first_choices(table, DEFAULTS.but(dataset=key, **suggest_target(table)))
+                yield (
+                    key,
+                    Dataset(path.name, "A file for this class.", "Provided by the host.", settings, table),
+                )
+            except InputError as error:
+                yield key, error
+
+
+def first_choices(table: Table, settings: Settings) -> Settings:
+    """Features and a learning rate that suit this table and target."""
+    column = table[settings.target or ""]
+    y = outcome_of(column, settings.positive, settings.cut).read(column)
+    features = suggest_features(table, column.name, y, settings.fill_missing).features
+    settings = settings.but(features=[name for name in features if not table[name].doubt], interactions=(), start=())
+    epochs = 500 if len(table) <= 50_000 else 100
+    return settings.but(learning_rate=set_up(table, settings).safe_rate(settings), epochs=epochs)
