@@ -1,0 +1,56 @@
+"""Which rows a model is judged on: a run's test rows, or cross-validation for the best fit."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .best_fit import best_weights
+from .design import learn_design
+from .metrics import Judged
+from .model import Model
+from .problem import Problem, folds
+from .run import Run
+from .types import Ints, Progress, part, silent
+from .words import count
+
+FOLDS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    judged: Judged
+    index: Ints  # where the rows are in the table
+    held_out: bool
+    source: str  # the rows, as the end of “These figures come from …”
+
+
+def evaluate_run(run: Run) -> Evaluation:
+    design = run.setup.test or run.setup.training
+    rows = count(len(design.rows), "test row" if run.setup.test else "training row")
+    source = (
+        f"{rows}, which the run never trained on"
+        if run.setup.test
+        else f"the {rows}, because no rows were kept for testing. They flatter the model"
+    )
+    return Evaluation(Judged(design.rows.y, design.rows.X @ run.weights), design.index, bool(run.setup.test), source)
+
+
+def cross_validate(problem: Problem, model: Model, progress: Progress = silent) -> Evaluation:
+    """Each row is scored by a fit that never saw it. Scales, levels and fill values are learned again too."""
+    y = problem.y[problem.rows]
+    how_many = min(FOLDS, int(y.sum()), int(len(y) - y.sum()))
+    if how_many < 2:
+        z = model.log_odds(model.recipe.read(problem.table, problem.rows), len(y))
+        source = (
+            f"the {count(len(y), 'training row')}, because cross-validation needs at least two rows of each "
+            "class. They flatter the model"
+        )
+        return Evaluation(Judged(y, z), problem.rows, False, source)
+    fold, z = folds(problem, how_many, model.seed), np.empty(len(y))
+    for number in range(how_many):
+        progress(number / how_many)
+        design = learn_design(problem, problem.rows[fold != number])
+        weights, _ = best_weights(design.rows, part(progress, number / how_many, (number + 1) / how_many))
+        z[fold == number] = design.applied_to(problem, problem.rows[fold == number]).rows.X @ weights
+    source = f"all {len(y):,} usable rows, each scored by a fit that never saw it ({how_many}-fold cross-validation)"
+    return Evaluation(Judged(y, z), problem.rows, True, source)

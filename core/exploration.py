@@ -1,0 +1,66 @@
+"""Looking around a run: the loss over two of its weights, and the same run at other learning rates."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .fitting.descent import descend, sane, thinned
+from .fitting.objective import mean_loss, penalty
+from .run import Run, training_curves
+from .types import Floats, Ints, Progress, part, silent
+
+LANDSCAPE_ROWS, LANDSCAPE_POINTS = 2000, 33
+LADDER = np.array([float(f"{digit}e{power}") for power in range(-3, 3) for digit in (1, 2, 5)][:-2])
+
+
+@dataclass(frozen=True, eq=False)
+class Landscape:
+    x: Floats
+    y: Floats
+    loss: Floats  # y by x
+    held: Floats  # all the weights; those on neither axis stay at these values
+    rows: int
+
+
+def landscape(run: Run, first: int, second: int) -> Landscape:
+    """The slice goes through the optimum, so that its lowest point is the real one; or through the run's end."""
+    held = run.optimum.weights if run.optimum else run.weights
+    rows = run.setup.training.rows.sample(LANDSCAPE_ROWS)
+    axes = []
+    for place in (first, second):
+        visited = np.append(run.path.weights[:, place], held[place])
+        spread = 1.0 if place == 0 else float(rows.X[:, place].std()) or 1.0
+        margin = max(0.35 * np.ptp(visited), 0.5 * abs(held[place]), 1.5 / spread)
+        axes.append(np.linspace(visited.min() - margin, visited.max() + margin, LANDSCAPE_POINTS))
+    grid = np.tile(held, (LANDSCAPE_POINTS, LANDSCAPE_POINTS, 1))
+    grid[:, :, first], grid[:, :, second] = axes[0], axes[1][:, None]
+    loss = np.array([mean_loss(rows, line) for line in grid]) + penalty(grid, run.settings.l1, run.settings.l2)
+    return Landscape(axes[0], axes[1], loss, held, len(rows))
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    rates: Floats
+    epochs: Ints
+    weights: Floats  # each rate's last sane weights
+    curves: dict[str, Floats]  # rates by epochs; NaN after a run blows up
+    blew_up: np.ndarray
+
+
+def sweep(run: Run, progress: Progress = silent) -> Sweep:
+    settings, rows = run.settings, run.setup.training.rows
+    # The ladder shifts by powers of ten to where this data and these settings need it.
+    shift = 10.0 ** np.ceil(np.log10(run.setup.safe_rate(settings)))
+    rates = np.unique([*(float(f"{max(rate * shift, 1e-12):.3g}") for rate in LADDER), settings.learning_rate or 1])
+    starts = np.tile(run.path.weights[0], (len(rates), 1))
+    path = descend(rows, starts, rates[:, None], settings, watch=lambda done, _: progress(0.6 * done))
+    last = len(path.epochs) - 1
+    shown = thinned(last, 150) if last > 150 else np.arange(last + 1)
+    weights = path.weights[shown].swapaxes(0, 1)
+    alive = np.logical_and.accumulate(sane(weights), axis=1)
+    found = training_curves(rows, weights[alive], settings, part(progress, 0.6, 1))
+    curves = {name: np.full(alive.shape, np.nan) for name in found}
+    for name, values in found.items():
+        curves[name][alive] = values
+    finals = weights[np.arange(len(rates)), alive.sum(axis=1) - 1]
+    return Sweep(rates, path.epochs[shown], finals, curves, ~alive[:, -1])
