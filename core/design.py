@@ -6,10 +6,10 @@ from itertools import combinations_with_replacement, product
 from math import comb
 
 import numpy as np
-from scipy.linalg.lapack import dpotrf
 
 from .errors import InputError
 from .features import Category, Feature, Input, Quantity, learn_category, learn_quantity
+from .fitting.newton import root_of
 from .fitting.objective import Rows
 from .limits import check_terms
 from .parallel import each
@@ -119,9 +119,8 @@ def _built(recipe: Recipe, inputs: list[Input], rows: int, standardise: bool) ->
 
 def _redundant(X: Floats) -> list[int]:
     """The columns that earlier ones already determine. As in R, the later column goes."""
-    sample = X[:: max(len(X) // (10 * X.shape[1] + 1000), 1)]
-    factor, failed = dpotrf(_correlations(sample))
-    if not failed and factor.diagonal().min(initial=1) > 1e-3:  # full rank in some rows is full rank in all
+    sample = X[:: max(len(X) // (3 * X.shape[1] + 1000), 1)]
+    if root_of(_correlations(sample), 1e-3) is not None:  # full rank in some rows is full rank in all
         return []
     remaining = _correlations(X)
     redundant: list[int] = []

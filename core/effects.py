@@ -49,8 +49,9 @@ def marginal_effects(model: Model, inputs: Sequence[Input], X: Floats, progress:
     for place, feature in enumerate(model.recipe.features):
         effects = _slope if isinstance(feature, Quantity) else _level_changes
         for name, effect, gradient in effects(model, place, inputs, X):
-            valid = model.method == "maximum likelihood" and model.covariance is not None
-            error = float(gradient @ model.covariance @ gradient) ** 0.5 if valid else np.nan  # the delta method
+            error = np.nan
+            if model.method == "maximum likelihood" and model.covariance is not None:
+                error = float(gradient @ model.covariance @ gradient) ** 0.5  # the delta method
             rows[name] = effect, error, effect - Z_95 * error, effect + Z_95 * error
         progress((place + 1) / len(model.recipe.features))
     return pd.DataFrame.from_dict(rows, orient="index", columns=["effect", "std_error", "low", "high"])

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from .errors import InputError
 from .tables.column import Column, Labels
+from .tables.dates import date_text
 from .tables.guided import dates_like, labels_like, numbers_like
 from .tables.spelling import label_key
-from .types import Floats, Ints
-from .words import names, quoted
+from .types import Floats, Ints, Mask
+from .words import figure, names, quoted
 
 # A feature's values for some rows: numbers with NaN for missing, or level numbers with these two codes.
 Input = NDArray[Any]
@@ -50,6 +51,18 @@ class Quantity:
             scaled[gaps] = self.median - self.centre
         scaled /= self.scale
         return scaled if power == 1 else scaled**power
+
+    def is_far(self, values: Input) -> Mask:
+        """Beyond the training range by more than half of it."""
+        reach = (self.high - self.low) / 2
+        return (values < self.low - reach) | (values > self.high + reach)
+
+    def text(self, value: float) -> str:
+        return date_text(value) if self.is_date else figure(value, 6)
+
+    @property
+    def far_note(self) -> str:
+        return f"The {self.name} is far outside the training range, {self.text(self.low)} to {self.text(self.high)}."
 
     def factor_name(self, power: int) -> str:
         return self.name + SUPERSCRIPTS[power]

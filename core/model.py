@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 Method = Literal["gradient descent", "maximum likelihood", "Firth"]
 Z_95 = float(ndtri(0.975))
+COLUMNS = pd.Index(["estimate", "std_error", "z", "p_value", "low", "high", "odds_ratio", "odds_low", "odds_high"])
 QUICK_PROFILE = 3e6  # rows × weights³ for which Firth's intervals take well under a second
 
 
@@ -45,19 +46,22 @@ class Model:
     def title(self) -> str:
         return {"gradient descent": "My run", "maximum likelihood": "Best fit"}.get(self.method, "Best fit (Firth)")
 
-    def log_odds(self, inputs: Sequence[Input], rows: int) -> Floats:
+    def log_odds(self, inputs: Sequence[Input], rows: int, progress: Progress = silent) -> Floats:
         z = np.empty(rows)
         size = max(250_000 // len(self.weights), 1000)
         with np.errstate(over="ignore", invalid="ignore"):  # an absurd value raised to a power
             for at in range(0, rows, size):
                 block = [values[at : at + size] for values in inputs]
                 z[at : at + size] = self.recipe.matrix(block, min(size, rows - at)) @ self.weights
+                progress(at / rows)
         return z
 
-    def predict(self, table: Table, threshold: float | None = None, seed: int | None = None) -> "Scored":
+    def predict(
+        self, table: Table, threshold: float | None = None, seed: int | None = None, progress: Progress = silent
+    ) -> "Scored":
         from .scoring import score
 
-        return score(self, table, threshold, seed)
+        return score(self, table, threshold, seed, progress)
 
     def to_json(self) -> str:
         from .model_file import save_model
@@ -99,19 +103,9 @@ class Model:
             p_value, low, high = tested.T
         with np.errstate(over="ignore"):
             odds = np.exp([estimate, low, high])
-        columns = [
-            "estimate",
-            "std_error",
-            "z",
-            "p_value",
-            "low",
-            "high",
-            "odds_ratio",
-            "odds_low",
-            "odds_high",
-        ]
+
         values = np.column_stack([estimate, error, z, p_value, low, high, *odds])
-        return pd.DataFrame(values, pd.Index(self.recipe.names, name="term"), columns)
+        return pd.DataFrame(values, pd.Index(self.recipe.names, name="term"), COLUMNS.copy())
 
 
 def null_deviance(y: Floats) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import product
-from math import comb
+from math import comb, prod
 
 import numpy as np
 
@@ -95,7 +95,7 @@ class Recipe:
                     [(((place, i),) if i else (), comb(k, i) * stretch**i * shift ** (k - i)) for i in powers]
                 )
         return {
-            sum((factors for factors, _ in pick), ()): float(np.prod([size for _, size in pick]))
+            sum((factors for factors, _ in pick), ()): float(prod(size for _, size in pick))
             for pick in product(*choices)
         }
 

@@ -17,14 +17,12 @@ from .model import Model
 from .settings import RULES
 from .tables.cells import Cells, as_text, holds_numbers
 from .tables.column import Column
-from .tables.dates import date_text
 from .tables.spelling import name_key
 from .tables.table import Table
 from .types import Floats, Ints, Mask, Progress, silent
-from .words import figure, quoted
+from .words import quoted
 
 ADDED = ("probability", "predicted", "sampled", "note")
-FAR = 0.5  # of the training range, beyond either end
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,13 +90,13 @@ class Scored:
         return self.sheet.to_xlsx(progress)
 
 
-def score(model: Model, table: Table, threshold: float | None = None, seed: int | None = None) -> Scored:
+def score(model: Model, table: Table, threshold: float | None, seed: int | None, progress: Progress) -> Scored:
     if not isinstance(table, Table):
         raise InputError("Pass the data through read_table first.")
     threshold = model.threshold if threshold is None else RULES["threshold"].checked(threshold)
     seed = model.seed if seed is None else RULES["seed"].checked(seed)
     inputs = model.recipe.read(table)
-    z = model.log_odds(inputs, len(table))
+    z = model.log_odds(inputs, len(table), progress)
     remarks = [
         remark
         for feature, values in zip(model.recipe.features, inputs, strict=True)
@@ -131,7 +129,6 @@ def _remarks(feature: Feature, column: Column, values: Input) -> Iterator[Remark
         yield np.flatnonzero(values == MISSING), f"Missing {name}: used its average effect."
         yield naming_the_cell(np.flatnonzero(values == UNSEEN), f"Unseen {name} '", "': used its average effect.")
         return
-    show = date_text if feature.is_date else lambda value: figure(value, 6)
     gaps = np.flatnonzero(np.isnan(values))
     if len(gaps) == len(values) and column.kind in ("category", "text") and len(gaps) > 1:
         raise InputError(
@@ -139,12 +136,10 @@ def _remarks(feature: Feature, column: Column, values: Input) -> Iterator[Remark
             f"words there, such as {quoted(column.labels.names[0])}. Check that it is the right column."
         )
     empty = np.asarray(column.cells.is_null())[gaps] if gaps.size else np.empty(0, bool)
-    filled = f"filled with the training median, {show(feature.median)}."
+    filled = f"filled with the training median, {feature.text(feature.median)}."
     yield gaps[empty], f"Missing {name}: {filled}"
     yield naming_the_cell(gaps[~empty], f"No value for {name} in '", f"': {filled}")
-    reach = FAR * (feature.high - feature.low)
-    far = np.flatnonzero((values < feature.low - reach) | (values > feature.high + reach))
-    yield far, f"The {name} is far outside the training range, {show(feature.low)} to {show(feature.high)}."
+    yield np.flatnonzero(feature.is_far(values)), feature.far_note
 
 
 def _joined(remarks: list[Remark], length: int) -> Cells:

@@ -148,7 +148,7 @@ def _identifier(name: str, values: Floats) -> str:
 
 
 def gives_away(column: Column, y: Floats) -> bool:
-    return all(_predicts_all(column, y, rows) for rows in (slice(None, None, len(y) // GLANCE + 1), slice(None)))
+    return all(_predicts_all(column, y, rows) for rows in (slice(None, None, len(y) // 100 + 1), slice(None)))
 
 
 def _predicts_all(column: Column, y: Floats, rows: slice) -> bool:
@@ -159,6 +159,7 @@ def _predicts_all(column: Column, y: Floats, rows: slice) -> bool:
     if column.is_quantity:
         values = column.values[rows][present]
         ones, zeros = values[positive], values[~positive]
-        return len(values) >= 10 and bool(ones.min() > zeros.max() or ones.max() < zeros.min())
+        return len(y) >= 10 and bool(ones.min() > zeros.max() or ones.max() < zeros.min())
     codes = column.labels.codes[rows][present]
-    return len(codes) >= 5 * len(pd.unique(codes)) and not np.isin(codes[positive], codes[~positive]).any()
+    repeated = rows.step or len(codes) >= 5 * len(pd.unique(codes))
+    return bool(repeated) and not np.isin(codes[positive], codes[~positive]).any()

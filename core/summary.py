@@ -39,4 +39,8 @@ def variance_inflation(model: Model, X: Floats) -> pd.Series:
     """1 / (1 - R²) of each term on the others. X holds the terms for the rows that the model was fitted to."""
     mean = X[:, 1:].mean(axis=0)
     covariance = X[:, 1:].T @ X[:, 1:] / len(X) - np.outer(mean, mean)
-    return pd.Series(np.linalg.inv(covariance).diagonal() * covariance.diagonal(), model.recipe.names[1:])
+    spread = np.sqrt(covariance.diagonal().clip(1e-300))
+    # A penalised run keeps redundant terms, whose inflation is infinite.
+    sizes, directions = np.linalg.eigh(covariance / spread / spread[:, None])
+    inflation = directions**2 @ (1 / sizes.clip(1e-16))
+    return pd.Series(np.where(inflation < 1e12, inflation, np.inf), model.recipe.names[1:])

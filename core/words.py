@@ -40,3 +40,15 @@ def percent(share: float, decimals: int = 1) -> str:
     if 1 - smallest / 2 <= share < 1:
         return f"over {1 - smallest:.{decimals}%}"
     return "–" if math.isnan(share) else f"{share:.{decimals}%}"
+
+
+def described(name: str, value: object) -> str:
+    """A setting and its value, as in “learning rate 0.1”."""
+    words = name.replace("_", " ")
+    if isinstance(value, bool):
+        return f"{words} {'on' if value else 'off'}"
+    if isinstance(value, tuple):
+        if name in ("points", "start"):
+            return f"{len(value) // 3} points" if name == "points" else "chosen start" if value else "usual start"
+        return f"{words} {listing((v if isinstance(v, str) else ' × '.join(v) for v in value), 3) or 'none'}"
+    return f"{words} {figure(value) if isinstance(value, float) else value}"

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 import xlsxwriter
 
 from ..errors import InputError
-from ..parallel import each
+from ..parallel import TEXT_COST, each
 from ..tables.cells import Cells, as_text, holds_numbers, sample, whole
 from ..types import Floats, Mask, Progress, silent
 
@@ -46,7 +46,7 @@ class Sheet:
     @cached_property
     def _formulas(self) -> list[Mask | None]:
         pairs = list(zip(self.cells, self.numbers, strict=True))
-        return list(each(lambda pair: _formula_rows(*pair), pairs, len(self) * len(pairs)))
+        return list(each(lambda pair: _formula_rows(*pair), pairs, TEXT_COST * len(self) * len(pairs)))
 
     @property
     def formula_count(self) -> int:
@@ -74,7 +74,7 @@ class Sheet:
 
         names = [pa.array([name]) for name in self.names]
         parts = [self._lines([self._field(name, _formula_rows(name, None)) for name in names])]
-        for lines in each(batch, range(0, len(self), size), len(self) * len(self.names)):
+        for lines in each(batch, range(0, len(self), size), TEXT_COST * len(self) * len(self.names)):
             parts.append(lines)
             progress(min(len(parts) * size / len(self), 1))
         # Without this mark, Excel reads UTF-8 as the local code page.
@@ -98,9 +98,19 @@ class Sheet:
         fields[-1] = pc.binary_join_element_wise(fields[-1], "\n", "", null_handling="replace")
         return _bytes_of(pc.binary_join_element_wise(*fields, self.separator, null_handling="replace"))
 
-    def to_xlsx(self, progress: Progress = silent) -> bytes:
+    @cached_property
+    def xlsx_problem(self) -> str:
+        """Why a workbook cannot hold these cells; "" if it can."""
         if len(self) > XLSX_ROWS:
-            raise InputError(f"A workbook holds at most {XLSX_ROWS:,} rows. Download the CSV instead.")
+            return f"A workbook holds at most {XLSX_ROWS:,} rows. Download the CSV instead."
+        texts = (cells for cells in self.cells if not holds_numbers(cells))
+        if any((pc.max(pc.binary_length(cells)).as_py() or 0) > XLSX_TEXT for cells in texts):
+            return f"A workbook cell holds at most {XLSX_TEXT:,} characters. Download the CSV instead."
+        return ""
+
+    def to_xlsx(self, progress: Progress = silent) -> bytes:
+        if self.xlsx_problem:
+            raise InputError(self.xlsx_problem)
         output = io.BytesIO()
         with xlsxwriter.Workbook(output, {"constant_memory": True, "use_zip64": True}) as book:
             page = book.add_worksheet("Predictions")
@@ -116,10 +126,8 @@ class Sheet:
                     for place, value in enumerate(values):
                         if isinstance(value, float):
                             page.write_number(row, place, value)
-                        elif value is not None and page.write_string(row, place, value):
-                            raise InputError(
-                                f"Row {row:,} has a cell of over {XLSX_TEXT:,} characters. Download the CSV."
-                            )
+                        elif value is not None:
+                            page.write_string(row, place, value)
                 progress(min((at + 5000) / len(self), 1))
         return output.getvalue()
 

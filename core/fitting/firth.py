@@ -7,13 +7,11 @@ Xᵀ (p - y - h (½ - p)), where h holds the rows' leverages.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import null_space
-from scipy.linalg.lapack import dpotrf, dtrtri
 from scipy.special import chdtrc, chdtri
 
 from ..errors import InputError
 from ..types import Floats, Progress, part, silent
-from .newton import quasi_newton
+from .newton import quasi_newton, root_of
 from .objective import Objective, Rows, root_variance, sigmoid
 
 
@@ -30,11 +28,11 @@ class Firth:
 
     def at(self, v: Floats) -> tuple[float, Floats]:
         w, plain = self.weights(v), Objective(self.rows)
-        factor, singular = dpotrf(plain.hessian(w) * len(self.rows))
-        if singular:
+        factor = root_of(plain.hessian(w) * len(self.rows))
+        if factor is None:
             return np.inf, np.zeros(len(v))
         value, gradient = plain.at(w)
-        whitener = dtrtri(factor)[0]
+        whitener = np.linalg.inv(factor).T
         for X, _ in self.rows.blocks:
             z, whitened = X @ w, X @ whitener
             leverage = np.einsum("ij,ij->i", whitened, whitened) * root_variance(z) ** 2
@@ -93,7 +91,7 @@ class _Held:
         self.rows, self.best, self.progress = rows, best, progress
         self.estimate, self.error = float(contrast @ best), float(contrast @ covariance @ contrast) ** 0.5
         self.direction = covariance @ contrast / self.error
-        self.others = null_space(contrast[None] / np.abs(contrast).max())
+        self.others = np.linalg.svd(contrast[None])[2][1:].T  # the directions that leave c·w as it is
         self.floor = _deviance(rows, best)[0]
 
     def refit(self, w: Floats, move: float) -> tuple[Floats, float, float]:

@@ -1,17 +1,20 @@
-"""Newton's method with a line search, and the test for whether there is a minimum at all."""
+"""Newton's method with a line search, and the test for whether there is a minimum at all.
+
+Linear algebra is NumPy's throughout. SciPy has a thread pool of its own, and alternating between the two
+made these solvers several times slower.
+"""
 
 from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
-from scipy.linalg.lapack import dposv, dpotrf, dpotri
 from scipy.optimize import linprog
 
 from ..types import Floats, Progress, silent
 from .objective import Objective, Rows, logit
 
 MOST_STEPS = 120
-SAMPLE_FROM_CELLS = 60_000  # below this, exact Hessians are quicker than managing a sample
+SAMPLE_FROM_CELLS = 15_000  # below this, exact Hessians are quicker than managing a sample
 
 
 class Smooth(Protocol):
@@ -30,14 +33,14 @@ def solve(objective: Objective, progress: Progress = silent) -> Solution:
     rows = objective.rows
     start = np.zeros(rows.X.shape[1])
     start[0] = logit(float(rows.y.sum()) / len(rows))
-    size = max(15 * len(start), len(rows) // 40, 1000)
+    size = max(15 * len(start), len(rows) // 40, 500)
     if rows.X.size > SAMPLE_FROM_CELLS and len(rows) > 2 * size:
         # The gradient decides where the minimum is. The Hessian only sets the pace, so a sample will do.
         sample = Objective(rows.sample(size), objective.l2)
         if len(rows) > 10 * size and len(sample.rows) > 100 * len(start):
             rough, settled = quasi_newton(sample, sample, start, 1e-5, 15)
             start = rough if settled else start
-        weights, settled = quasi_newton(objective, sample, start, 1e-16, 30, progress)
+        weights, settled = quasi_newton(objective, sample, start, 1e-15, 30, progress)
         if settled:
             return Solution(weights)
     return _newton(objective, start, progress)
@@ -47,12 +50,16 @@ def _newton(objective: Objective, w: Floats, progress: Progress) -> Solution:
     rows = objective.rows
     value, gradient = objective.at(w)
     for count in range(MOST_STEPS):
-        _, step, singular = dposv(objective.hessian(w), -gradient)
-        if singular:
+        try:
+            step = np.asarray(np.linalg.solve(objective.hessian(w), -gradient))
+        except np.linalg.LinAlgError:
+            break
+        expected_fall = -float(gradient @ step)
+        if not expected_fall > -1e-25:  # rounding has swamped the Hessian
             break
         if not objective.l2 and value * len(rows) < 0.69:  # under ln 2 in all, so no row is on the wrong side
             return Solution(w, escape=w)
-        if -gradient @ step < 1e-9:  # the loss is flat, either at a minimum or on the way to infinity
+        if expected_fall < 1e-9:  # the loss is flat, either at a minimum or on the way to infinity
             gain = (rows.X @ step) * (2 * rows.y - 1)  # in each row's log-odds for its true class
             if np.abs(gain).max() < 2e-5:  # the next step would be about the square of this one
                 return Solution(w + step)
@@ -115,11 +122,19 @@ def _line_search(
 
 def inverse_of(matrix: Floats, smallest_pivot: float = 0.0) -> Floats | None:
     """The inverse of a symmetric positive definite matrix; None if it is too near singular."""
-    factor, failed = dpotrf(matrix)
-    if failed or not (factor.diagonal() > smallest_pivot * np.sqrt(matrix.diagonal())).all():
+    if root_of(matrix, smallest_pivot) is None:
         return None
-    upper = dpotri(factor)[0]
-    return np.asarray(upper + upper.T - np.diag(upper.diagonal()))
+    inverse = np.linalg.inv(matrix)
+    return np.asarray((inverse + inverse.T) / 2)
+
+
+def root_of(matrix: Floats, smallest_pivot: float = 0.0) -> Floats | None:
+    """Cholesky's L, with L Lᵀ = matrix. None if a column is within `smallest_pivot` of those before it."""
+    try:
+        factor = np.linalg.cholesky(matrix)
+    except np.linalg.LinAlgError:
+        return None
+    return np.asarray(factor) if (factor.diagonal() > smallest_pivot * np.sqrt(matrix.diagonal())).all() else None
 
 
 def _escape_by_linear_program(rows: Rows) -> Floats | None:

@@ -22,17 +22,21 @@ from scipy.special import expit
 
 from ..types import Floats
 
-BLOCK_CELLS = 100_000
+BLOCK_CELLS, HESSIAN_ROWS = 1_000_000, 4096
 
 
 def sigmoid(z: Floats) -> Floats:
     """1 / (1 + e^-z), for any z."""
     if z.size < 700:
         return expit(z)  # one call beats the four below on short arrays
+    return _long_sigmoid(z)
+
+
+@np.errstate(over="ignore")  # e^-z = ∞ rightly gives p = 0
+def _long_sigmoid(z: Floats) -> Floats:
     p = np.negative(z)
-    with np.errstate(over="ignore"):  # e^-z = ∞ rightly gives p = 0
-        np.exp(p, out=p)
-    p += 1
+    np.exp(p, out=p)
+    p += 1.0
     return np.reciprocal(p, out=p)
 
 
@@ -65,7 +69,7 @@ class Rows:
 
     @cached_property
     def blocks(self) -> list[tuple[Floats, Floats]]:
-        size = max(BLOCK_CELLS // self.X.shape[1], 2048)
+        size = math.ceil(len(self) / max(round(self.X.size / BLOCK_CELLS), 1)) or 1
         return [(self.X[at : at + size], self.y[at : at + size]) for at in range(0, len(self), size)]
 
     def sample(self, size: int) -> "Rows":
@@ -81,7 +85,7 @@ def mean_gradient(rows: Rows, w: Floats, loss: Loss = CROSS_ENTROPY) -> Floats:
         p = sigmoid(w @ X.T)
         gradient = loss.slope(p, y) @ X
         total = gradient if total is None else total + gradient
-    return total / len(rows.y)
+    return total / float(len(rows.y))
 
 
 def mean_loss(rows: Rows, w: Floats, loss: Loss = CROSS_ENTROPY) -> Floats:
@@ -106,13 +110,23 @@ class Objective:
     rows: Rows
     l2: float = 0.0
 
+    @cached_property
+    def against(self) -> list[Floats]:
+        return [1 - 2 * y for _, y in self.rows.blocks]
+
     def at(self, w: Floats) -> tuple[float, Floats]:
         """The value and the gradient, from one pass over the rows."""
         value, gradient = 0.0, np.zeros(len(w))
-        for X, y in self.rows.blocks:
+        for (X, y), against in zip(self.rows.blocks, self.against, strict=True):
             z = X @ w
-            value += cross_entropy(z, y).sum()
-            gradient += (sigmoid(z) - y) @ X
+            if np.abs(z).max() > 700:
+                value += cross_entropy(z, y).sum()
+                gradient += (sigmoid(z) - y) @ X
+            else:  # the same from one exponential: the odds against each row's true class
+                odds = np.exp(np.multiply(z, against, out=z), out=z)
+                value += np.log1p(odds).sum()
+                odds /= odds + 1
+                gradient += np.multiply(odds, against, out=odds) @ X
         value, gradient = value / len(self.rows), gradient / len(self.rows)
         if self.l2:
             return value + float(penalty(w, 0, self.l2)), gradient + self.l2 * without_bias(w)
@@ -120,7 +134,8 @@ class Objective:
 
     def hessian(self, w: Floats) -> Floats:
         total = np.zeros((len(w), len(w)))
-        for X, _ in self.rows.blocks:
+        for at in range(0, len(self.rows), HESSIAN_ROWS):
+            X = self.rows.X[at : at + HESSIAN_ROWS]
             weighted = X * root_variance(X @ w)[:, None]
             total += weighted.T @ weighted
         total /= len(self.rows)

@@ -8,7 +8,7 @@ from .objective import Rows
 
 def perceptron(rows: Rows, seed: int, most_epochs: int = 1000) -> Floats:
     random = np.random.RandomState(seed)
-    w: Floats = random.normal(0, 1, rows.X.shape[1])
+    w = random.normal(0, 1, (rows.X.shape[1],))
     signs = 2 * rows.y - 1
     for _ in range(most_epochs * len(rows)):
         mistakes = np.flatnonzero(signs * (rows.X @ w) <= 0)

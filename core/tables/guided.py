@@ -1,5 +1,6 @@
 """Reading a second file's column the way that a model's training column was read."""
 
+import re
 from collections.abc import Collection
 
 import numpy as np
@@ -9,7 +10,6 @@ from ..types import Floats
 from .cells import holds_numbers, sample
 from .column import Column, Labels, number_labels, text_labels
 from .dates import read_dates
-from .missing import ALWAYS
 from .numbers import read_numbers, style_of
 from .spelling import label_key
 
@@ -46,14 +46,18 @@ def dates_like(column: Column, day_first: bool) -> Floats:
     return column.values if column.kind == "date" and not column.doubt else read_dates(column.cells, day_first)[0]
 
 
+def _as_number(label: str) -> str:
+    return re.sub(r"^0+(?=[0-9])|\.0+$", "", label)
+
+
 def labels_like(column: Column, coded: bool, known: Collection[str]) -> Labels:
     """The column as labels. What was a label in training, such as NA, is a label here."""
     if coded:
         return column.labels if column.kind == "number" else number_labels(numbers_like(column))
     keys = set(map(label_key, known))
     if column.kind == "number":
-        # A spreadsheet turns the code 00420 into 420.
-        padded = {key.lstrip("0") or "0": key for key in keys if key.isdigit()}
-        labels = text_labels(column.cells, ALWAYS - keys)
-        return Labels(tuple(name if name in keys else padded.get(name, name) for name in labels.names), labels.codes)
+        # A spreadsheet turns the code 00420 into 420, and pandas turns 2 into 2.0.
+        by_value = {_as_number(key): key for key in keys}
+        labels = text_labels(column.cells, column.marks - keys)
+        return Labels(tuple(n if n in keys else by_value.get(_as_number(n), n) for n in labels.names), labels.codes)
     return text_labels(column.cells, column.marks - keys) if column.marks & keys else column.labels

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from ..errors import InputError
 from ..limits import check_bytes, check_shape
-from ..parallel import each
+from ..parallel import TEXT_COST, each
 from ..types import Progress, part, silent
 from ..words import count, names
 from .cells import as_text
@@ -89,7 +89,7 @@ def _typed(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
     # A workbook's own numbers arrive with a decimal point, as in a comma-separated file.
     habits = habits_of(glances, grid.form.separator or ",", options.decimal)
     columns: list[Column] = []
-    for column in each(lambda look: read_column(look, habits), glances, len(header) * len(trusted[0])):
+    for column in each(lambda look: read_column(look, habits), glances, TEXT_COST * len(header) * len(trusted[0])):
         columns.append(replace(column, cells=grid.columns[len(columns)]) if grid.ragged.size else column)
         progress(len(columns) / len(header))
     notes = [*grid.notes, *(note for column in columns for note in column.notes)]
