@@ -1,0 +1,227 @@
+"""What the model says, and how sure one can be of it."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from core import Model
+from core.effects import equation, marginal_effects, sentences, tangled
+from core.exports.spreadsheets import Sheet
+from core.summary import fit_statistics, variance_inflation
+from core.types import Floats, Progress
+from core.words import figure, listing
+from ui import stage, text
+from ui.downloads import download
+from ui.figures.explanation import effect_panel, forest_panel
+from ui.models import model_in_use
+from ui.state import Visitor
+from ui.text import bullets, say
+from ui.work import best_fit, compute, my_run
+
+HEADINGS = {
+    "estimate": "Estimate",
+    "std_error": "Std. error",
+    "z": "z",
+    "p_value": "p",
+    "odds_ratio": "Odds ratio",
+    "odds_low": "95% low",
+    "odds_high": "95% high",
+}
+CURVES_A_PAGE = 6
+
+
+def show(me: Visitor) -> None:
+    model = model_in_use(me)
+    if model.method == "Firth":
+        say(model.notes[-1], "warning")
+    say(equation(model), "info")
+    parts = {"Coefficients": _coefficients, "Effects on probability": _effects, "Quality of fit": _quality}
+    for tab, part in zip(st.tabs(list(parts), key="explain", on_change="rerun"), parts.values(), strict=True):
+        if tab.open:
+            with tab:
+                part(me, model)
+
+
+def _p(value: float) -> str:
+    return "< 0.0001" if value < 1e-4 else figure(value, 2 if value < 0.01 else 3)
+
+
+def _coefficients(me: Visitor, model: Model) -> None:
+    row = st.container(horizontal=True, vertical_alignment="center")
+    can_standardise = model.method != "gradient descent" or me.settings.standardise
+    hint = "Per standard deviation of each term, so that their sizes can be compared."
+    standardised = (
+        row.toggle("Standardised", key="standardised", help=hint, disabled=not can_standardise, persist_state="session")
+        and can_standardise
+    )
+    if model.method == "Firth" and not standardised:
+        model = _with_intervals(me, model)
+    found = (model.standardised_coefficients if standardised else model.coefficients).dropna(axis=1, how="all")
+    shown = [name for name in HEADINGS if name in found]
+    rows = [
+        [str(term), *(_p(v) if name == "p_value" else figure(v, 5) for name, v in values.items())]
+        for term, values in found[shown].iterrows()
+    ]
+    units = "standardised" if standardised else "in the data's own units"
+    text.table(["Term", *(HEADINGS[name] for name in shown)], rows, f"Coefficients, {units}")
+    with row:
+        decimal = me.table.decimal
+        download(
+            "Download the table",
+            "coefficients.csv",
+            lambda: Sheet.of(found.reset_index(), ";" if decimal == "," else ",", decimal).to_csv(),
+        )
+    say(_reading_help(model), "small")
+    if model.method == "gradient descent":
+        _beside_best_fit(me, model)
+    if len(model.weights) == 1:
+        say(
+            "With no features, the model gives every row the same probability. Choose a feature in the sidebar.", "info"
+        )
+        return
+    st.subheader("In words", anchor=False)
+    bullets(sentences(model)[:60])
+    curved = tangled(model)
+    if curved:
+        names = listing(model.recipe.features[place].name for place in curved)
+        say(
+            f"Powers or interactions involve {names}, so no single odds ratio describes them. Read their curves "
+            "instead."
+        )
+        stage.charts("curves", *(effect_panel(model, place) for place in curved[:CURVES_A_PAGE]))
+    whole = model.standardised_coefficients if standardised else model.coefficients
+    stage.charts("forest", forest_panel(whole, "per standard deviation" if standardised else "per unit"))
+
+
+def _reading_help(model: Model) -> str:
+    basics = "An estimate is the change in log-odds for one unit of its term; the odds ratio is e to that power. "
+    if model.method == "gradient descent":
+        return basics + "Standard errors and p-values are not valid for a run. Switch to Best fit to see them."
+    if model.method == "Firth":
+        return basics + (
+            "Wald's z is unreliable under separation, so p and the intervals come from the penalised "
+            "likelihood, in the data's own units."
+        )
+    return basics + (
+        "The standard error is how much it would vary between samples, z is their ratio, and p is the chance of "
+        "a z this large if the term had no effect."
+    )
+
+
+def _with_intervals(me: Visitor, model: Model) -> Model:
+    if model.profile is not None:
+        return model
+    if not me.holds("wanted profile", model.rows):
+        st.button(
+            "Compute p-values and intervals",
+            on_click=me.remember,
+            args=("wanted profile", model.rows, bool),
+            type="primary",
+        )
+        return model
+    seconds = model.row_count * len(model.weights) ** 3 * 3e-8
+    return compute("profile", model.rows, "Profiling the likelihood", model.with_profile, seconds)
+
+
+def _beside_best_fit(me: Visitor, model: Model) -> None:
+    run, best = my_run(me), best_fit(me)
+    both = pd.concat([model.coefficients["estimate"], best.coefficients["estimate"]], axis=1)
+    text.table(
+        ["Term", "My run", best.title],
+        ([str(term), *(figure(v, 5) for v in row)] for term, row in both.iterrows()),
+        "Beside the best fit",
+    )
+    if run.optimum:
+        gap, distance = (
+            max(run.curves["loss"][-1] - run.optimum.loss, 0),
+            np.linalg.norm(run.weights - run.optimum.weights),
+        )
+        say(
+            f"The run ended {figure(gap, 2)} above the lowest loss that it could reach, {figure(run.optimum.loss)}, "
+            f"and its weights are {figure(float(distance), 2)} away from that optimum. The best fit uses all usable "
+            "rows and no penalty, so it can differ even from a finished run."
+        )
+    else:
+        say("This run has no optimum: its training rows are separable, so its weights grow for ever.")
+
+
+def _own_rows(me: Visitor, model: Model) -> tuple[list[np.ndarray], Floats]:
+    """The inputs and the terms of the rows that the model was made from."""
+    setup = me.setup(me.settings)
+    index = setup.training.index if model.method == "gradient descent" else setup.problem.rows
+    inputs = model.recipe.read(me.table, index)
+    return inputs, model.recipe.matrix(inputs, len(index))
+
+
+def _effects(me: Visitor, model: Model) -> None:
+    places = range(len(model.recipe.features))
+    if not places:
+        say("Choose a feature in the sidebar to see its effect.", "info")
+        return
+    first = (st.pagination(-(-len(places) // CURVES_A_PAGE)) - 1) * CURVES_A_PAGE if len(places) > CURVES_A_PAGE else 0
+    stage.charts("effects", *(effect_panel(model, place) for place in places[first : first + CURVES_A_PAGE]))
+    bands = {
+        "gradient descent": "A run has no valid bands; Best fit has.",
+        "Firth": "The 95% bands are Wald's, and only rough under separation.",
+    }
+    say(
+        "Other numbers are held at their medians, and other categories at their average effect. "
+        f"{bands.get(model.method, 'Bands are 95% intervals.')}",
+        "small",
+    )
+
+    def average(progress: Progress) -> pd.DataFrame:
+        return marginal_effects(model, *_own_rows(me, model), progress).dropna(axis=1, how="all")
+
+    found = compute("marginal", model, "Averaging the effects", average)
+    headings = ["Feature", "Points of probability", "Std. error", "95% low", "95% high"][: len(found.columns) + 1]
+    text.table(
+        headings,
+        ([str(name), *(figure(100 * v) for v in row)] for name, row in found.iterrows()),
+        "Average marginal effects",
+    )
+    say(
+        f"The change in the chance of {model.outcome.names[1]}, in percentage points, for one more unit of a number or "
+        f"for a level against its reference, averaged over the model's own {model.row_count:,} rows.",
+        "small",
+    )
+
+
+def _quality(me: Visitor, model: Model) -> None:
+    found = me.remember("statistics", model, lambda: fit_statistics(model))
+    meanings = {
+        "deviance": ("Deviance", "Twice the total loss. Lower is better."),
+        "null_deviance": ("Null deviance", "The deviance with no features."),
+        "mcfadden": ("McFadden's R²", "The share of the null deviance that the features remove."),
+        "aic": ("AIC", "Deviance plus 2 for each weight, to compare models on the same rows."),
+        "bic": ("BIC", "Like AIC, with a heavier charge for each weight."),
+    }
+    rows = [
+        [name, f"{found[key]:,.{4 if key == 'mcfadden' else 2}f}", meaning]
+        for key, (name, meaning) in meanings.items()
+        if key in found
+    ]
+    if "p_value" in found:
+        test = "Penalised likelihood-ratio test" if model.method == "Firth" else "Likelihood-ratio test"
+        result = (
+            f"χ² = {found['chi_squared']:,.2f} on {found['degrees']:.0f} df, p "
+            f"{'= ' * (found['p_value'] >= 1e-4)}{_p(found['p_value'])}"
+        )
+        rows.append([test, result, "A small p says that the features do better than none."])
+    text.table(["Figure", "Value", "Meaning"], rows, f"On the model's own {model.row_count:,} rows")
+    if model.method != "maximum likelihood":
+        say(f"AIC and BIC are left out: they need a maximum-likelihood fit, and this is {model.title}.", "small")
+    if len(model.weights) > 2:
+        inflation = me.remember("inflation", model, lambda: variance_inflation(model, _own_rows(me, model)[1]))
+        text.table(
+            ["Term", "Variance inflation"],
+            ([str(term), figure(value, 3)] for term, value in inflation.items()),
+            "Overlap between terms",
+        )
+        say(
+            "1 means that a term is unrelated to the others. Above about 5, the data can hardly tell its effect "
+            "from theirs.",
+            "small",
+        )
+    st.subheader("Notes on this model", anchor=False)
+    bullets(model.notes)

@@ -1,0 +1,71 @@
+"""Set up and start Logit Lab. It needs only Python 3.11 or later.
+
+python3 run.py [--share] [--data FOLDER] [--port N]   start the app
+python3 run.py test [PYTEST ARGUMENTS]                lint, check types, and test
+python3 run.py bench [PART ...]                       print the table of speeds
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def python(*arguments: str, folder: Path = ROOT) -> None:
+    code = subprocess.call([str(PYTHON), *arguments], cwd=folder)
+    if code:
+        sys.exit(code)
+
+
+def install(*lists: str) -> None:
+    """Runs pip only when a list has changed, so that later starts need no network."""
+    if not PYTHON.exists():
+        venv.create(ENVIRONMENT, with_pip=True)
+    stamps = {ENVIRONMENT / f"installed-{name.replace('/', '-')}": (ROOT / name).read_text("utf-8") for name in lists}
+    if any(not stamp.exists() or stamp.read_text("utf-8") != wanted for stamp, wanted in stamps.items()):
+        print("Installing. This takes a minute or two, once.", flush=True)
+        python("-m", "pip", "install", "--quiet", *(f"--requirement={name}" for name in lists))
+        for stamp, wanted in stamps.items():
+            stamp.write_text(wanted, "utf-8")
+
+
+def install_browser() -> None:
+    if any(map(shutil.which, ("chromium", "chromium-browser"))):
+        return
+    if shutil.which("apt-get") and os.geteuid() == 0 and "ID=debian" in Path("/etc/os-release").read_text("utf-8"):
+        subprocess.check_call(["apt-get", "update", "-qq"])
+        subprocess.check_call(["apt-get", "install", "-qq", "-y", "--no-install-recommends", "chromium"])
+    else:
+        python("-m", "playwright", "install", "--with-deps", "chromium")
+
+
+def main(arguments: list[str]) -> None:
+    if sys.version_info[:2] < (3, 11):  # noqa: UP036
+        sys.exit("Logit Lab needs Python 3.11 or later.")
+    if arguments[:1] == ["test"]:
+        install("requirements.txt", "tests/requirements.txt")
+        install_browser()
+        python("-m", "ruff", "check", ".")
+        python("-m", "ruff", "format", "--check", ".")
+        python("-m", "mypy")
+        python("-m", "pytest", "--numprocesses=2", *arguments[1:])
+    elif arguments[:1] == ["bench"]:
+        install("requirements.txt", "tests/requirements.txt", "benchmarks/requirements.txt")
+        install_browser()
+        python("-m", "benchmarks", *arguments[1:])
+    else:
+        install("requirements.txt")
+        command = [str(PYTHON), str(ROOT / "launch.py"), *arguments]
+        if os.name == "posix":  # become the server, so that stopping this process stops it
+            os.execv(PYTHON, command)
+        sys.exit(subprocess.call(command))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,1 @@
+"""Widgets, session state, figures and the stage that draws them."""

@@ -1,0 +1,1 @@
+"""Plotly figures as plain dictionaries. Building them as Plotly objects costs more than training does."""

@@ -1,0 +1,154 @@
+"""The Evaluate page's charts."""
+
+import numpy as np
+
+from core.metrics import Judged
+from core.types import Floats
+
+from ..stage import Stage
+from . import parts
+from .parts import ACCENT, CLASS_COLOURS, INK, MUTED, SAMPLED, Panel, Slider, Text
+
+Names = tuple[str, str]
+BINS = 25
+
+
+def confusion(names: Names, cell: dict[str, Text]) -> list[list[Text]]:
+    return [
+        [[], [f"Said {names[1]}"], [f"Said {names[0]}"]],
+        [[f"Really {names[1]}"], cell["tp"], cell["fn"]],
+        [[f"Really {names[0]}"], cell["fp"], cell["tn"]],
+    ]
+
+
+def threshold_stage(judged: Judged, names: Names, threshold: float) -> Stage:
+    thresholds = np.unique([*np.arange(1, 100) / 100, 0.001, 0.002, 0.005, 0.995, 0.998, 0.999, threshold])
+    at, curve = judged.at(thresholds), judged.curve()
+
+    def share(name: str, absent: str) -> parts.Json:
+        return parts.number(at[name], "percent", f"none: {absent}")
+
+    figures: list[list[Text]] = [
+        [["Figure"], ["Value"]],
+        [
+            ["Accuracy: rows classed rightly"],
+            [share("accuracy", ""), " (", share("accuracy_low", ""), " to ", share("accuracy_high", ""), ")"],
+        ],
+        [[f"Precision: right when it says {names[1]}"], [share("precision", "it never says so")]],
+        [[f"Recall: share of {names[1]} found"], [share("recall", "no such rows")]],
+        [[f"Specificity: share of {names[0]} found"], [share("specificity", "no such rows")]],
+        [["F1: precision and recall together"], [parts.number(at["f1"], "fixed", "none: no positives")]],
+    ]
+    counts: dict[str, Text] = {name: [parts.number(at[name], "whole")] for name in ("tp", "fn", "fp", "tn")}
+    panels = [
+        Panel(
+            "confusion",
+            "Confusion matrix",
+            table=confusion(names, counts),
+            caption=[f"Always saying the commoner class gets {judged.baseline['accuracy']:.1%} right."],
+        ),
+        Panel("figures", "At this threshold", table=figures),
+        _histograms(judged, names, thresholds),
+    ]
+    if judged.has_both:
+        roc = [
+            parts.line(curve["false_positive_rate"], curve["recall"], "ROC", ACCENT, key=()),
+            parts.line([0, 1], [0, 1], "guessing", MUTED, 1.5, "dot"),
+        ]
+        axes = {"xaxis": parts.share_axis("false alarms: 1 − specificity"), "yaxis": parts.share_axis("recall")}
+        panels.append(
+            Panel(
+                "roc", "ROC curve", roc, axes, [parts.dot(at["false_positive_rate"], at["recall"], size=11)], height=225
+            )
+        )
+        steps = parts.line(curve["recall"], curve["precision"], "precision", ACCENT, key=())
+        steps["line"]["shape"] = "vh"
+        axes = {"xaxis": parts.share_axis("recall"), "yaxis": parts.share_axis("precision")}
+        data = [steps, parts.level((0, 1), judged.share, "guessing")]
+        panels.append(
+            Panel(
+                "precision",
+                "Precision and recall",
+                data,
+                axes,
+                [parts.dot(at["recall"], at["precision"], size=11)],
+                height=225,
+            )
+        )
+    slider = Slider("Threshold", thresholds, int(np.searchsorted(thresholds, threshold)), reports=True)
+    return Stage("threshold", panels, [slider], grid="threshold", stamp=f"{threshold:g}")
+
+
+def _histograms(judged: Judged, names: Names, thresholds: Floats) -> Panel:
+    centres = (np.arange(BINS) + 0.5) / BINS
+    data = [
+        parts.bars(
+            centres, np.histogram(judged.p[judged.y == label], BINS, (0, 1))[0], names[label], CLASS_COLOURS[label]
+        )
+        for label in (0, 1)
+    ]
+    data[1]["marker"]["pattern"] = {"shape": "/", "solidity": 0.15, "fillmode": "overlay"}
+    layout = {"xaxis": parts.share_axis(f"P({names[1]})", (0, 1)), "yaxis": parts.axis("rows"), "bargap": 0.05}
+    return Panel("histogram", "Probabilities", data, layout, [parts.cursor(thresholds)], height=225)
+
+
+def calibration_panel(judged: Judged, names: Names) -> Panel:
+    groups = judged.calibration()
+    whiskers = parts.whiskers(groups["seen"], groups["low"], groups["high"], ACCENT)
+    data = [
+        parts.line([0, 1], [0, 1], "perfectly calibrated", MUTED, 1.5, "dot"),
+        parts.points(
+            groups["said"], groups["seen"], "a group of rows, with its 95% interval", ACCENT, size=9, error_y=whiskers
+        ),
+    ]
+    layout = {
+        "xaxis": parts.share_axis(f"P({names[1]}) that the model gave"),
+        "yaxis": parts.share_axis(f"share really {names[1]}"),
+    }
+    return Panel("calibration", "Calibration", data, layout, height=340)
+
+
+def draws_panel(judged: Judged, accuracies: Floats, by_threshold: float, growing: bool = False) -> Panel:
+    """With `growing`, frame k shows the first k + 1 draws."""
+    right = np.round(accuracies * len(judged)).astype(int)
+    width = int(np.ptp(right)) // 30 + 1  # whole numbers of rows, or the bars would alternate in height
+    bins = (right - right.min()) // width
+    edges = (right.min() - 0.5 + width * np.arange(bins.max() + 2)) / len(judged)
+    tally = np.cumsum(np.eye(bins.max() + 1, dtype=int)[bins], axis=0)
+    heights = np.pad(np.repeat(tally, 2, axis=1), ((0, 0), (1, 1)))
+    top, expected = 1.1 * float(tally.max()), judged.sampled.value
+    live = {"y": {"row": heights if growing else heights[-1:]}}
+    data = [
+        parts.line(
+            np.repeat(edges, 2), None, "draws", SAMPLED, 1, live=live, fill="toself", fillcolor=parts.SAMPLED_BAND
+        ),
+        parts.line([expected] * 2, [0, top], f"expected {expected:.1%}", SAMPLED, 2.5, "dash"),
+        parts.line([by_threshold] * 2, [0, top], f"threshold {by_threshold:.1%}", INK, 2.5),
+    ]
+    low, high = min(edges[0], by_threshold) - 0.01, max(edges[-1], by_threshold) + 0.01
+    layout = {"xaxis": parts.axis("accuracy", (low, high), tickformat=".1~%"), "yaxis": parts.axis("draws", (0, top))}
+    overlays = [parts.dot(accuracies, [0.03 * top], SAMPLED, 13)] if growing else []
+    return Panel("draws", "Sampled accuracy", data, layout, overlays, height=280)
+
+
+def shares_panel(names: Names, truth: float, by_threshold: float, sampled: float) -> Panel:
+    values = [sampled, by_threshold, truth]
+    texts = [f"{value:.1%}" for value in values]
+    data = [
+        parts.bars(
+            values,
+            [0, 1, 2],
+            "",
+            CLASS_COLOURS[1],
+            orientation="h",
+            text=texts,
+            textposition="outside",
+            cliponaxis=False,
+            hoverinfo="skip",
+        )
+    ]
+    layout = {
+        "xaxis": parts.share_axis(f"share of rows called {names[1]}", (0, min(1.25 * max(values) + 0.02, 1.15))),
+        "yaxis": parts.label_axis("", ["by sampling", "by threshold", "really"]),
+    }
+    return Panel("shares", "Class shares", data, layout, height=280)

@@ -1,0 +1,137 @@
+"""Charts of what a model says: odds ratios, effect curves, and one case's waterfall."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from core import Model
+from core.effects import effect_curve, partner
+from core.features import Category
+from core.fitting.objective import sigmoid
+from core.run import round_rate
+from core.words import figure
+
+from . import parts
+from .parts import ACCENT, ACCENT_BAND, CLASS_COLOURS, INK, MUTED, PIN_COLOURS, Panel
+
+MOST_ROWS = 40
+MOST_STEPS = 12
+
+
+def forest_panel(coefficients: pd.DataFrame, per: str) -> Panel:
+    """Drawn in log-odds and labelled in odds ratios, so that an enormous ratio cannot overflow."""
+    shown = coefficients.iloc[1 : MOST_ROWS + 1].iloc[::-1]
+    value, low, high = (shown[name].to_numpy() for name in ("estimate", "low", "high"))
+    known = not np.isnan(low).all()
+    more: parts.Json = {"error_x": parts.whiskers(value, low, high, ACCENT)} if known else {}
+    name = "odds ratio, with its 95% interval" if known else "odds ratio"
+    ends = np.concatenate([value, low, high, [0]])
+    first, last = np.nanmin(ends), np.nanmax(ends)
+    margin = 0.06 * (last - first) or 1
+    data = [
+        parts.line([0, 0], [-0.5, len(shown) - 0.5], "no effect", MUTED, 1.5, "dot"),
+        parts.points(
+            value,
+            np.arange(len(shown)),
+            name,
+            ACCENT,
+            size=9,
+            text=list(map(figure, shown["odds_ratio"])),
+            hoverinfo="text",
+            **more,
+        ),
+    ]
+    layout = {
+        "xaxis": parts.axis(
+            f"odds ratio {per}", (first - margin, last + margin), **_ratio_ticks(first - margin, last + margin)
+        ),
+        "yaxis": parts.label_axis("", list(shown.index)),
+    }
+    caption = [f"The first {MOST_ROWS} terms."] * (len(coefficients) > MOST_ROWS + 1)
+    return Panel("forest", "Odds ratios", data, layout, caption=caption, height=90 + 24 * len(shown))
+
+
+def _ratio_ticks(low: float, high: float) -> parts.Json:
+    """Round odds ratios, placed at their logarithms."""
+    reach = high - low
+    if reach > 5:
+        every = math.ceil(reach / math.log(10) / 6)
+        powers = range(math.ceil(low / math.log(10) / every) * every, math.floor(high / math.log(10)) + 1, every)
+        return {
+            "tickvals": [k * math.log(10) for k in powers],
+            "ticktext": [f"{10.0**k:g}" if abs(k) < 5 else f"10<sup>{k}</sup>" for k in powers],
+        }
+    step = round_rate(reach / 5)
+    ratios = [d * 10.0**k for k in range(-3, 3) for d in (1, 2, 5)] if reach > 1.8 else 1 + step * np.arange(-12, 40)
+    ratios = [ratio for ratio in ratios if math.exp(low) <= ratio <= math.exp(high)]
+    return {"tickvals": list(map(math.log, ratios)), "ticktext": [f"{ratio:.12g}" for ratio in ratios]}
+
+
+def effect_panel(model: Model, place: int) -> Panel:
+    """A feature that is multiplied by another gets a curve for each of a few values of that other."""
+    feature, other = model.recipe.features[place], partner(model, place)
+    cases: list[tuple[str, tuple[int, float] | None]] = [("", None)]
+    if other is not None:
+        mate = model.recipe.features[other]
+        if isinstance(mate, Category):
+            cases = [(mate.factor_name(level), (other, level)) for level in range(min(len(mate.levels), 4))]
+        else:
+            values = dict.fromkeys([(mate.low + mate.median) / 2, (mate.high + mate.median) / 2])
+            cases = [(f"{mate.name} = {mate.text(value)}", (other, value)) for value in values]
+    data = []
+    for at, ((name, held), colour) in enumerate(zip(cases, (ACCENT, *PIN_COLOURS), strict=False)):
+        curve = effect_curve(model, place, held)
+        if isinstance(feature, Category):
+            more: parts.Json = {"error_y": parts.whiskers(curve.p, *curve.band, colour)} if curve.band else {}
+            data.append(
+                parts.points(
+                    curve.x + 0.1 * (at - (len(cases) - 1) / 2), curve.p, name, colour, size=9, hoverinfo="y", **more
+                )
+            )
+        else:
+            data += [parts.band(curve.x, *curve.band, "", ACCENT_BAND)] if curve.band else []
+            data.append(parts.line(curve.x, curve.p, name, colour, 2.5, hoverinfo="x+y"))
+    layout = {"xaxis": parts.feature_axis(feature), "yaxis": parts.share_axis(f"P({model.outcome.names[1]})")}
+    return Panel(f"effect-{place}", feature.name, data, layout, height=230)
+
+
+def waterfall_panel(model: Model, start: float, moves: dict[str, float]) -> Panel:
+    steps = sorted(moves.items(), key=lambda move: -abs(move[1]))
+    if len(steps) > MOST_STEPS:
+        steps[MOST_STEPS - 1 :] = [
+            (f"{len(steps) - MOST_STEPS + 1} others", sum(m for _, m in steps[MOST_STEPS - 1 :]))
+        ]
+    sizes = np.array([move for _, move in steps])
+    ends = start + np.concatenate([[0], np.cumsum(sizes)])
+    rows = np.arange(len(steps), 0, -1)
+    data = []
+    for label, pushed in enumerate((sizes < 0, sizes >= 0)):
+        texts = [f"{move:+.3g}" for move in sizes[pushed]]
+        style = {
+            "base": ends[:-1][pushed].tolist(),
+            "text": texts,
+            "orientation": "h",
+            "textposition": "outside",
+            "hoverinfo": "skip",
+        }
+        data.append(
+            parts.bars(
+                sizes[pushed].tolist(),
+                rows[pushed].tolist(),
+                f"towards {model.outcome.names[label]}",
+                CLASS_COLOURS[label],
+                **style,
+            )
+        )
+    data.append(parts.points(ends[[0, -1]], [len(steps) + 1, 0], "log-odds", INK, size=11, key=()))
+    chances = sigmoid(ends[[0, -1]])
+    labels = [f"this case: {chances[1]:.1%}", *(name for name, _ in steps[::-1]), f"a typical case: {chances[0]:.1%}"]
+    margin = 0.18 * float(np.ptp(ends)) + 0.5
+    layout = {
+        "xaxis": parts.axis(f"log-odds of {model.outcome.names[1]}", (ends.min() - margin, ends.max() + margin)),
+        "yaxis": parts.label_axis("", labels),
+        "barmode": "overlay",
+    }
+    caption = ["A typical case has every number at its median and every category at its average effect."]
+    return Panel("waterfall", "What moved this case", data, layout, caption=caption, height=110 + 28 * len(steps))

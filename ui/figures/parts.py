@@ -1,0 +1,172 @@
+"""The pieces that figures are made of: colours, traces, axes and panels.
+
+A trace may be live: then `live` gives, for x, y or z, where each frame's values come from.
+
+    {"each": [a, b]}                      the point a[frame], b[frame], …
+    {"row": m}                            m[frame]
+    {"upto": a}                           a[: frame + 1]
+    {"only": bits, "of": a}               the items of a whose bit is set in bits[frame]
+    {"weights", "across", "up", "sigmoid"}  a product, as in core/slices.py
+
+`live` may instead hold "boundary": such a product with x, y and level, drawn where it crosses the level.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any
+
+import numpy as np
+
+from core.features import Category, Feature
+from core.tables.dates import date_text
+
+Json = dict[str, Any]
+Text = Sequence[str | Json]  # words, and figures made by `number`
+
+# Blue and orange stay apart for every common colour blindness. The var() colours follow the theme.
+CLASS_COLOURS, CLASS_SHAPES = ("#2a84c6", "#e07b00"), ("circle", "triangle-up")
+SURFACE = [
+    [0, "rgba(42,132,198,0.42)"],
+    [0.5, "rgba(42,132,198,0)"],
+    [0.5, "rgba(240,150,20,0)"],
+    [1, "rgba(240,150,20,0.48)"],
+]
+INK, MUTED, GRID, PAPER, ACCENT, SAMPLED = (
+    f"var(--{n})" for n in ("ink", "muted", "grid", "paper", "accent", "sampled")
+)
+SAMPLED_BAND, ACCENT_BAND = "rgba(20,170,125,0.2)", "rgba(125,95,220,0.2)"
+PIN_COLOURS = ("#d6458f", "#8a9a00", "#17a2b8", "#a9714b")
+
+
+def safe(text: str) -> str:
+    """Plotly reads a few HTML tags, links among them, and %{…} in any text that it draws."""
+    return escape(text, quote=False).replace("%{", "%&#123;")
+
+
+def number(values: Any, form: str = "fixed", absent: str = "–") -> Json:
+    """A figure that follows the frame. The forms are those of FORMATS in web/readouts.js."""
+    return {"values": values, "format": form, "absent": absent}
+
+
+def _trace(name: str, live: Json | None, key: Text | None, **trace: Any) -> Json:
+    meta = {"live": live, "key": [name] if key is None else key}
+    return {"name": safe(name), "showlegend": bool(name) and key != (), "meta": meta, **trace}
+
+
+def line(
+    x: Any, y: Any, name: str = "", colour: str = INK, width: float = 2, dash: str = "solid",
+    live: Json | None = None, key: Text | None = None, **more: Any,
+) -> Json:  # fmt: skip
+    """`key` is its entry in the legend, if that is more than its name; () leaves it out."""
+    style = {"color": colour, "width": width, "dash": dash}
+    more.setdefault("hoverinfo", "x+y+name" if name else "skip")
+    return _trace(name, live, key, type="scatter", mode="lines", x=x, y=y, line=style, **more)
+
+
+def points(
+    x: Any, y: Any, name: str = "", colour: str = INK, shape: str = "circle", size: float = 7,
+    live: Json | None = None, key: Text | None = None, **more: Any,
+) -> Json:  # fmt: skip
+    marker = {"color": colour, "symbol": shape, "size": size, "line": {"width": 1.3 * shape.endswith("open")}}
+    more.setdefault("hoverinfo", "x+y+name" if name else "skip")
+    return _trace(name, live, key, **{"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": marker} | more)
+
+
+def bars(x: Any, y: Any, name: str, colour: str, **more: Any) -> Json:
+    return _trace(name, None, None, type="bar", x=x, y=y, marker={"color": colour}, **more)
+
+
+def band(x: Any, low: Any, high: Any, name: str, colour: str) -> Json:
+    outline = np.concatenate([x, x[::-1]]), np.concatenate([low, high[::-1]])
+    return line(*outline, name, colour, 0, fill="toself", fillcolor=colour, hoverinfo="skip")
+
+
+def whiskers(value: Any, low: Any, high: Any, colour: str) -> Json:
+    return {"array": high - value, "arrayminus": value - low, "symmetric": False, "color": colour, "width": 0}
+
+
+def level(span: Sequence[float], value: float, name: str = "", colour: str = MUTED, key: Text | None = None) -> Json:
+    return line(list(span), [value, value], name, colour, 1.5, "dot", key=key)
+
+
+def cursor(x: Any) -> Json:
+    return line(None, None, colour=MUTED, width=1.5, live={"x": {"each": [x]}})
+
+
+def dot(x: Any, y: Any, colour: str = INK, size: float = 9) -> Json:
+    return points(None, None, colour=colour, size=size, live={"x": {"each": [x]}, "y": {"each": [y]}})
+
+
+def axis(title: str, span: Sequence[float] | None = None, **more: Any) -> Json:
+    style = {"gridcolor": GRID, "zeroline": False, "hoverformat": ".5~g", "exponentformat": "power", "type": "linear"}
+    limits = {"range": [float(end) for end in span]} if span else {}
+    return {"title": {"text": safe(title), "standoff": 6}, **style, **limits, **more}
+
+
+def share_axis(title: str, span: Sequence[float] = (-0.02, 1.02)) -> Json:
+    return axis(title, span, tickformat=".0%", hoverformat=".1%")
+
+
+def label_axis(title: str, labels: Sequence[str], span: Sequence[float] | None = None) -> Json:
+    texts = [safe(label if len(label) < 45 else f"{label[:44]}…") for label in labels]
+    ticks = {"tickvals": list(range(len(labels))), "ticktext": texts}
+    return axis(title, span or (-0.5, len(labels) - 0.5), automargin=True, **ticks)
+
+
+def feature_axis(feature: Feature, span: Sequence[float] | None = None) -> Json:
+    if isinstance(feature, Category):
+        return label_axis(feature.name, feature.levels) | {"showgrid": False}
+    if feature.is_date:
+        days = np.linspace(feature.low, feature.high, 4).tolist()
+        return axis(feature.name, span, tickvals=days, ticktext=list(map(date_text, days)), automargin=True)
+    return axis(f"{feature.name} ({feature.unit})" if feature.unit else feature.name, span)
+
+
+@dataclass(frozen=True)
+class Panel:
+    name: str
+    title: str
+    data: Sequence[Json] = ()
+    layout: Json = field(default_factory=dict)
+    overlays: Sequence[Json] = ()  # live traces that only the canvas draws, such as cursors
+    caption: Text = ()
+    table: Sequence[Sequence[Text]] | None = None  # shown in place of a chart
+    height: int = 0  # the least, in pixels
+    clickable: bool = False
+    subject: str = ""  # a zoom lasts until this or an axis's title changes
+
+    def spec(self, scale: float = 1) -> Json:
+        layout = {
+            "paper_bgcolor": PAPER,
+            "plot_bgcolor": "rgba(0,0,0,0)",
+            "font": {"color": INK, "size": 12 * scale, "family": '"Source Sans", system-ui, sans-serif'},
+            "margin": {"l": 54 * scale, "r": 10 * scale, "t": 6, "b": 38 * scale},
+            "modebar": {"color": MUTED, "activecolor": INK},
+            "hoverlabel": {"namelength": -1},
+            "showlegend": False,
+            **self.layout,
+        }
+        titles = [part["title"]["text"] for part in self.layout.values() if isinstance(part, dict) and "title" in part]
+        traces = {name: [_scaled(trace, scale) for trace in getattr(self, name)] for name in ("data", "overlays")}
+        return {**vars(self), **traces, "layout": layout, "zoomKey": str([self.subject, *titles])}
+
+
+def _scaled(trace: Json, scale: float) -> Json:
+    if scale != 1:
+        for part, size in (("line", "width"), ("marker", "size")):
+            if size in trace.get(part, {}):
+                trace = trace | {
+                    part: trace[part] | {size: trace[part][size] * (scale if part == "marker" else scale * 1.2)}
+                }
+    return trace
+
+
+@dataclass(frozen=True)
+class Slider:
+    label: str
+    values: Any
+    start: int
+    format: str = "short"
+    speed: float = 0  # above 0, it has the player's buttons
+    reports: bool = False  # tells Python its value on release

@@ -1,0 +1,147 @@
+"""The Playground's stage: a run by epoch, or a sweep by learning rate."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from core import Run, Settings
+from core.exploration import Landscape, Sweep
+from core.fitting.descent import Path, thinned
+from core.run import Setup, training_curves
+from core.types import Floats
+
+from ..stage import Stage
+from . import parts
+from .curves import Curves, Pinned, accuracy_panel, loss_panel
+from .parts import INK, Json, Panel, Slider
+from .surface import surface_panel
+
+FRAME_BYTES = 122_000  # for all that changes by frame; the whole message then stays under 150 KB
+EQUATION_TERMS = 5
+PREVIEW_ROWS = 2000
+
+
+def player(
+    run: Run,
+    settings: Settings,
+    pins: Sequence[tuple[str, Pinned]] = (),
+    landscape: tuple[Landscape, int, int] | None = None,
+) -> Stage:
+    """`settings` says how to look at the run."""
+    setup, last = run.setup, len(run.path.epochs) - 1
+    most = _most_frames(run, settings, len(pins), landscape is not None)
+    frames = thinned(last, most) if last >= most else slice(None)
+    epochs, weights = run.path.epochs[frames], run.path.weights[frames]
+    curves = Curves(
+        epochs, {name: values[frames] for name, values in run.curves.items()}, int(epochs[-1]), pins, settings.dataset
+    )
+    panels = [surface_panel(setup, weights, settings, [(name, pin.model) for name, pin in pins])]
+    if landscape:
+        panels.append(_landscape_panel(run, weights, *landscape))
+    return _stage(run, settings, panels, curves, weights, Slider("Epoch", epochs, len(epochs) - 1, "whole", 1))
+
+
+def _most_frames(run: Run, settings: Settings, pins: int, landscape: bool) -> int:
+    """A model with many terms, or a run whose points keep changing sides, gets fewer frames."""
+    size = len(run.weights)
+    curved = settings.degree > 1 or settings.interactions or settings.view == "z"
+    moving = size if curved or len(run.setup.training.recipe.features) < size - 1 else 3
+    restless = np.abs(np.diff(run.curves["threshold_accuracy"])).mean() > 0.002 if len(run.path.epochs) > 1 else False
+    each = 30 + 4 * (moving + min(size, EQUATION_TERMS + 1) + 2 * landscape) + (70 if restless else 4)
+    fixed = 9000 * pins + 8000 * landscape + (48_000 if settings.view == "z" else 500 * min(moving - 3, 40))
+    return max((FRAME_BYTES - fixed) // each, 30)
+
+
+def sweep_stage(run: Run, settings: Settings, sweep: Sweep) -> Stage:
+    curves = Curves(sweep.epochs, sweep.curves, settings.epochs, subject=settings.dataset)
+    start = int(np.abs(np.log(sweep.rates / (settings.learning_rate or 1))).argmin())
+    slider = Slider("Learning rate", sweep.rates, start, reports=True)
+    stage = _stage(run, settings, [surface_panel(run.setup, sweep.weights, settings)], curves, sweep.weights, slider)
+    ending = {"values": sweep.blew_up.astype(np.uint8), "words": ["After the last epoch: ", "Before it blew up: "]}
+    return replace(stage, footer=[ending, *stage.footer], linked=False)
+
+
+def _stage(run: Run, settings: Settings, panels: list[Panel], curves: Curves, weights: Floats, slider: Slider) -> Stage:
+    optimum, penalised = run.optimum, bool(run.settings.l1 or run.settings.l2)
+    note = () if optimum else ["No optimum: the classes are separable, so the weights grow for ever."]
+    panels += [
+        loss_panel(curves, optimum.loss if optimum else None, penalised, note),
+        accuracy_panel(curves, _majority(run.setup)),
+    ]
+    return Stage(
+        "player",
+        panels,
+        [slider],
+        footer=_equation(run.setup, weights),
+        grid="wide" if len(panels) > 3 else "player",
+        subject=settings.dataset,
+        linked=True,
+        stamp=f"{run.settings.learning_rate:g} {run.settings.epochs}",
+    )
+
+
+def preview(setup: Setup, settings: Settings, path: Path) -> Stage:
+    """A long run so far, judged on a sample so that watching does not slow it."""
+    frames = thinned(len(path.epochs) - 1, 100) if len(path.epochs) > 100 else slice(None)
+    epochs, weights, rows = path.epochs[frames], path.weights[frames], setup.training.rows.sample(PREVIEW_ROWS)
+    curves = Curves(epochs, training_curves(rows, weights, settings), settings.epochs, subject=settings.dataset)
+    note = [f"Still training. For now the curves use {len(rows):,} training rows."]
+    panels = [
+        surface_panel(setup, weights, settings),
+        loss_panel(curves, None, bool(settings.l1 or settings.l2), note),
+        accuracy_panel(curves, _majority(setup)),
+    ]
+    slider = Slider("Epoch", epochs, len(epochs) - 1, "whole", 1)
+    return Stage("player", panels, [slider], _equation(setup, weights), "player", settings.dataset, preview=True)
+
+
+def _majority(setup: Setup) -> float:
+    share = float(setup.training.rows.y.mean())
+    return max(share, 1 - share)
+
+
+def _equation(setup: Setup, weights: Floats) -> parts.Text:
+    recipe = setup.training.recipe
+    own = recipe.to_own_units[: EQUATION_TERMS + 1] @ weights.T
+    text: list[str | Json] = ["P = 1 / (1 + e⁻ᶻ), where z = ", parts.number(own[0], "short")]
+    for name, values in zip(recipe.names[1:], own[1:], strict=False):
+        text += [" ", parts.number(values, "term"), f" × {name}"]
+    hidden = len(recipe.names) - len(own)
+    return [*text, f" + {hidden:,} more"] if hidden else text
+
+
+def _landscape_panel(run: Run, weights: Floats, landscape: Landscape, first: int, second: int) -> Panel:
+    names, path = run.setup.training.recipe.names, {"x": weights[:, first], "y": weights[:, second]}
+    # The shading follows the root of the height, which spaces the rings evenly around the bottom.
+    height = np.sqrt(landscape.loss - landscape.loss.min())
+    shades = [[0, "rgba(125,95,220,0.02)"], [1, "rgba(125,95,220,0.55)"]]
+    data: list[Json] = [
+        {"type": "contour", "x": landscape.x, "y": landscape.y, "z": height, "colorscale": shades, "showscale": False}
+        | {
+            "contours": {"coloring": "heatmap"},
+            "line": {"color": "rgba(125,95,220,0.5)", "width": 0.7},
+            "ncontours": 14,
+        }
+        | {"customdata": landscape.loss, "hovertemplate": "loss %{customdata:.3f}<extra></extra>"},
+        parts.line(None, None, "path", INK, live={axis: {"upto": values} for axis, values in path.items()}),
+    ]
+    if run.optimum:
+        data.append(
+            parts.points([landscape.held[first]], [landscape.held[second]], "optimum", parts.SAMPLED, "star", 14)
+        )
+    caption = ["Paler is lower. Click to start from there. "]
+    if len(names) > 2:
+        caption.append(
+            f"A slice: the other weights are held at {'the optimum' if run.optimum else 'their last values'}. "
+        )
+    if landscape.rows < len(run.setup.training.rows):
+        caption.append(f"Drawn from {landscape.rows:,} training rows.")
+    layout = {
+        axis: parts.axis(f"weight of {names[place]}" if place else "bias", values[[0, -1]].tolist())
+        for axis, place, values in (("xaxis", first, landscape.x), ("yaxis", second, landscape.y))
+    }
+    overlays = [parts.dot(path["x"], path["y"], INK, 11)]
+    return Panel(
+        "landscape", "Loss landscape", data, layout, overlays, caption, clickable=True, subject=run.settings.dataset
+    )

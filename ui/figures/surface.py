@@ -1,0 +1,229 @@
+"""The model among its data points: a curve, a map, a 3D surface, or the sigmoid over z."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core import Model, Settings
+from core.features import Category, Feature
+from core.fitting.objective import logit, sigmoid
+from core.recipe import Recipe
+from core.run import Setup
+from core.slices import Axis, slice_of
+from core.types import Floats, Ints, Mask
+from core.words import listing
+
+from . import parts
+from .parts import CLASS_COLOURS, CLASS_SHAPES, INK, MUTED, PIN_COLOURS, Json, Panel
+
+MOST_POINTS = 1000
+BASIS_CELLS = 12_000  # points × terms that the view along z may send
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    """The rows that are drawn as points."""
+
+    index: Ints
+    X: Floats
+    positive: Mask
+    is_test: Mask
+    total: int
+
+
+def shown_rows(setup: Setup, most: int) -> Shown:
+    designs = [setup.training, *filter(None, [setup.test])]
+    total, picks = len(setup.problem.rows), []
+    for design in designs:
+        pick = np.arange(len(design.rows))
+        if total > most:  # evenly from each class, with enough of a rare one to see
+            classes = (np.flatnonzero(design.rows.y == label) for label in (0, 1))
+            pick = np.concatenate(
+                [rows[:: max(min(-(-total // most), len(rows) // (most // 30)), 1)] for rows in classes]
+            )
+        picks.append(
+            (
+                design.index[pick],
+                design.rows.X[pick],
+                design.rows.y[pick] == 1,
+                np.full(len(pick), design is setup.test),
+            )
+        )
+    index, X, positive, is_test = map(np.concatenate, zip(*picks, strict=True))
+    return Shown(index, X, positive, is_test, total)
+
+
+def axis_features(recipe: Recipe, settings: Settings) -> list[Feature]:
+    """Up to two features: those asked for, and then numbers before categories."""
+    by_name = {f.name: f for f in sorted(recipe.features, key=lambda f: isinstance(f, Category))}
+    return [by_name[name] for name in dict.fromkeys([*settings.axes, *by_name]) if name in by_name][:2]
+
+
+def boundary(recipe: Recipe, weights: Floats, x: Axis, y: Axis, threshold: float) -> Json:
+    return {
+        "boundary": _product(recipe, weights, x, y) | {"x": x.positions, "y": y.positions, "level": logit(threshold)}
+    }
+
+
+def _product(recipe: Recipe, weights: Floats, x: Axis, y: Axis | None) -> Json:
+    cut = slice_of(recipe, x, y)
+    return {"weights": np.atleast_2d(weights) @ cut.fold, "across": cut.across, "up": cut.up if y else None}
+
+
+def surface_panel(setup: Setup, weights: Floats, settings: Settings, pins: Sequence[tuple[str, Model]] = ()) -> Panel:
+    """`weights` has a row for each frame."""
+    recipe = setup.training.recipe
+    features = axis_features(recipe, settings)
+    along_z = settings.view == "z" or not features
+    shown = shown_rows(setup, int(np.clip(BASIS_CELLS // len(recipe.names), 30, 600)) if along_z else MOST_POINTS)
+    view = _View(setup, weights, settings, shown, pins)
+    panel = view.along_z() if along_z else view.over(features)
+    notes = [*panel.caption]
+    if len(shown.index) < shown.total:
+        notes.append(f"Showing {len(shown.index):,} of {shown.total:,} rows; the figures use them all. ")
+    return replace(panel, caption=notes, subject=settings.dataset)
+
+
+@dataclass(frozen=True)
+class _View:
+    setup: Setup
+    weights: Floats
+    settings: Settings
+    shown: Shown
+    pins: Sequence[tuple[str, Model]]
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.setup.training.recipe
+
+    @property
+    def chance(self) -> str:
+        return f"P({self.setup.problem.outcome.names[1]})"
+
+    def jitter(self, size: float, stream: int) -> Floats:
+        return np.random.default_rng(stream).uniform(-size, size, len(self.shown.index))
+
+    def coordinates(self, feature: Feature, stream: int) -> Floats:
+        values = feature.read(self.setup.problem.table[feature.name])[self.shown.index]
+        if isinstance(feature, Category):  # a row with no known level has no place on this axis
+            return np.where(values < 0, np.nan, values + self.jitter(0.3, stream))
+        return np.where(np.isnan(values), feature.median, values)
+
+    def groups(self) -> list[tuple[Mask, Json]]:
+        """The rows of each class in each part of the split, and how to draw them."""
+        found = []
+        for is_test in (False, True):
+            for label, name in enumerate(self.setup.problem.outcome.names):
+                rows = (self.shown.positive == label) & (self.shown.is_test == is_test)
+                style = {"name": f"{name}, test row" if is_test else name, "key": () if is_test else None}
+                style |= {"colour": CLASS_COLOURS[label], "shape": CLASS_SHAPES[label] + "-open" * is_test}
+                found += [(rows, style | {"size": 6 + label + 3 * (self.shown.total < 60)})] if rows.any() else []
+        return found
+
+    def scatter(self, x: Floats, y: Floats) -> list[Json]:
+        wrong = (self.weights @ self.shown.X.T >= logit(self.settings.threshold)) != self.shown.positive
+        bits = np.packbits(wrong, axis=1)
+        live = {"x": {"only": bits, "of": x}, "y": {"only": bits, "of": y}}
+        size = 12 + 5 * (self.shown.total < 60)
+        rings = parts.points(None, None, "classed wrongly", MUTED, "circle-open", size, live, hoverinfo="skip")
+        return [*(parts.points(x[rows], y[rows], **style) for rows, style in self.groups()), rings]
+
+    def title(self) -> str:
+        return f"Probability of {self.setup.problem.outcome.names[1]}"
+
+    def hollow(self) -> list[str]:
+        return ["Hollow points are test rows. "] if self.setup.test else []
+
+    def over(self, features: list[Feature]) -> Panel:
+        drawn = self.settings.dataset == "drawn"
+        axes = [Axis.of(feature, (0, 10) if drawn else None) for feature in features]
+        layout = {
+            name: parts.feature_axis(a.feature, a.positions[[0, -1]].tolist())
+            for name, a in zip(("xaxis", "yaxis"), axes, strict=False)
+        }
+        x = self.coordinates(features[0], 1)
+        if len(features) == 1:
+            return self.curve(axes[0], x, layout)
+        y = self.coordinates(features[1], 2)
+        edge = boundary(self.recipe, self.weights, axes[0], axes[1], self.settings.threshold)
+        surface = {
+            "x": axes[0].positions,
+            "y": axes[1].positions,
+            "showscale": False,
+            "hovertemplate": "P = %{z:.1%}<extra></extra>",
+        }
+        surface["meta"] = {"live": {"z": edge["boundary"] | {"sigmoid": True}}}
+        caption = [*self.held(features), *self.hollow()]
+        if self.settings.view == "3d":
+            return self.in_3d(surface, x, y, layout, caption)
+        caption.insert(0, f"On the line, P = {self.settings.threshold:.3g}. ")
+        data = [
+            surface | {"type": "heatmap", "colorscale": parts.SURFACE, "zmin": 0, "zmax": 1, "zsmooth": "fast"},
+            *self.scatter(x, y),
+            parts.line(None, None, "boundary", live=edge, key=(), hoverinfo="skip"),
+        ]
+        for (name, model), colour in zip(self.pins, PIN_COLOURS, strict=False):
+            live = boundary(model.recipe, model.weights, axes[0], axes[1], model.threshold)
+            data.append(parts.line(None, None, name, colour, live=live, key=(), hoverinfo="name"))
+        return Panel("surface", self.title(), data, layout, caption=caption, clickable=drawn)
+
+    def held(self, features: list[Feature]) -> list[str]:
+        others = [
+            f"{f.name} at its average effect" if isinstance(f, Category) else f"{f.name} = {f.text(f.median)}"
+            for f in self.recipe.features
+            if f not in features
+        ]
+        rest = " (medians)" * (len(others) > 4)
+        return [f"A slice, holding {listing(others, 4)}{rest}. Rings use all features. "] if others else []
+
+    def curve(self, axis: Axis, x: Floats, layout: Json) -> Panel:
+        def probability(recipe: Recipe, weights: Floats) -> Json:
+            return {"y": _product(recipe, weights, axis, None) | {"sigmoid": True}}
+
+        data = [
+            *self.scatter(x, self.shown.positive + self.jitter(0.035, 3)),
+            parts.level(layout["xaxis"]["range"], self.settings.threshold, "threshold"),
+            parts.line(axis.positions, None, self.chance, INK, 2.5, live=probability(self.recipe, self.weights)),
+        ]
+        for (name, model), colour in zip(self.pins, PIN_COLOURS, strict=False):
+            data.append(
+                parts.line(axis.positions, None, name, colour, live=probability(model.recipe, model.weights), key=())
+            )
+        layout["yaxis"] = parts.share_axis(self.chance, (-0.08, 1.08))
+        return Panel("surface", self.title(), data, layout, caption=self.hollow())
+
+    def in_3d(self, surface: Json, x: Floats, y: Floats, layout: Json, caption: list[str]) -> Panel:
+        colours = [[0, CLASS_COLOURS[0]], [0.5, "#e8e4de"], [1, CLASS_COLOURS[1]]]
+        data = [surface | {"type": "surface", "colorscale": colours, "cmin": 0, "cmax": 1, "opacity": 0.85}]
+        for rows, style in self.groups():
+            style |= {"size": 3, "shape": style["shape"].replace("triangle-up", "diamond")}
+            data.append(parts.points(x[rows], y[rows], **style, type="scatter3d", z=self.shown.positive[rows] * 1.0))
+        axes = layout | {"zaxis": parts.share_axis(self.chance)}
+        scene: Json = {
+            name: {k: v for k, v in a.items() if k != "automargin"} | {"title": {"text": a["title"]["text"]}}
+            for name, a in axes.items()
+        }
+        scene |= {"aspectmode": "cube", "camera": {"eye": {"x": -0.9, "y": -2.0, "z": 0.7}}}
+        margin = dict.fromkeys("lrtb", 0)
+        return Panel(
+            "solid", self.title(), data, {"scene": scene, "margin": margin}, caption=["Drag to turn it. ", *caption]
+        )
+
+    def along_z(self) -> Panel:
+        reach = float(np.clip(1.05 * np.abs(self.shown.X @ self.weights[-1]).max(), 4, 1e30))
+        z = np.unique(np.concatenate([np.linspace(-reach, reach, 60), np.linspace(-6, 6, 60)]))
+        heights = self.shown.positive + self.jitter(0.035, 3)
+        data = [parts.line(z, sigmoid(z), self.chance, INK, 2.5)]
+        data.append(parts.line([logit(self.settings.threshold)] * 2, [-0.08, 1.08], "threshold", MUTED, 1.5, "dot"))
+        for rows, style in self.groups():
+            live = {"x": {"weights": self.weights, "across": self.shown.X[rows].T}}
+            data.append(parts.points(None, heights[rows], **style, live=live))
+        layout = {
+            "xaxis": parts.axis("z, the log-odds", (-reach, reach)),
+            "yaxis": parts.share_axis(self.chance, (-0.08, 1.08)),
+        }
+        caption = ["Each row stands at its own z. One on the other class's side of the threshold is classed wrongly. "]
+        if not self.recipe.features:
+            caption = ["With no features, every row gets the same z. Choose a feature in the sidebar. "]
+        return Panel("surface", self.title(), data, layout, caption=[*caption, *self.hollow()])

@@ -1,0 +1,68 @@
+"""A gallery of failures. The Playground's own diagnosis finds each one and supplies its cure."""
+
+from dataclasses import replace
+from functools import cache
+
+import streamlit as st
+
+from core import Settings
+from core.diagnosis import cure, diagnose
+from core.words import described, listing
+
+from .. import stage
+from ..figures.player import player
+from ..text import say
+from . import Lesson, ask, preset, trained
+
+FAULTS = {
+    "Rate too high": preset("breast_cancer", learning_rate=50, epochs=100),
+    "Rate too low": preset("breast_cancer", learning_rate=0.001),
+    "Unscaled features": preset("penguins", standardise=False, learning_rate=0.001),
+    "XOR": preset("xor", interactions=()),
+    "Rare class": preset("rare_class", threshold=0.5),
+    "Separation": preset("sea_lions"),
+    "Overfitting": preset("moons", size=80, noise=0.5, degree=6, penalty="none", test_share=0.5, epochs=2000),
+}
+
+
+@cache
+def cured(fault: str) -> Settings:
+    run = trained(FAULTS[fault])
+    found = diagnose(run)
+    return cure(run, found) if found else run.settings
+
+
+def show() -> Settings:
+    fault = st.pills(
+        "Choose a fault",
+        list(FAULTS),
+        default=next(iter(FAULTS)),
+        required=True,
+        key="fault",
+        label_visibility="collapsed",
+    )
+    found = diagnose(trained(FAULTS[fault]))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        healed = st.toggle(f"Cure it: {found.remedy.lower()}" if found else "Cure it", key=f"cure {fault}")
+        settings = cured(fault) if healed else FAULTS[fault]
+        if healed:
+            say(
+                f"Changed to {listing(described(*change) for change in settings.differences(FAULTS[fault]).items())}.",
+                "info",
+            )
+        elif found:
+            say(found.sentence, "warning")
+    stage.show(replace(player(trained(settings), settings), name="faults", linked=False, subject=f"{fault} {healed}"))
+    overfit = trained(FAULTS["Overfitting"]).curves
+    ask(
+        "faults",
+        "Which of these faults can the training rows never reveal?",
+        ["Rate too high", "Separation", "Overfitting"],
+        2,
+        f"The overfitted run ends with a training loss of {overfit['loss'][-1]:.3f}, which looks splendid. Only the "
+        f"test rows, which it never saw, show the damage: their loss is {overfit['test_loss'][-1]:.3f}.",
+    )
+    return settings
+
+
+LESSON = Lesson("When it goes wrong", show)

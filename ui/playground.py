@@ -1,0 +1,183 @@
+"""The Playground's moving parts: the player with its landscape, sweep and pins, and the diagnosis."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from core import Run, Settings, train
+from core.diagnosis import Diagnosis, cure, diagnose
+from core.exploration import landscape, sweep
+from core.fitting.descent import Path, thinned
+from core.generators import toggled
+from core.run import Setup
+from core.settings import RULES, VIEWS
+from core.types import Progress
+from core.words import described, listing
+
+from . import stage
+from .figures.curves import Pinned
+from .figures.player import player, preview, sweep_stage
+from .figures.surface import axis_features
+from .state import MOST_PINS, Visitor
+from .text import say
+from .widgets import choose, setting
+from .work import compute, my_run, run_key, watched
+
+PREVIEW_SECONDS = 0.5
+
+
+def view_controls(me: Visitor) -> None:
+    settings, recipe = me.settings, me.setup(me.settings).training.recipe
+    views = VIEWS if len(recipe.features) > 1 else {"map": "Curve", "z": "Along z"}
+    view = settings.view if settings.view in views else "map"
+    choose("View", "view", views, view, lambda new: me.change(view=new), buttons=True, label_visibility="collapsed")
+    if len(recipe.features) > 2 and view != "z":
+        _pair(
+            me, "axes", "Feature", [f.name for f in recipe.features], [f.name for f in axis_features(recipe, settings)]
+        )
+    if settings.dataset == "drawn":
+        st.segmented_control(
+            "Class to add",
+            ["blue", "orange"],
+            default="blue",
+            required=True,
+            key="pen",
+            format_func="Add {}".format,
+            label_visibility="collapsed",
+        )
+    setting("sweep", help="Trains a ladder of learning rates together. Drag across it to compare them.")
+    if len(recipe.names) > 1 and not settings.sweep:
+        setting("landscape", help="The loss for every value of two weights, with the path that training took.")
+        if settings.landscape and len(recipe.names) > 2:
+            _pair(me, "landscape_axes", "Weight", recipe.names, [recipe.names[p] for p in _landscape_places(me)])
+
+
+def _pair(me: Visitor, name: str, what: str, options: list[str], pair: list[str]) -> None:
+    def pick(side: int, new: str) -> None:
+        changed = pair[::-1] if new == pair[1 - side] else [new if at == side else old for at, old in enumerate(pair)]
+        me.change(**{name: changed})
+
+    for side, (direction, arrow) in enumerate((("across", "→"), ("up", "↑"))):
+        titles = {option: f"{arrow} {option}" for option in options}
+        choose(
+            f"{what} {direction}",
+            f"{name}{side}",
+            titles,
+            pair[side],
+            partial(pick, side),
+            label_visibility="collapsed",
+            width=165,
+        )
+
+
+def _landscape_places(me: Visitor) -> list[int]:
+    names = me.setup(me.settings).training.recipe.names
+    wanted = dict.fromkeys([*me.settings.landscape_axes, *names[1:], names[0]])
+    return [names.index(name) for name in wanted if name in names][:2]
+
+
+def show_player(me: Visitor) -> tuple[Run, stage.Stage]:
+    settings, due = me.settings, time.monotonic() + PREVIEW_SECONDS
+    previews = st.empty()
+
+    def grow(setup: Setup, so_far: Callable[[], Path]) -> None:
+        nonlocal due
+        if time.monotonic() > due:
+            st.session_state["previews"] = st.session_state.get("previews", 0) + 1
+            with previews:
+                stage.show(preview(setup, settings, so_far()), key=f"-{st.session_state['previews']}")
+            due = time.monotonic() + PREVIEW_SECONDS
+
+    run = my_run(me, grow)
+    if settings.sweep:
+        key = run.setup, replace(settings, learning_rate=None).key("penalty", "descent", "threshold")
+        if me.holds("sweep", key) and settings.learning_rate not in me.memory["sweep"][1].rates:
+            me.forget("sweep")  # a typed rate joins the ladder
+        ladder = compute("sweep", key, "Sweeping", lambda p: sweep(run, p), 8 * run.setup.seconds(settings))
+        shown = sweep_stage(run, settings, ladder)
+    else:
+        ground = None
+        if settings.landscape and len(run.weights) > 1:
+            first, second = _landscape_places(me)
+            ground = (
+                me.remember("landscape", (run.path, first, second), lambda: landscape(run, first, second)),
+                first,
+                second,
+            )
+        shown = player(run, settings, _pinned(me), ground)
+
+    def clicked(panel: str, x: float, y: float) -> None:
+        if panel == "surface":
+            x, y = (x, y) if axis_features(run.setup.training.recipe, settings)[0].name == "x" else (y, x)
+            me.change(points=toggled(me.settings.points, x, y, st.session_state.get("pen") == "orange"))
+        elif not settings.sweep and ground:
+            start = ground[0].held.copy()
+            start[[first, second]] = x, y
+            me.change(start=[float(f"{weight:.4g}") for weight in start])
+
+    # After a preview, the same picture as before must still be sent, so the count goes into it.
+    stage.show(
+        replace(shown, version=st.session_state.get("previews", 0)), lambda rate: me.change(learning_rate=rate), clicked
+    )
+    previews.empty()
+    return run, shown
+
+
+def _pinned(me: Visitor) -> list[tuple[str, Pinned]]:
+    found = []
+    for place, pin in enumerate(me.pins):
+
+        def keep(progress: Progress, pin: Settings = pin) -> Pinned:
+            same = me.holds("run", run_key(me, pin)) and me.memory["run"][1].settings.threshold == pin.threshold
+            run = me.memory["run"][1] if same else train(me.dataset.table(pin), settings=pin, progress=progress)
+            last = len(run.path.epochs) - 1
+            few = thinned(last, 300) if last >= 300 else slice(None)
+            return Pinned(
+                run.path.epochs[few], run.curves["loss"][few], run.curves["threshold_accuracy"][few], run.model
+            )
+
+        seconds = me.setup(me.settings).seconds(pin) * (not me.holds("run", run_key(me, pin)))
+        kept = compute(f"pin {place}", (run_key(me, pin), pin.threshold), "Training a pinned run", keep, seconds)
+        found.append((f"Pin {place + 1}: {_differences(pin, [me.settings, *me.pins])}", kept))
+    return found
+
+
+def _differences(pin: Settings, others: list[Settings]) -> str:
+    """The pin's value for each setting on which the runs on screen disagree."""
+    names = [n for n, rule in RULES.items() if rule.stage != "view" and any(n in pin.differences(o) for o in others)]
+    return listing((described(name, getattr(pin, name)) for name in names), 3) or "this run"
+
+
+def pin_buttons(me: Visitor) -> None:
+    full = len(me.pins) >= MOST_PINS
+    already = any(
+        (run_key(me, pin), pin.threshold) == (run_key(me, me.settings), me.settings.threshold) for pin in me.pins
+    )
+    st.button(
+        "Pin this run",
+        on_click=lambda: me.pins.append(me.settings) if len(me.pins) < MOST_PINS else None,
+        disabled=full or already or me.settings.sweep,
+        help="Four runs are pinned already." if full else "Keeps this run on the charts, to compare with the next.",
+    )
+    if me.pins:
+        st.button("Clear pins", on_click=me.pins.clear)
+    if me.settings.start:
+        st.button("Reset the start", on_click=lambda: me.change(start=()))
+
+
+def show_diagnosis(me: Visitor, run: Run) -> None:
+    found: Diagnosis | None = me.remember("diagnosis", run, lambda: diagnose(run))
+    if found is None:
+        return
+    with st.container(horizontal=True, vertical_alignment="center", key="diagnosis"):
+        say(found.sentence, "warning")
+        if found.cures and st.button(found.remedy, type="primary"):
+            cured = watched("Trying cures", lambda progress: cure(run, found, progress))
+            changes = {n: v for n, v in cured.differences(run.settings).items() if RULES[n].stage != "view"}
+            me.change(**changes)
+            done = f"Changed to {listing(described(name, value) for name, value in changes.items())}."
+            me.messages.append((done if changes else "That did not help here. Try other features.", "info"))
+            st.rerun()

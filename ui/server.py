@@ -1,0 +1,106 @@
+"""What the web server does besides Streamlit's pages: assets, the Host check, and tidying up."""
+
+import asyncio
+import gc
+import gzip
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cache
+from pathlib import Path
+
+import pyarrow as pa
+import streamlit as st
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import Headers
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.responses import Response
+from starlette.types import ASGIApp, Receive, Scope, Send
+from streamlit.runtime import Runtime
+
+from core.parallel import one_core_each
+
+from . import assets
+from .catalogue import catalogue
+
+STREAMLIT_FILES = Path(st.__file__).parent / "static"
+TIDY_SECONDS = 20
+
+
+@cache
+def _paths() -> dict[str, str | Path]:
+    """Ours, and Streamlit's own bundles, which it would send uncompressed to forty laptops."""
+    bundles = (path for path in STREAMLIT_FILES.glob("static/*/*") if path.suffix in (".js", ".css"))
+    ours: dict[str, str | Path] = {assets.address(name): name for name in assets.SOURCES}
+    return ours | {path.relative_to(STREAMLIT_FILES).as_posix(): path for path in bundles}
+
+
+@cache
+def _content(path: str, compressed: bool) -> bytes:
+    source = _paths()[path]
+    data = source.read_bytes() if isinstance(source, Path) else assets.SOURCES[source]().encode()
+    return gzip.compress(data, 6) if compressed else data
+
+
+@cache
+def _front_page() -> str:
+    """Streamlit's page, told to fetch our files at once instead of after the first picture is asked for."""
+    head = (
+        f'<link rel="stylesheet" href="./{assets.address("style.css")}">'
+        f'<script async id="plotly" src="./{assets.address("plotly.js")}"></script>'
+        f'<link rel="modulepreload" href="./{assets.address("stage.js")}">'
+    )
+    page = (STREAMLIT_FILES / "index.html").read_text("utf-8")
+    return page.replace("<title>Streamlit", "<title>Logit Lab").replace("</head>", f"{head}</head>")
+
+
+def _serving_files(app: ASGIApp) -> ASGIApp:
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        base = st.get_option("server.baseUrlPath").strip("/")
+        path = scope.get("path", "").removeprefix("/").removeprefix(base).removeprefix("/")
+        if scope["type"] != "http" or scope["method"] != "GET":
+            await app(scope, receive, send)
+        elif path in _paths():
+            compressed = "gzip" in Headers(scope=scope).get("accept-encoding", "")
+            headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+            headers |= {"Content-Encoding": "gzip"} if compressed else {}
+            content = await run_in_threadpool(_content, path, compressed)
+            await Response(content, 200, headers, MEDIA_TYPES[Path(path).suffix])(scope, receive, send)
+        elif path.startswith("media/"):  # compressing a 400 MB download takes longer than sending it
+            plain = [header for header in scope["headers"] if header[0] != b"accept-encoding"]
+            await app({**scope, "headers": plain}, receive, send)
+        elif "text/html" in Headers(scope=scope).get("accept", "") and path.isalpha() | (not path):
+            await Response(_front_page(), 200, {"Cache-Control": "no-cache"}, "text/html")(scope, receive, send)
+        else:
+            await app(scope, receive, send)
+
+    return serve
+
+
+def _checking_host(app: ASGIApp) -> ASGIApp:
+    """Streamlit checks the Host header of its websocket only."""
+    return TrustedHostMiddleware(app, st.get_option("server.allowedHosts") or ["*"], www_redirect=False)
+
+
+MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
+MIDDLEWARE = [Middleware(_checking_host), Middleware(_serving_files)]
+
+
+@asynccontextmanager
+async def lifespan(_app: object) -> AsyncIterator[None]:
+    one_core_each()
+    catalogue()
+    gc.collect()
+    gc.freeze()  # what is loaded by now stays, so later collections need not look at it
+    tidying = asyncio.create_task(_tidy())
+    yield
+    tidying.cancel()
+
+
+async def _tidy() -> None:
+    """Streamlit forgets a visitor who has left only when the next one leaves, so prompt it."""
+    while True:
+        await asyncio.sleep(TIDY_SECONDS)
+        Runtime.instance()._session_mgr._session_storage._cache.expire()  # type: ignore[attr-defined]
+        gc.collect()
+        pa.default_memory_pool().release_unused()

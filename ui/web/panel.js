@@ -1,0 +1,162 @@
+// @ts-check
+// One chart. Plotly draws it at rest, so hover, zoom and PNG export are right. Canvases draw it in motion.
+
+import { traceAt } from "./frames.js";
+import { paintTrace } from "./paint.js";
+import { element, legend, liveTable, liveText } from "./readouts.js";
+
+const plotly = () => /** @type {any} */ (window).Plotly;
+
+export class Panel {
+  /** @param {(point: number[]) => void} onClick */
+  constructor(onClick) {
+    this.head = element("figcaption");
+    this.plot = /** @type {any} */ (element("div", { className: "ll-plot" }));
+    this.under = element("canvas", { ariaHidden: "true" });
+    this.over = element("canvas", { ariaHidden: "true" });
+    this.chart = element("div", { className: "ll-chart" }, this.under, this.plot, this.over);
+    this.foot = element("div", { className: "ll-foot" });
+    this.root = element("figure", {}, this.head, this.chart, this.foot);
+    /** @type {any} */
+    this.spec = null;
+    /** @type {Record<string, number[]>} */
+    this.zoom = {};
+    this.frame = 0;
+    this.drawn = "";
+    this.drawnSize = [0, 0];
+    this.busy = false;
+    this.listenForClicks(onClick);
+    new ResizeObserver(() => this.size().some((now, i) => now !== this.drawnSize[i]) && this.settle()).observe(this.chart);
+  }
+
+  size() {
+    return [this.chart.clientWidth, this.chart.clientHeight];
+  }
+
+  /** @param {any} spec @param {import("./readouts.js").Update[]} updates */
+  describe(spec, updates) {
+    if (spec.zoomKey !== this.spec?.zoomKey) this.zoom = {};
+    this.spec = spec;
+    this.root.dataset.panel = spec.name;
+    this.root.classList.toggle("ll-clickable", spec.clickable);
+    this.chart.hidden = Boolean(spec.table);
+    this.chart.style.minHeight = spec.height ? `${spec.height}px` : "";
+    const keys = legend([...spec.data, ...spec.overlays], updates);
+    this.head.replaceChildren(element("strong", {}, spec.title), ...keys);
+    this.foot.replaceChildren(...(spec.table ? [liveTable(spec.table, updates)] : []), ...liveText(spec.caption, updates));
+  }
+
+  /** Shows new data as quickly as can be: if only moving traces changed, Plotly can wait. @param {number} frame */
+  draw(frame) {
+    this.frame = frame;
+    if (this.spec.layout.scene || this.drawn !== this.signature()) this.settle();
+    else this.move(frame);
+  }
+
+  signature() {
+    const still = this.spec.data.filter((/** @type {any} */ trace) => !trace.meta?.live);
+    return JSON.stringify([still, this.spec.layout, this.size()], (key, value) =>
+      key === "meta" ? 0 : ArrayBuffer.isView(value) ? String(value) : value,
+    );
+  }
+
+  /** @param {number} frame */
+  move(frame) {
+    this.frame = frame;
+    if (this.spec.layout.scene) return this.busy || this.settle(); // 3D has no canvas; skip frames instead
+    this.root.classList.add("ll-moving");
+    this.paint(this.spec.data.filter((/** @type {any} */ trace) => trace.meta?.live));
+  }
+
+  /** Hands the moving traces back to Plotly. */
+  rest() {
+    if (this.spec.data.some((/** @type {any} */ trace) => trace.meta?.live)) this.settle();
+  }
+
+  settle() {
+    const [width, height] = (this.drawnSize = this.size());
+    if (!width || !height || !this.spec) return;
+    const layout = { ...structuredClone(this.spec.layout), width, height, uirevision: this.spec.layout.scene && this.spec.zoomKey };
+    for (const [axis, range] of Object.entries(this.zoom)) if (layout[axis]) layout[axis].range = [...range];
+    const data = this.spec.data.map((/** @type {any} */ trace, /** @type {number} */ place) => ({
+      ...traceAt(trace, this.frame),
+      meta: undefined,
+      uid: `${trace.meta?.live ? "live" : "still"}${place}`,
+    }));
+    const first = !this.plot.on;
+    this.busy = true;
+    plotly()
+      .react(this.plot, data, layout, (this.config ??= this.configure()))
+      .finally(() => setTimeout(() => (this.busy = false), 100));
+    if (first) {
+      this.plot.on("plotly_relayout", (/** @type {any} */ change) => this.zoomed(change));
+      this.plot.on("plotly_doubleclick", () => this.resetZoom());
+    }
+    this.drawn = this.signature();
+    this.root.classList.remove("ll-moving");
+    this.paint([]);
+  }
+
+  /** @param {any[]} moving */
+  paint(moving) {
+    const { xaxis, yaxis } = this.spec.layout.scene ? /** @type {any} */ ({}) : (this.plot._fullLayout ?? {});
+    const traces = xaxis ? [...moving, ...this.spec.overlays].map((trace) => traceAt(trace, this.frame)) : [];
+    for (const canvas of [this.under, this.over]) {
+      const own = traces.filter((trace) => (trace.type === "heatmap") === (canvas === this.under));
+      const pen = canvas.getContext("2d");
+      canvas.hidden = !own.length;
+      if (!pen || !own.length) continue;
+      const [width, height] = [xaxis._length, yaxis._length];
+      const place = `left:${xaxis._offset}px;top:${yaxis._offset}px;width:${width}px;height:${height}px`;
+      if (canvas.dataset.place !== place) {
+        canvas.style.cssText = canvas.dataset.place = place;
+        [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
+        pen.scale(devicePixelRatio, devicePixelRatio);
+      }
+      pen.clearRect(0, 0, width, height);
+      for (const trace of own) paintTrace(pen, trace, { x: xaxis.c2p, y: yaxis.c2p, height });
+    }
+  }
+
+  /** Plotly forgets a zoom when the default range changes, as it does with every run. @param {any} change */
+  zoomed(change) {
+    for (const axis of ["xaxis", "yaxis"]) {
+      if (Object.keys(change).some((key) => key.startsWith(`${axis}.range`))) this.zoom[axis] = [...this.plot.layout[axis].range];
+    }
+    this.paint([]);
+  }
+
+  resetZoom() {
+    this.zoom = {};
+    this.settle();
+  }
+
+  /** @returns {any} */
+  configure() {
+    const { camera, home } = plotly().Icons;
+    const save = () => {
+      const title = { text: this.spec.title.replaceAll("&", "&amp;").replaceAll("<", "&lt;") };
+      const layout = { ...this.plot.layout, title, showlegend: true, margin: { t: 50 } };
+      plotly().downloadImage({ data: this.plot.data, layout }, { filename: this.spec.name, width: 1000, height: 620, scale: 2 });
+    };
+    const buttons = [
+      { name: "Reset zoom", icon: home, click: () => this.resetZoom() },
+      { name: "Download as PNG", icon: camera, click: save },
+    ];
+    return { displaylogo: false, doubleClick: false, showTips: false, modeBarButtons: [buttons] };
+  }
+
+  /** Plotly reports clicks on points only, and covers the page while the button is down. @param {(point: number[]) => void} onClick */
+  listenForClicks(onClick) {
+    this.chart.addEventListener("pointerdown", (down) => {
+      const area = /** @type {Element} */ (down.target).closest(".nsewdrag");
+      if (!this.spec.clickable || !area || down.button) return;
+      const released = (/** @type {PointerEvent} */ up) => {
+        if (Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY) > 4) return;
+        const [box, { xaxis, yaxis }] = [area.getBoundingClientRect(), this.plot._fullLayout];
+        onClick([xaxis.p2c(down.clientX - box.left), yaxis.p2c(down.clientY - box.top)]);
+      };
+      addEventListener("pointerup", released, { once: true, capture: true });
+    });
+  }
+}

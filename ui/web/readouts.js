@@ -1,0 +1,64 @@
+// @ts-check
+// Words and numbers that follow the frame. Everything is set as text, never as HTML.
+
+import { inFrame } from "./frames.js";
+
+/** @typedef {(frame: number) => void} Update */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag @param {Record<string, any>} properties @param {(Node | string)[]} children
+ */
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return /** @type {HTMLElementTagNameMap[Tag]} */ (made);
+}
+
+const WHOLE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
+const short = (/** @type {number} */ value) =>
+  Math.abs(value) >= 1e6 || (value && Math.abs(value) < 1e-4) ? value.toExponential(2) : String(+value.toPrecision(4));
+
+/** @type {Record<string, (value: number) => string>} */
+export const FORMATS = {
+  whole: (value) => WHOLE.format(value),
+  percent: (value) => `${(100 * value).toFixed(1)}%`,
+  fine: (value) => `${(100 * value).toFixed(2)}%`,
+  fixed: (value) => (Math.abs(value) < 1e4 ? value.toFixed(3) : value.toExponential(2)),
+  cents: (value) => value.toFixed(2),
+  short,
+  term: (value) => `${value < 0 ? "−" : "+"} ${short(Math.abs(value))}`,
+};
+
+/** @param {any[]} parts strings, and values by frame @param {Update[]} updates */
+export function liveText(parts, updates) {
+  return parts.map((part) => {
+    if (typeof part === "string") return part;
+    const text = document.createTextNode("");
+    updates.push((frame) => {
+      const value = inFrame(/** @type {ArrayLike<number>} */ (part.values), frame);
+      text.data = part.words ? part.words[value] : Number.isNaN(value) ? part.absent : FORMATS[part.format](value);
+    });
+    return part.words ? text : element("b", {}, text);
+  });
+}
+
+/** The first row and the first column are headings. @param {any[][][]} rows @param {Update[]} updates */
+export function liveTable(rows, updates) {
+  const cell = (/** @type {any[]} */ parts, /** @type {boolean} */ heading) =>
+    element(heading && parts.length ? "th" : "td", {}, ...liveText(parts, updates));
+  const lines = rows.map((row, r) => element("tr", {}, ...row.map((parts, c) => cell(parts, !r || !c))));
+  return element("table", { className: "ll-table" }, element("tbody", {}, ...lines));
+}
+
+/** A key in HTML wraps on a phone, can hold live figures, and costs Plotly no time. @param {any[]} traces @param {Update[]} updates */
+export function legend(traces, updates) {
+  return traces
+    .filter((trace) => trace.showlegend)
+    .map(({ name, marker, line, fillcolor, meta }) => {
+      const shape = marker?.symbol ?? (marker || fillcolor ? "area" : line.dash);
+      const swatch = element("i", { className: `ll-key ll-${shape}` });
+      swatch.style.color = marker?.color ?? fillcolor ?? line.color;
+      return element("span", {}, swatch, ...liveText(meta?.key ?? [name], updates));
+    });
+}
