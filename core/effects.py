@@ -107,9 +107,8 @@ def tangled(model: Model) -> list[int]:
 
 
 def sentences(model: Model) -> list[str]:
-    """One for each term that has an odds ratio of its own."""
+    """One for each term that has an odds ratio of its own. Each holds with the other features unchanged."""
     recipe, skip, said = model.recipe, tangled(model), []
-    others = ", with the other features unchanged" if len(recipe.features) > 1 else ""
     for term, row in zip(recipe.terms, model.coefficients.iloc[1:].itertuples(), strict=True):
         place, k = term.factors[0]
         if place in skip:
@@ -126,17 +125,18 @@ def sentences(model: Model) -> list[str]:
         size = f"{figure(100 * abs(ratio - 1), 2)}% {'higher' if ratio > 1 else 'lower'}"
         plainly = f", making them {size}" if 0.01 < ratio < 2 else ""
         doubt = " The data cannot tell this apart from no change." if low < 1 < high else ""
-        said.append(
-            f"{change} multiplies the odds of {model.outcome.names[1]} by {figure(ratio, 3)}{plainly}{others}.{doubt}"
-        )
+        said.append(f"{change} multiplies the odds of {model.outcome.names[1]} by {figure(ratio, 3)}{plainly}.{doubt}")
     return said
 
 
 def equation(model: Model, most: int = 12) -> str:
     estimates = model.coefficients["estimate"]
-    terms = [f" {'−' if w < 0 else '+'} {figure(abs(w))} × {name}" for name, w in estimates.iloc[1:].items()]
+    terms = [
+        f" {'−' if w < 0 else '+'} {figure(abs(w))} × {name}"
+        for name, w in zip(model.recipe.equation_names, estimates.iloc[1:], strict=True)
+    ]
     more = f" + … ({len(terms) - most} more terms)" if len(terms) > most else ""
-    return f"log-odds of {model.outcome.names[1]} = {figure(estimates.iloc[0])}{''.join(terms[:most])}{more}"
+    return f"log-odds({model.outcome.names[1]}) = {figure(estimates.iloc[0])}{''.join(terms[:most])}{more}"
 
 
 def contributions(model: Model, case: Sequence[Input]) -> tuple[float, dict[str, float]]:

@@ -91,6 +91,7 @@ class Model:
         """The weights as trained."""
         return self._table(np.eye(len(self.weights)), None)
 
+    @np.errstate(all="ignore")  # an odds ratio can overflow, and is then rightly infinite
     def _table(self, change: Floats, tested: Floats | None) -> pd.DataFrame:
         estimate = change @ self.weights
         error = z = p_value = low = high = np.full(len(estimate), np.nan)
@@ -101,8 +102,7 @@ class Model:
             p_value, low, high = 2 * ndtr(-np.abs(z)), estimate - Z_95 * error, estimate + Z_95 * error
         elif tested is not None:
             p_value, low, high = tested.T
-        with np.errstate(over="ignore"):
-            odds = np.exp([estimate, low, high])
+        odds = np.exp([estimate, low, high])
 
         values = np.column_stack([estimate, error, z, p_value, low, high, *odds])
         return pd.DataFrame(values, pd.Index(self.recipe.names, name="term"), COLUMNS.copy())

@@ -36,7 +36,6 @@ def pose(table: Table, settings: Settings) -> Problem:
         raise InputError("Choose the target: the column to predict.")
     outcome = outcome_of(table[settings.target], settings.positive, settings.cut)
     y = outcome.read(table[outcome.column])
-    y[table.ragged] = np.nan
     notes = [f"The positive class is {quoted(outcome.labels[1])} in {quoted(outcome.column)}."]
     chosen = settings.features
     if chosen is None:

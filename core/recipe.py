@@ -47,6 +47,18 @@ class Recipe:
             taken.append(name)
         return taken
 
+    @property
+    def equation_names(self) -> list[str]:
+        """The terms as an equation writes them: [Sex = male] is 1 where that holds, and 0 elsewhere."""
+        return [
+            " × ".join(
+                f"[{name}]" if isinstance(self.features[place], Category) else name
+                for place, k in term.factors
+                for name in [self.features[place].factor_name(k)]
+            )
+            for term in self.terms
+        ]
+
     def name_of(self, term: Term) -> str:
         return " × ".join(self.features[place].factor_name(k) for place, k in term.factors)
 

@@ -51,7 +51,7 @@ class Scored:
         return Sheet(
             names=[*self.table.names, *(name + suffix for name in ADDED)],
             cells=[
-                *(c.cells for c in columns),
+                *(c.as_typed for c in columns),
                 pa.array(self.probability, mask=unscored),
                 *classes,
                 self.notes,

@@ -67,12 +67,9 @@ def _refusal(me: Visitor) -> None:
 
 def _rows_in_use(me: Visitor) -> None:
     setup = me.setup(me.settings)
-    problem, names = setup.problem, setup.problem.outcome.names
+    problem = setup.problem
     positives = int(problem.y[problem.rows].sum())
-    used = (
-        f"{count(len(problem.rows), 'row')} are usable: {positives:,} {names[1]}, {len(problem.rows) - positives:,} "
-        f"{names[0]}."
-    )
+    used = f"Of the {len(problem.rows):,} usable rows, {positives:,} are positive."
     bullets([f"{problem.notes[0]} {used}", *problem.notes[1:], *setup.training.notes])
     if problem.incomplete or me.settings.fill_missing:
         setting(

@@ -80,7 +80,10 @@ def _coefficients(me: Visitor, model: Model) -> None:
         )
         return
     st.subheader("In words", anchor=False)
-    bullets(sentences(model)[:60])
+    said = sentences(model)
+    if said and len(model.recipe.features) > 1:
+        say("Among rows that are alike in the other features:")
+    bullets(said[:60])
     curved = tangled(model)
     if curved:
         names = listing(model.recipe.features[place].name for place in curved)

@@ -196,4 +196,4 @@ def cells_table(names: list[str], cells: list[Any], total: int, what: str) -> No
 
 
 def preview(table: Table) -> None:
-    cells_table(table.names, [column.cells for column in table.columns], len(table), "As typed")
+    cells_table(table.names, [column.as_typed for column in table.columns], len(table), "As typed")

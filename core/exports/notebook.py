@@ -88,7 +88,7 @@ class LogisticRegression:
         return np.random.random(len(X)) < self.probability(X)
 
 
-rows = pd.read_csv("{DATA_FILE}", float_precision="round_trip").to_numpy(float)
+rows = pd.read_csv("{DATA_FILE}").to_numpy(float)
 model = LogisticRegression().fit(rows[:, :-1], rows[:, -1])
 print(model.w)
 '''

@@ -41,6 +41,11 @@ class Column:
     unsure: bool = False  # the cells alone allow another decimal mark or date order
     doubt: str = ""  # set when nothing in the file settles that, and says how to
     notes: tuple[str, ...] = ()
+    with_ragged: Cells | None = None  # `cells` is blank in ragged rows; where there are any, this is not
+
+    @property
+    def as_typed(self) -> Cells:
+        return self.cells if self.with_ragged is None else self.with_ragged
 
     @property
     def is_quantity(self) -> bool:

@@ -23,6 +23,8 @@ from .layout import HEAD_ROWS, Layout, Row, filled, find_layout
 from .options import SEPARATORS, ReadOptions
 
 HEAD_BYTES = 1_000_000
+# In order of preference: on a short file, the library's own ranking mistakes one for another.
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 NOT_TEXT = (
     "This is not a text table: it holds binary data. Save it as CSV, Excel, ODS or Parquet. "
     "If it is text, choose its encoding."
@@ -82,13 +84,10 @@ def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     if data.isascii() and not encoding:  # already UTF-8, and a big file is spared two copies
         return data, "utf_8"
     if not encoding:
-        # Unrestricted, the library mistakes short Windows files for other code pages.
-        found = charset_normalizer.from_bytes(
-            data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
-        ).best()
-        if found is None:
+        found = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
+        if not found:
             raise InputError(NOT_TEXT)
-        encoding = found.encoding
+        encoding = min((match.encoding for match in found), key=ENCODINGS.index)
     try:
         return data.decode(encoding).removeprefix("\ufeff").encode(), encoding
     except (UnicodeError, LookupError):

@@ -90,7 +90,7 @@ def _typed(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
     habits = habits_of(glances, grid.form.separator or ",", options.decimal)
     columns: list[Column] = []
     for column in each(lambda look: read_column(look, habits), glances, TEXT_COST * len(header) * len(trusted[0])):
-        columns.append(replace(column, cells=grid.columns[len(columns)]) if grid.ragged.size else column)
+        columns.append(replace(column, with_ragged=grid.columns[len(columns)]) if grid.ragged.size else column)
         progress(len(columns) / len(header))
     notes = [*grid.notes, *(note for column in columns for note in column.notes)]
     if grid.form.separator not in ("", ","):
@@ -114,7 +114,7 @@ def _stacked(tables: list[Table], options: ReadOptions) -> Table:
             )
     parts = [[table[name] for table in tables] for name in first.names]
     cells = [
-        pa.chunked_array([c for column in same for c in as_text(column.cells).chunks], pa.string()) for same in parts
+        pa.chunked_array([c for column in same for c in as_text(column.as_typed).chunks], pa.string()) for same in parts
     ]
     starts = np.cumsum([0, *map(len, tables)])
     ragged = np.concatenate([table.ragged + start for table, start in zip(tables, starts, strict=False)])
@@ -123,7 +123,7 @@ def _stacked(tables: list[Table], options: ReadOptions) -> Table:
     columns = [
         replace(
             same[0],
-            cells=whole.cells,
+            cells=whole.cells, with_ragged=whole.with_ragged,
             values=np.concatenate([column.values for column in same]),
             unsure=False,
         )

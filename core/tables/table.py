@@ -28,10 +28,7 @@ class Table:
 
     @cached_property
     def frame(self) -> pd.DataFrame:
-        frame = pd.DataFrame({column.name: column.typed() for column in self.columns})
-        if self.ragged.size:
-            frame.iloc[self.ragged] = None
-        return frame
+        return pd.DataFrame({column.name: column.typed() for column in self.columns})
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:

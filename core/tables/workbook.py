@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from datetime import datetime
+from functools import partial
 from itertools import chain, islice
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -40,9 +41,10 @@ def _read(data: bytes, options: ReadOptions) -> Grid:
     if options.sheet is not None and options.sheet not in titles:
         raise InputError(f"The workbook has no sheet {quoted(options.sheet)}. It has {names(titles)}.")
     # A cover sheet often comes first, so take the first sheet that is shaped like a table.
-    candidates = [book.get_sheet_by_name(title) for title in ([options.sheet] if options.sheet else titles[:1])]
+    load = partial(book.get_sheet_by_name, load_merged_cells=False)
+    candidates = [load(title) for title in ([options.sheet] if options.sheet else titles[:1])]
     if not options.sheet and (candidates[0].height < 5 or candidates[0].width < 2):
-        candidates += [book.get_sheet_by_name(title) for title in titles[1:]]
+        candidates += [load(title) for title in titles[1:]]
     shaped = (sheet for sheet in candidates if sheet.height >= 5 and sheet.width >= 2)
     sheet = next(shaped, None) or max(candidates, key=lambda sheet: sheet.height)
     if sheet.start is None:

@@ -105,7 +105,7 @@ def _equation(setup: Setup, weights: Floats) -> parts.Text:
     recipe = setup.training.recipe
     own = recipe.to_own_units[: EQUATION_TERMS + 1] @ weights.T
     text: list[str | Json] = ["P = 1 / (1 + e⁻ᶻ), where z = ", parts.number(own[0], "short")]
-    for name, values in zip(recipe.names[1:], own[1:], strict=False):
+    for name, values in zip(recipe.equation_names, own[1:], strict=False):
         text += [" ", parts.number(values, "term"), f" × {name}"]
     hidden = len(recipe.names) - len(own)
     return [*text, f" + {hidden:,} more"] if hidden else text
@@ -130,7 +130,7 @@ def _landscape_panel(run: Run, weights: Floats, landscape: Landscape, first: int
         data.append(
             parts.points([landscape.held[first]], [landscape.held[second]], "optimum", parts.SAMPLED, "star", 14)
         )
-    caption = ["Paler is lower. Click to start from there. "]
+    caption = ["Fainter is lower. Click to start from there. "]
     if len(names) > 2:
         caption.append(
             f"A slice: the other weights are held at {'the optimum' if run.optimum else 'their last values'}. "

@@ -58,9 +58,14 @@ def show() -> Settings:
         straight.append(parts.line(x, bias + slope * x, "best fit", ACCENT, 2.5, "dash", key=()))
     z = weights @ [1, FLAVOUR]
     footer: parts.Text = [
-        f"At flavour {FLAVOUR}: the log-odds are ", parts.number(z, "cents"), ", the odds ", parts.number(np.exp(z), "short"),
-        " to 1, and the probability ", parts.number(sigmoid(z), "percent"), ".",
-    ]  # fmt: skip
+        f"At flavour {FLAVOUR}: the log-odds are ",
+        parts.number(z, "cents"),
+        ", the odds ",
+        parts.number(np.exp(z), "short"),
+        " to 1, and the probability ",
+        parts.number(sigmoid(z), "percent"),
+        ".",
+    ]
     across = parts.axis("chocolate flavour", (-10.4, 10.4))
     panels = [
         Panel("line", "Log-odds: a line", straight, {"xaxis": across, "yaxis": parts.axis("z", (-10, 10))}),

@@ -31,9 +31,12 @@ def show() -> Settings:
     accuracies = judged.draws(DRAWS, settings.seed)["accuracy"]
     numbers = np.arange(1, DRAWS + 1)
     footer: parts.Text = [
-        "This draw got ", parts.number(accuracies, "percent"), " right. The mean so far is ",
-        parts.number(np.cumsum(accuracies) / numbers, "fine"), f", and the expectation is {judged.sampled.value:.2%}.",
-    ]  # fmt: skip
+        "This draw got ",
+        parts.number(accuracies, "percent"),
+        " right. The mean so far is ",
+        parts.number(np.cumsum(accuracies) / numbers, "fine"),
+        f", and the expectation is {judged.sampled.value:.2%}.",
+    ]
     panel = draws_panel(judged, accuracies, by_threshold, growing=True)
     stage.show(stage.Stage("draws", [panel], [parts.Slider("Draw", numbers, 0, "whole", 1)], footer))
     coin = EXAMPLE**2 + (1 - EXAMPLE) ** 2

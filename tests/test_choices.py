@@ -1,0 +1,99 @@
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import case, random_frame, text_table
+
+from core import InputError, fit, read_table
+from core.suggest import suggest_target
+
+
+@pytest.mark.parametrize(
+    ("labels", "positive"),
+    [
+        ("yes no", "yes"),
+        ("TRUE FALSE", "TRUE"),
+        ("1 2", "2"),
+        ("9 10", "10"),
+        ("-1 1", "1"),
+        ("fraud legit", "fraud"),
+        ("cured uncured", "cured"),
+        ("cat dog", "dog"),
+    ],
+)
+def test_the_usual_positive_class_is_chosen_and_stated(labels, positive):
+    model = fit(text_table("y\n" + "\n".join(labels.split() * 3)), "y")
+    assert model.outcome.positive == (positive,)
+    assert f"positive class is “{positive}”" in model.notes[0]
+
+
+def test_more_classes_need_a_choice_or_a_cut():
+    table = read_table(random_frame(1))
+    with pytest.raises(InputError, match="which count as positive"):
+        fit(table, "tied")
+    picked, cut = fit(table, "tied", positive=[3, 4.0]), fit(table, "tied", cut=2)
+    np.testing.assert_allclose(picked.weights, cut.weights)
+    with pytest.raises(InputError, match="“7” is not in"):
+        fit(table, "tied", positive=7)
+
+
+def test_poor_features_are_left_out_each_with_its_reason():
+    frame, random = random_frame(2), np.random.default_rng(0)
+    extra = {
+        "n": (np.arange(1, 401), "row number"),
+        "customer_id": (random.integers(1e6, 1e7, 400), "ID"),
+        "remark": ([f"call {n}" for n in range(400)], "free text"),
+        "site": ("north", "constant"),
+        "sparse": (np.where(random.random(400) < 0.8, np.nan, random.random(400)), "mostly empty"),
+        "gappy": (np.where(random.random(400) < 0.4, np.nan, random.random(400)), "too few complete rows"),
+        "outcome again": (frame.y.map({0: "lost", 1: "won"}), "gives the answer away"),
+        "when": (pd.date_range("2020-01-01", periods=400), "dates"),
+    }
+    table = read_table(frame.assign(**{name: values for name, (values, _) in extra.items()}))
+    model = fit(table, **suggest_target(table))
+    assert [feature.name for feature in model.recipe.features] == ["tiny", "huge", "tied", "group"]
+    for name, (_, reason) in extra.items():
+        assert any(f"“{name}”" in note and reason in note for note in model.notes), name
+
+
+def test_incomplete_rows_are_left_out_and_blamed_or_filled():
+    frame = random_frame(3)
+    frame.loc[:9, "huge"], frame.loc[20:22, "y"] = np.nan, np.nan
+    table = read_table(frame)
+    model = fit(table, "y")
+    assert model.row_count == 387
+    assert any("10 incomplete rows" in note and "“huge”" in note for note in model.notes)
+    assert not model.predict(table).frame.probability.isna().any()
+    by_hand = frame.fillna({"huge": frame.dropna(subset="y").huge.median()})
+    np.testing.assert_allclose(
+        fit(table, "y", fill_missing=True).weights, fit(read_table(by_hand), "y").weights, atol=1e-9
+    )
+
+
+def test_constant_and_redundant_columns_are_left_out_by_name():
+    for features in (None, ["dose", "saturday", "sunday", "weekend", "site"]):
+        model = fit(case("weekend_dummies"), "cured", features=features)
+        assert model.deviance == pytest.approx(49.674322, abs=1e-6)
+        assert list(model.coefficients.index) == ["Intercept", "dose", "saturday", "sunday"]
+        assert all(f"“{name}”" in " ".join(model.notes) for name in ("site", "weekend"))
+
+
+def test_the_reference_level_changes_the_coefficients_but_not_the_fit():
+    table = read_table(random_frame(4))
+    first, other = fit(table, "y"), fit(table, "y", references={"group": "B"})
+    assert other.coefficients.estimate["group = a"] == pytest.approx(-first.coefficients.estimate["group = b"])
+    assert other.deviance == pytest.approx(first.deviance)
+
+
+def test_rare_levels_are_pooled_only_among_many():
+    frame = random_frame(5).assign(town=[f"t{n % 10}" for n in range(394)] + ["x", "x", "y", "y", "z", "z"])
+    model = fit(read_table(frame), "y", features=["town"])
+    assert model.recipe.features[0].pooled == ("x", "y", "z")
+    assert len(model.weights) == 11
+
+
+def test_a_tiny_level_that_separates_is_named_with_its_rows():
+    frame = random_frame(6)
+    frame.loc[:1, ["group", "y"]] = ["d", 1]
+    model = fit(read_table(frame), "y")
+    assert model.method == "Firth"
+    assert "“group = d” (2 rows" in model.notes[-1]

@@ -1,0 +1,66 @@
+import numpy as np
+import plotly.graph_objects as go
+import pytest
+from helpers import run_of
+
+from core.datasets import built_in
+from core.exploration import landscape, sweep
+from core.metrics import Judged
+from core.slices import Axis, slice_of
+from ui.figures import evaluation, explanation
+from ui.figures.player import player, sweep_stage
+
+ALL_CANCER = built_in()["breast_cancer"].fixed.names[:-1]
+
+
+@pytest.mark.parametrize("standardise", [True, False])
+def test_a_slice_multiplies_out_to_the_models_own_log_odds(standardise):
+    features = ["bill_depth_mm", "species", "bill_length_mm", "island"]
+    pairs = [("species", "bill_depth_mm"), ("island", "bill_length_mm")]
+    model = run_of("penguins", features=features, degree=3, interactions=pairs, standardise=standardise, epochs=3).model
+    x, y = (Axis.of(feature) for feature in model.recipe.features[:2])
+    cut = slice_of(model.recipe, x, y)
+    z = np.einsum("g,gi,gj->ji", model.weights @ cut.fold, cut.across, cut.up)
+    inputs = model.recipe.unknown(z.size)
+    inputs[:2] = (grid.ravel() for grid in np.meshgrid(x.positions, y.input_for(y.feature)))
+    np.testing.assert_allclose(z.ravel(), model.log_odds(inputs, z.size), rtol=1e-9)
+
+
+def test_figures_are_valid_plotly():
+    run = run_of("penguins", features=["bill_depth_mm", "species"], interactions=[("bill_depth_mm", "species")])
+    judged, names = Judged(run.setup.test.rows.y, run.setup.test.rows.X @ run.weights), ("a", "b")
+    stages = [player(run, run.settings.but(view=view), (), (landscape(run, 1, 2), 1, 2)) for view in ("map", "3d", "z")]
+    stages += [sweep_stage(run, run.settings, sweep(run)), evaluation.threshold_stage(judged, names, 0.5)]
+    panels = [panel for stage in stages for panel in stage.panels]
+    panels += [evaluation.calibration_panel(judged, names), evaluation.shares_panel(names, 0.1, 0.2, 0.3)]
+    panels += [explanation.effect_panel(run.model, place) for place in (0, 1)]
+    panels += [
+        explanation.forest_panel(run.model.coefficients, ""),
+        explanation.waterfall_panel(run.model, 0, {"a": 1, "b": -2}),
+    ]
+    for panel in panels:
+        spec = panel.spec()
+        assert len(go.Figure(spec["data"], spec["layout"]).data) == len(panel.data)
+
+
+@pytest.mark.parametrize(
+    ("dataset", "changes"),
+    [
+        *((dataset, {"epochs": 2000}) for dataset in built_in()),
+        ("breast_cancer", {"epochs": 2000, "features": ALL_CANCER}),
+        ("breast_cancer", {"epochs": 2000, "features": ALL_CANCER, "view": "z"}),
+        ("breast_cancer", {"epochs": 2000, "features": ALL_CANCER[:4], "degree": 6}),
+        ("election", {"epochs": 2000, "learning_rate": 300, "batch_size": 400}),
+        ("moons", {"epochs": 100_000, "degree": 6, "size": 400}),
+        ("moons", {"epochs": 2000, "degree": 6, "size": 2000, "noise": 1, "learning_rate": 20}),
+    ],
+)
+def test_a_change_sends_under_150_kb(dataset, changes):
+    run = run_of(dataset, **changes)
+    page_around_it = 15_000
+    assert len(player(run, run.settings).packed()) < 150_000 - page_around_it
+
+
+def test_the_player_gets_every_epoch_of_an_ordinary_run():
+    run = run_of("breast_cancer", epochs=2000)
+    assert player(run, run.settings).sliders[0].values.tolist() == list(range(2001))

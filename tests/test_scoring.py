@@ -1,0 +1,107 @@
+import csv
+import io
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from helpers import case, random_frame, text_table
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core import InputError, fit, read_table
+
+
+@pytest.fixture(scope="module")
+def model():
+    return fit(case("na_is_a_place"), "cured")
+
+
+def rows_of(data, separator=","):
+    return list(csv.reader(io.StringIO(data.decode("utf-8-sig"), newline=""), delimiter=separator))
+
+
+def test_new_rows_come_back_as_typed_with_notes(model):
+    scored = model.predict(case("new_rows"))
+    frame = scored.frame
+    assert list(frame)[-4:] == ["probability", "predicted", "sampled", "note"]
+    assert frame.probability[0] == pytest.approx(0.375340, abs=1e-6)
+    assert frame.note[0] == ""
+    assert all(word in note for word, note in zip(["LATAM", "median", "far outside"], frame.note[1:], strict=True))
+    rows = rows_of(scored.to_csv())
+    assert rows[1][:6] == ["9007199254740993117", "None", "NA", "00420", "0.50", "'=1+1"]
+    assert rows[4][5] == "-3.5"
+    assert [float(row[6]) for row in rows[1:]] == frame.probability.tolist()
+    assert (scored.sheet.formula_count, scored.sheet.fragile_columns) == (1, ["ticket", "postcode"])
+    cells = openpyxl.load_workbook(io.BytesIO(scored.to_xlsx())).active[2]
+    assert [cell.value for cell in cells[:6]] == ["9007199254740993117", "None", "NA", "00420", 0.5, "=1+1"]
+    assert cells[5].data_type == "s"
+
+
+def test_an_unknown_level_takes_the_frequency_weighted_mean_effect(model):
+    z = model.predict(
+        text_table("dose,region,cover\n" + "".join(f"0.5,{r},Basic\n" for r in ["APAC", "EU", "NA", "", "Mars"]))
+    ).z
+    np.testing.assert_allclose(z[3:], np.average(z[:3], weights=[13, 13, 14]))
+
+
+def test_the_second_file_may_be_written_another_way(model):
+    expected = model.predict(text_table("dose,region,cover\n0.5,NA,None\n0.25,EU,Basic\n")).probability
+    scored = model.predict(text_table("COVER ;extra;Region;Dose\nnone;x;na;0,5\n basic;y;eu;0,25\n"))
+    np.testing.assert_array_equal(scored.probability, expected)
+    assert rows_of(scored.to_csv(), ";")[1][3:5] == ["0,5", str(expected[0]).replace(".", ",")]
+
+
+def test_the_model_guides_what_a_second_file_cannot_show():
+    frame = random_frame(1).assign(huge=lambda f: f.huge.round(), tied=lambda f: "00" + f.tied.astype(str))
+    model = fit(read_table(frame), "y", features=["huge", "tied"])
+    expected = model.predict(text_table("huge,tied\n512345,002\n")).frame
+    found = model.predict(text_table("huge;tied\n512,345;2\n")).frame
+    assert (found.probability[0], found.note[0]) == (expected.probability[0], "")
+
+
+def test_a_missing_feature_is_refused_by_name_and_an_empty_one_is_filled(model):
+    with pytest.raises(InputError, match="“dose”"):
+        model.predict(text_table("region,cover\nEU,None\n"))
+    assert model.predict(text_table("dose,region,cover\n,EU,None\n,EU,Basic\n")).frame.note.str.contains("median").all()
+
+
+def test_a_users_column_is_never_overwritten(model):
+    frame = model.predict(text_table("dose,region,cover,Probability,note\n0.5,EU,None,mine,also\n")).frame
+    assert (frame.Probability[0], frame.note[0]) == ("mine", "also")
+    assert 0 < frame.probability_2[0] < 1
+
+
+def test_the_target_is_used_where_the_file_has_it(model):
+    assert model.predict(case("new_rows")).truth is None
+    assert model.predict(text_table("dose,region,cover,Cured\n0.5,EU,None,YES\n0.5,EU,None,no\n")).truth.tolist() == [
+        1,
+        0,
+    ]
+
+
+CELLS = st.lists(st.text("=+-@\t\r\n \",;|'a1é.", min_size=1, max_size=6), min_size=1, max_size=8)
+
+
+@given(CELLS, st.sampled_from(",;\t"))
+def test_an_apostrophe_is_the_only_change_to_a_cell_and_no_formula_survives(cells, separator):
+    frame = pd.DataFrame({"dose": 0.5, "age": 40, "=remark": ["plain", "words", "first", *cells]})
+    data = frame.to_csv(index=False, sep=separator, quoting=csv.QUOTE_ALL).encode()
+    scored = fit(case("clean"), "cured").predict(read_table(data))
+    written = [row[2] for row in rows_of(scored.to_csv(), separator)]
+    typed = ["=remark", *frame["=remark"]]
+    assert all(new in (old, f"'{old}") for old, new in zip(typed, written, strict=True))
+    assert scored.sheet.formula_count == sum(old != new for old, new in zip(typed, written, strict=True))
+    for cell in written:
+        assert not cell.startswith(("=", "@", "\t", "\r"))
+        assert not (cell.startswith(("+", "-")) and "a" in cell)
+
+
+def test_a_big_file_keeps_its_order_across_batches():
+    frame = random_frame(2, 150_000)
+    table = read_table(frame.to_csv(index=False).encode())
+    scored = fit(table, "y").predict(table)
+    back = pd.read_csv(io.BytesIO(scored.to_csv()))
+    pd.testing.assert_frame_equal(back[list(frame)], frame)
+    np.testing.assert_array_equal(back.probability, scored.probability)
+    assert back.sampled.mean() == pytest.approx(back.probability.mean(), abs=0.005)
