@@ -52,6 +52,7 @@ def main() -> None:
     host = "0.0.0.0" if arguments.share else "127.0.0.1"
     port = arguments.port or free_port(host)
     flags = [f"--server.address={host}", f"--server.port={port}", "--logger.hideWelcomeMessage=true"]
+    flags += ["--browser.serverAddress=localhost"]
     flags += ["--server.headless=true"] * arguments.no_browser
     print(f"Logit Lab is at http://localhost:{port}", flush=True)
     if arguments.share:

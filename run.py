@@ -25,7 +25,7 @@ def python(*arguments: str, folder: Path = ROOT) -> None:
 
 def install(*lists: str) -> None:
     """Runs pip only when a list has changed, so that later starts need no network."""
-    if not PYTHON.exists():
+    if not PYTHON.with_stem("pip").exists():  # not Python itself, which a failed attempt leaves behind
         venv.create(ENVIRONMENT, with_pip=True)
     stamps = {ENVIRONMENT / f"installed-{name.replace('/', '-')}": (ROOT / name).read_text("utf-8") for name in lists}
     if any(not stamp.exists() or stamp.read_text("utf-8") != wanted for stamp, wanted in stamps.items()):

@@ -71,7 +71,8 @@ def _unscaled(run: Run) -> Diagnosis | None:
         return None
     sizes = np.sqrt((run.setup.training.rows.sample(2000).X ** 2).mean(axis=0))
     spread = sizes.max() / sizes[sizes > 0].min()
-    if spread < 10 or not (_diverges(run) or _oscillates(run) or _unfinished(run)):
+    crawls = _unfinished(run) if run.optimum else _gap(run) > 0.2
+    if spread < 10 or not (crawls or _diverges(run) or _oscillates(run)):
         return None
     sentence = (
         f"The features are not standardised, and some terms are {figure(spread, 2)} times the size of others, "
@@ -145,9 +146,7 @@ def _separable(run: Run) -> Diagnosis | None:
 
 
 def _unfinished(run: Run) -> Diagnosis | None:
-    if not run.optimum:  # with nowhere to arrive, only a run that has hardly started is unfinished
-        return None if run.settings.standardise or _gap(run) < 0.2 else Diagnosis("unfinished", "")
-    if _gap(run) < max(0.01, 0.04 * run.optimum.loss):
+    if not run.optimum or _gap(run) < max(0.01, 0.04 * run.optimum.loss):
         return None
     sentence = (
         f"The run has not finished: its loss is {figure(run.curves['loss'][-1], 3)}, "

@@ -22,9 +22,13 @@ class Landscape:
     rows: int
 
 
+def slice_point(run: Run) -> Floats:
+    """A landscape goes through the optimum, so that its lowest point is the real one; or through the run's end."""
+    return run.optimum.weights if run.optimum else run.weights
+
+
 def landscape(run: Run, first: int, second: int) -> Landscape:
-    """The slice goes through the optimum, so that its lowest point is the real one; or through the run's end."""
-    held = run.optimum.weights if run.optimum else run.weights
+    held = slice_point(run)
     rows = run.setup.training.rows.sample(LANDSCAPE_ROWS)
     axes = []
     for place in (first, second):

@@ -1,4 +1,4 @@
-"""Settings as the query of a link, and back. The format is in docs/teaching.md."""
+"""Settings as the query of a link, and back. The format is in docs/hosting.md."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

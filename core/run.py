@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -29,6 +29,13 @@ class Setup:
     problem: Problem
     training: Design
     test: Design | None
+    _optima: dict[tuple[float, float], Optimum | None] = field(default_factory=dict)
+
+    def optimum(self, settings: Settings, progress: Progress = silent) -> Optimum | None:
+        key = settings.l1, settings.l2
+        if key not in self._optima:
+            self._optima[key] = find_optimum(self.training.rows, *key, progress)
+        return self._optima[key]
 
     def start(self, settings: Settings) -> Floats:
         size = len(self.training.recipe.names)
@@ -85,9 +92,9 @@ class Run:
     def history(self) -> pd.DataFrame:
         return pd.DataFrame({"epoch": self.path.epochs, **self.curves})
 
-    @cached_property
+    @property
     def optimum(self) -> Optimum | None:
-        return find_optimum(self.setup.training.rows, self.settings.l1, self.settings.l2)
+        return self.setup.optimum(self.settings)
 
     @cached_property
     def model(self) -> Model:

@@ -5,7 +5,7 @@ import streamlit as st
 from core import Run
 from core.exports.notebook import DATA_FILE, notebook_code, training_rows
 from ui.downloads import download
-from ui.playground import pin_buttons, show_diagnosis, show_player, view_controls
+from ui.playground import run_buttons, show_diagnosis, show_player, view_controls
 from ui.stage import offline_page
 from ui.state import Visitor
 from ui.text import say
@@ -20,7 +20,7 @@ def show(me: Visitor) -> None:
     with st.container():
         show_diagnosis(me, run)
     with st.container(horizontal=True, vertical_alignment="center"):
-        pin_buttons(me)
+        run_buttons(me, run)
         if not me.settings.present:
             if st.button("Show the code"):
                 _code(run)

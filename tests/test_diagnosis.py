@@ -39,6 +39,8 @@ def test_each_fault_is_named_and_its_cure_cures(kind, settings):
 
 
 @pytest.mark.parametrize("dataset", [key for key in built_in() if key != "sea_lions"])
-@pytest.mark.parametrize("changes", [{}, {"optimiser": "momentum"}, {"penalty": "l2", "strength": 0.01}, {"test_share": 0}])
+@pytest.mark.parametrize(
+    "changes", [{}, {"optimiser": "momentum"}, {"penalty": "l2", "strength": 0.01}, {"test_share": 0}]
+)
 def test_healthy_runs_get_no_diagnosis(dataset, changes):
     assert diagnose(run_of(dataset, **changes)) is None

@@ -3,6 +3,8 @@ import zipfile
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet
 import pytest
 import xlsxwriter
 import xlwt
@@ -190,7 +192,7 @@ def test_a_decimal_comma_far_down_a_column_is_still_found():
 
 def test_an_ambiguous_mark_is_refused_by_name_until_settled():
     text = "x\ty\n1,234\t0\n5,678\t1\n2,345\t1\n4,567\t0\n"
-    with pytest.raises(InputError, match="“x”.*decimal mark"):
+    with pytest.raises(InputError, match=r"“x”.*decimal mark"):
         fit(text_table(text), "y")
     assert text_table(text, decimal=",").frame.x[0] == 1.234
 
@@ -288,6 +290,10 @@ def test_limits_refuse_before_the_memory_is_taken(tmp_path):
 
     with pytest.raises(InputError, match="cells"):
         read_table(saved(far_apart))
+
+    repeated = pa.DictionaryArray.from_arrays(np.zeros(100_000, np.int32), ["x" * 100_000])
+    with pytest.raises(InputError, match="Unpacked"):
+        read_table(saved(lambda stream: pyarrow.parquet.write_table(pa.table({"text": repeated}), stream)))
 
     def claims_to_be_huge(stream):
         with zipfile.ZipFile(stream, "w") as archive:

@@ -25,7 +25,8 @@ def plotly_script() -> str:
 
 
 SOURCES = {
-    "plotly.js": plotly_script,
+    # The comment asks Chromium to compile it while it downloads, off the page's own thread.
+    "plotly.js": lambda: "//# allFunctionsCalledOnLoad\n" + plotly_script(),
     "stage.js": stage_script,
     "style.css": lambda: read("style.css") + read("page.css"),
 }

@@ -4,12 +4,13 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from core import Run, Settings, train
 from core.diagnosis import Diagnosis, cure, diagnose
-from core.exploration import landscape, sweep
+from core.exploration import landscape, slice_point, sweep
 from core.fitting.descent import Path, thinned
 from core.generators import toggled
 from core.run import Setup
@@ -39,20 +40,27 @@ def view_controls(me: Visitor) -> None:
             me, "axes", "Feature", [f.name for f in recipe.features], [f.name for f in axis_features(recipe, settings)]
         )
     if settings.dataset == "drawn":
-        st.segmented_control(
-            "Class to add",
-            ["blue", "orange"],
-            default="blue",
-            required=True,
-            key="pen",
-            format_func="Add {}".format,
-            label_visibility="collapsed",
-        )
+        _pen(me)
     setting("sweep", help="Trains a ladder of learning rates together. Drag across it to compare them.")
     if len(recipe.names) > 1 and not settings.sweep:
         setting("landscape", help="The loss for every value of two weights, with the path that training took.")
         if settings.landscape and len(recipe.names) > 2:
             _pair(me, "landscape_axes", "Weight", recipe.names, [recipe.names[p] for p in _landscape_places(me)])
+
+
+def _pen(me: Visitor) -> None:
+    hidden: dict[str, Any] = {"label_visibility": "collapsed", "format_func": "Add {}".format}
+    st.segmented_control("Class to add", ["blue", "orange"], default="blue", required=True, key="pen", **hidden)
+    with st.popover("Add by keyboard"):
+        for name in "xy":
+            st.number_input(name, 0.0, 10.0, 5.0, 0.5, "%g", key=f"pen {name}")
+        st.button(
+            "Add or remove this point", on_click=lambda: _draw(me, st.session_state["pen x"], st.session_state["pen y"])
+        )
+
+
+def _draw(me: Visitor, x: float, y: float) -> None:
+    me.change(points=toggled(me.settings.points, x, y, st.session_state.get("pen") == "orange"))
 
 
 def _pair(me: Visitor, name: str, what: str, options: list[str], pair: list[str]) -> None:
@@ -111,12 +119,9 @@ def show_player(me: Visitor) -> tuple[Run, stage.Stage]:
 
     def clicked(panel: str, x: float, y: float) -> None:
         if panel == "surface":
-            x, y = (x, y) if axis_features(run.setup.training.recipe, settings)[0].name == "x" else (y, x)
-            me.change(points=toggled(me.settings.points, x, y, st.session_state.get("pen") == "orange"))
-        elif not settings.sweep and ground:
-            start = ground[0].held.copy()
-            start[[first, second]] = x, y
-            me.change(start=[float(f"{weight:.4g}") for weight in start])
+            _draw(me, *((x, y) if axis_features(run.setup.training.recipe, settings)[0].name == "x" else (y, x)))
+        else:
+            _start_from(me, run, x, y)
 
     # After a preview, the same picture as before must still be sent, so the count goes into it.
     stage.show(
@@ -124,6 +129,12 @@ def show_player(me: Visitor) -> tuple[Run, stage.Stage]:
     )
     previews.empty()
     return run, shown
+
+
+def _start_from(me: Visitor, run: Run, across: float, up: float) -> None:
+    start = slice_point(run).copy()
+    start[_landscape_places(me)] = across, up
+    me.change(start=[float(f"{weight:.4g}") for weight in start])
 
 
 def _pinned(me: Visitor) -> list[tuple[str, Pinned]]:
@@ -151,7 +162,7 @@ def _differences(pin: Settings, others: list[Settings]) -> str:
     return listing((described(name, getattr(pin, name)) for name in names), 3) or "this run"
 
 
-def pin_buttons(me: Visitor) -> None:
+def run_buttons(me: Visitor, run: Run) -> None:
     full = len(me.pins) >= MOST_PINS
     already = any(
         (run_key(me, pin), pin.threshold) == (run_key(me, me.settings), me.settings.threshold) for pin in me.pins
@@ -164,6 +175,10 @@ def pin_buttons(me: Visitor) -> None:
     )
     if me.pins:
         st.button("Clear pins", on_click=me.pins.clear)
+    if me.settings.landscape and not me.settings.sweep and len(run.weights) > 1:
+        with st.popover("Type a start"):
+            across, up = (st.number_input(f"Weight {way}", -1e6, 1e6, 0.0, 0.5, "%g") for way in ("across", "up"))
+            st.button("Start from there", on_click=_start_from, args=(me, run, across, up))
     if me.settings.start:
         st.button("Reset the start", on_click=lambda: me.change(start=()))
 

@@ -1,11 +1,12 @@
-"""What the web server does besides Streamlit's pages: assets, the Host check, and tidying up."""
+"""What the web server does besides Streamlit's pages: its files, and tidying up."""
 
 import asyncio
 import gc
 import gzip
+import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -13,17 +14,18 @@ import streamlit as st
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
 from starlette.middleware import Middleware
-from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.responses import Response
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit.runtime import Runtime
 
+from core.limits import MEGABYTE
 from core.parallel import one_core_each
 
-from . import assets
+from . import assets, guards
 from .catalogue import catalogue
 
 STREAMLIT_FILES = Path(st.__file__).parent / "static"
+MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 TIDY_SECONDS = 20
 
 
@@ -68,8 +70,8 @@ def _serving_files(app: ASGIApp) -> ASGIApp:
             await Response(content, 200, headers, MEDIA_TYPES[Path(path).suffix])(scope, receive, send)
         elif path.startswith("media/"):  # compressing a 400 MB download takes longer than sending it
             plain = [header for header in scope["headers"] if header[0] != b"accept-encoding"]
-            await app({**scope, "headers": plain}, receive, send)
-        elif "text/html" in Headers(scope=scope).get("accept", "") and path.isalpha() | (not path):
+            await app({**scope, "headers": plain}, receive, partial(_send_in_pieces, send))
+        elif "text/html" in Headers(scope=scope).get("accept", "") and (path.isalpha() or not path):
             await Response(_front_page(), 200, {"Cache-Control": "no-cache"}, "text/html")(scope, receive, send)
         else:
             await app(scope, receive, send)
@@ -77,24 +79,38 @@ def _serving_files(app: ASGIApp) -> ASGIApp:
     return serve
 
 
-def _checking_host(app: ASGIApp) -> ASGIApp:
-    """Streamlit checks the Host header of its websocket only."""
-    return TrustedHostMiddleware(app, st.get_option("server.allowedHosts") or ["*"], www_redirect=False)
+async def _send_in_pieces(send: Send, message: Message) -> None:
+    """Sent whole, a big download would be copied again and again on its way to the socket."""
+    body = message.get("body", b"")
+    if len(body) <= MEGABYTE:
+        return await send(message)
+    for at in range(0, len(body), MEGABYTE):
+        await send({**message, "body": body[at : at + MEGABYTE], "more_body": True})
+    await send({**message, "body": b""})
 
 
-MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
-MIDDLEWARE = [Middleware(_checking_host), Middleware(_serving_files)]
+MIDDLEWARE = [
+    Middleware(layer) for layer in (guards.known_hosts, guards.own_pages, guards.bounded_uploads, _serving_files)
+]
 
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     one_core_each()
+    _send_without_delay()
     catalogue()
     gc.collect()
     gc.freeze()  # what is loaded by now stays, so later collections need not look at it
     tidying = asyncio.create_task(_tidy())
     yield
     tidying.cancel()
+
+
+def _send_without_delay() -> None:
+    """Streamlit's socket holds small messages back for up to 40 ms, and it gives no handle to change that."""
+    for found in gc.get_objects():
+        if type(found) is socket.socket and found.fileno() >= 0 and found.family in (socket.AF_INET, socket.AF_INET6):
+            found.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # its connections inherit this
 
 
 async def _tidy() -> None:

@@ -23,6 +23,13 @@ export default function ({ parentElement, setTriggerValue }) {
     const epoch = document.querySelector("[data-epoch]")?.dataset.epoch;
     setTriggerValue("share", { epoch, page: location.origin + location.pathname });
   };
+  // After a server restart Streamlit reconnects in silence. Asking for a run restores the page from its address.
+  const app = document.querySelector("[data-test-connection-state]");
+  const watcher = new MutationObserver(() => {
+    if (app.dataset.testConnectionState === "CONNECTED") setTriggerValue("share", null);
+  });
+  window.reconnection?.disconnect();
+  if (app) (window.reconnection = watcher).observe(app, { attributeFilter: ["data-test-connection-state"] });
 }
 """
 

@@ -83,7 +83,10 @@ def read_arrived(slot: str) -> Attempt | None:
         return None
     try:
         table = watched(
-            "Reading", lambda p: read_table(files.contents, progress=p, **files.options), lambda: done_with(slot)
+            "Reading",
+            lambda p: read_table(files.contents, progress=p, **files.options),
+            lambda: done_with(slot),
+            slow=sum(map(len, files.contents)) > 3_000_000,
         )
     except InputError as error:
         return Attempt(files, problem=str(error))

@@ -1,5 +1,6 @@
 """Widgets that show a value which lives elsewhere, usually in the settings."""
 
+import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -23,8 +24,9 @@ def bind(name: str, value: Any, apply: Apply, scope: Any = None) -> Bound:
     """When the value changes from outside, the widget is made anew under another key.
 
     Writing to the old key would race with the browser, which can send the old value back as if it were an edit.
+    Keys start from the clock, so that after a server restart none matches a widget that is still on screen.
     """
-    generation, origin, old_scope = st.session_state.get(f"bound {name}", (0, value, scope))
+    generation, origin, old_scope = st.session_state.get(f"bound {name}", (time.time_ns(), value, scope))
     if st.session_state.get(f"{name}-{generation}", origin) != value or scope != old_scope:
         generation, origin = generation + 1, value
     st.session_state[f"bound {name}"] = generation, origin, scope

@@ -13,7 +13,7 @@ from core import Model, Run, Settings, fit
 from core.evaluation import Evaluation, cross_validate, evaluate_run
 from core.fitting.descent import Path
 from core.run import Setup, judged, run_on
-from core.types import Progress
+from core.types import Progress, part
 from core.words import count
 
 from .state import Visitor, visitor
@@ -42,9 +42,11 @@ def compute(slot: str, key: Any, doing: str, work: Callable[[Progress], Value], 
     return me.remember(slot, key, lambda: watched(doing, work, lambda: me.remember("stopped", (slot, key), bool)))
 
 
-def watched(doing: str, work: Callable[[Progress], Value], on_stop: Callable[[], Any] | None = None) -> Value:
-    """Shows a bar and a Stop button once the work has gone on for a moment."""
-    due, bar = time.monotonic() + PATIENCE, None
+def watched(
+    doing: str, work: Callable[[Progress], Value], on_stop: Callable[[], Any] | None = None, slow: bool = False
+) -> Value:
+    """Shows a bar and a Stop button once the work has gone on for a moment, or at once if it is known to be slow."""
+    due, bar = (0 if slow else time.monotonic() + PATIENCE), None
 
     def progress(share: float) -> None:
         nonlocal due, bar
@@ -73,7 +75,9 @@ def my_run(me: Visitor, preview: Preview | None = None) -> Run:
     setup = me.setup(settings)
 
     def train(progress: Progress) -> Run:
-        return run_on(setup, settings, progress, (lambda so_far: preview(setup, so_far)) if preview else None)
+        setup.optimum(settings, part(progress, 0, 0.05))  # every page wants it, and here it has a progress bar
+        watch = (lambda so_far: preview(setup, so_far)) if preview else None
+        return run_on(setup, settings, part(progress, 0.05, 1), watch)
 
     key = run_key(me, settings)
     run = compute("run", key, "Training", train, setup.seconds(settings))

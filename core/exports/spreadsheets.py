@@ -3,6 +3,7 @@
 import codecs
 import io
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -73,12 +74,16 @@ class Sheet:
             )
 
         names = [pa.array([name]) for name in self.names]
-        parts = [self._lines([self._field(name, _formula_rows(name, None)) for name in names])]
-        for lines in each(batch, range(0, len(self), size), TEXT_COST * len(self) * len(self.names)):
-            parts.append(lines)
-            progress(min(len(parts) * size / len(self), 1))
-        # Without this mark, Excel reads UTF-8 as the local code page.
-        return b"".join(parts if all(map(bytes.isascii, parts)) else [codecs.BOM_UTF8, *parts])
+        output = io.BytesIO()
+        texts = [cells for cells in (*names, *self.cells) if not holds_numbers(cells)]
+        if not all(raw.isascii() for cells in texts for raw in _chunk_bytes(cells)):
+            output.write(codecs.BOM_UTF8)  # without it, Excel reads UTF-8 as the local code page
+        output.write(self._lines([self._field(name, _formula_rows(name, None)) for name in names]))
+        starts = range(0, len(self), size)
+        for at, lines in zip(starts, each(batch, starts, TEXT_COST * len(self) * len(self.names)), strict=True):
+            output.write(lines)
+            progress(at / len(self))
+        return output.getvalue()
 
     def _field(self, cells: Cells, formulas: Mask | None) -> Cells:
         if holds_numbers(cells):
@@ -147,16 +152,17 @@ def _formula_rows(cells: Cells, numbers: Floats | None) -> Mask | None:
     """The cells that a spreadsheet would run; None if there are none."""
     if holds_numbers(cells) or (numbers is not None and np.isnan(numbers).sum() == cells.null_count):
         return None
-    chunks = cells.chunks if isinstance(cells, pa.ChunkedArray) else [cells]
-    if not any(
-        mark in raw for raw in map(_bytes_of, chunks) for mark in (b"=", b"@", b"-", b"+", b"\t", b"\r", b"\xef")
-    ):
+    if not any(mark in raw for raw in _chunk_bytes(cells) for mark in (b"=", b"@", b"-", b"+", b"\t", b"\r", b"\xef")):
         return None
     risky = pc.match_substring_regex(cells, FORMULA).fill_null(False)
     rows = np.array(pc.and_not(risky, pc.match_substring_regex(cells, SIGNED_NUMBER).fill_null(False)))
     if numbers is not None:
         rows &= np.isnan(numbers)
     return rows if rows.any() else None
+
+
+def _chunk_bytes(texts: Cells) -> Iterator[bytes]:
+    return map(_bytes_of, texts.chunks if isinstance(texts, pa.ChunkedArray) else [texts])
 
 
 def _bytes_of(texts: Cells) -> bytes:

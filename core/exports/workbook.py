@@ -14,7 +14,7 @@ from ..tables.dates import date_text
 from ..tables.guided import SPREADSHEET_EPOCH
 from ..tables.spelling import label_key
 
-MOST_ROWS, MOST_FORMULAS = 5_000, 200_000
+MOST_ROWS, MOST_FORMULAS = 2_000, 60_000
 
 
 def workbook_rows(scored: Scored) -> int:

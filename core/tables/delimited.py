@@ -191,7 +191,7 @@ def _irregular_body(
     total = len(columns[0])
     # Some programs leave off a row's last cells when they are empty, as a column of remarks often is.
     needed = width
-    while needed > 1 and columns[needed - 1].null_count > 0.3 * total:
+    while len(odd) > 1 and needed > 1 and columns[needed - 1].null_count > 0.3 * total:
         needed -= 1
     ragged = {index: where for index, where in odd.items() if not needed <= where[1] <= width}
     expected = f"{'the header has' if header else 'the other rows have'} {width}"

@@ -41,8 +41,10 @@ def read_table(source: Source | Sequence[Source], *, progress: Progress = silent
     for index, one in enumerate(sources):
         stage = part(progress, index / len(sources), (index + 1) / len(sources))
         stage(0.05)
-        tables.append(_typed(cleaned(_grid(one, options)), options, part(stage, 0.4, 1)))
+        tables.append(_typed(cleaned(_grid(one, options, part(stage, 0.05, 0.4))), options, part(stage, 0.4, 1)))
         check_shape(sum(map(len, tables)), len(tables[0].columns))
+    if sum(map(len, tables)) > 100_000:
+        pa.default_memory_pool().release_unused()  # the parser's buffers are as big as the file
     return tables[0] if len(tables) == 1 else _stacked(tables, options)
 
 
@@ -56,12 +58,12 @@ def _size(source: Any) -> int:
     return os.path.getsize(source)
 
 
-def _grid(source: Any, options: ReadOptions) -> Grid:
+def _grid(source: Any, options: ReadOptions, progress: Progress) -> Grid:
     if isinstance(source, pd.DataFrame):
         return read_frame(source)
     data = bytes(source) if isinstance(source, bytes | bytearray) else Path(source).read_bytes()
     if data.startswith(SIGNATURES):
-        return read_workbook(data, options)
+        return read_workbook(data, options, progress)
     return read_parquet(data) if data.startswith(b"PAR1\x15") else read_delimited(data, options)
 
 
@@ -123,7 +125,8 @@ def _stacked(tables: list[Table], options: ReadOptions) -> Table:
     columns = [
         replace(
             same[0],
-            cells=whole.cells, with_ragged=whole.with_ragged,
+            cells=whole.cells,
+            with_ragged=whole.with_ragged,
             values=np.concatenate([column.values for column in same]),
             unsure=False,
         )

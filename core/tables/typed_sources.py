@@ -19,8 +19,12 @@ def read_parquet(data: bytes) -> Grid:
         check_shape(about.num_rows, about.num_columns)
         unpacked = sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups))
         check_bytes(unpacked, MAX_UNPACKED_BYTES, "Unpacked, the file")
-        table = file.read()
+        # Repeated text is stored once, so measure it before it is spelled out for every row.
+        table = pyarrow.parquet.ParquetFile(pa.BufferReader(data), read_dictionary=range(about.num_columns)).read()
         table.validate(full=True)
+        coded = (chunk for column in table.columns for chunk in column.chunks if pa.types.is_dictionary(chunk.type))
+        sizes = (pc.sum(pc.binary_length(chunk.dictionary).take(chunk.indices)).as_py() or 0 for chunk in coded)
+        check_bytes(sum(sizes), MAX_UNPACKED_BYTES, "Unpacked, the file")
         kept = [at for at, name in enumerate(table.column_names) if not name.startswith("__index_level_")]
         header, columns = [tidy(table.column_names[at]) for at in kept], [table.column(at) for at in kept]
         return Grid(header, [_cells(column) for column in columns], Form("Parquet"))

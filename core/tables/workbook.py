@@ -3,26 +3,27 @@
 import io
 import re
 import zipfile
+from collections.abc import Iterator
 from datetime import datetime
-from functools import partial
 from itertools import chain, islice
 
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from ..errors import InputError
 from ..limits import MAX_UNPACKED_BYTES, check_bytes, check_shape
+from ..types import Progress
 from ..words import names, quoted
 from .grid import Form, Grid, columns_from_rows
-from .layout import HEAD_ROWS, find_layout
+from .layout import HEAD_ROWS, Row, find_layout
 from .options import ReadOptions
 from .spelling import number_label
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def read_workbook(data: bytes, options: ReadOptions) -> Grid:
+def read_workbook(data: bytes, options: ReadOptions, progress: Progress) -> Grid:
     try:
-        return _read(data, options)
+        sheet, titles = _open(data, options.sheet)
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException:  # a damaged file can make the Rust reader panic, which is no Exception
@@ -30,27 +31,17 @@ def read_workbook(data: bytes, options: ReadOptions) -> Grid:
             "The workbook cannot be opened: it is cut off, damaged, password-protected, or not a "
             "spreadsheet. Save it again as .xlsx or CSV."
         ) from None
-
-
-def _read(data: bytes, options: ReadOptions) -> Grid:
-    if data.startswith(b"PK"):
-        _check_size(zipfile.ZipFile(io.BytesIO(data)))
-    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    titles = tuple(sheet.name for sheet in sorted(sheets, key=lambda s: s.visible != SheetVisibleEnum.Visible))
-    if options.sheet is not None and options.sheet not in titles:
-        raise InputError(f"The workbook has no sheet {quoted(options.sheet)}. It has {names(titles)}.")
-    # A cover sheet often comes first, so take the first sheet that is shaped like a table.
-    load = partial(book.get_sheet_by_name, load_merged_cells=False)
-    candidates = [load(title) for title in ([options.sheet] if options.sheet else titles[:1])]
-    if not options.sheet and (candidates[0].height < 5 or candidates[0].width < 2):
-        candidates += [load(title) for title in titles[1:]]
-    shaped = (sheet for sheet in candidates if sheet.height >= 5 and sheet.width >= 2)
-    sheet = next(shaped, None) or max(candidates, key=lambda sheet: sheet.height)
     if sheet.start is None:
         raise InputError(f"The sheet {quoted(sheet.name)} is empty. Choose a sheet with data.")
     check_shape(sheet.height, sheet.width)
-    rows = ([_text(value) for value in row] for row in sheet.iter_rows())
+
+    def texts() -> Iterator[Row]:
+        for number, row in enumerate(sheet.iter_rows()):
+            if not number % 5000:
+                progress(min(number / sheet.height, 1))
+            yield [_text(value) for value in row]
+
+    rows = texts()
     head = list(islice(rows, max(HEAD_ROWS, options.header_row or 0) + sheet.start[0]))
     layout = find_layout(head, options.header_row)
     columns = columns_from_rows(chain(head[layout.first_row :], rows), max(map(len, head)))
@@ -59,6 +50,24 @@ def _read(data: bytes, options: ReadOptions) -> Grid:
         notes = (f"Read the sheet {quoted(sheet.name)}, of {names(titles)}.", *notes)
     form = Form("workbook", header_row=layout.header_row, sheet=sheet.name, sheets=titles)
     return Grid(layout.header, columns, form, notes)
+
+
+def _open(data: bytes, wanted: str | None) -> tuple[CalamineSheet, tuple[str, ...]]:
+    """The sheet to read, and the names of them all."""
+    if data.startswith(b"PK"):
+        _check_size(zipfile.ZipFile(io.BytesIO(data)))
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    titles = tuple(sheet.name for sheet in sorted(sheets, key=lambda s: s.visible != SheetVisibleEnum.Visible))
+    if wanted is not None and wanted not in titles:
+        raise InputError(f"The workbook has no sheet {quoted(wanted)}. It has {names(titles)}.")
+    small = []
+    for title in [wanted] if wanted else titles:  # a cover sheet often comes first
+        sheet = book.get_sheet_by_name(title, load_merged_cells=False)
+        if sheet.height >= 5 and sheet.width >= 2:
+            return sheet, titles
+        small.append(sheet)
+    return max(small, key=lambda sheet: sheet.height), titles
 
 
 def _text(value: object) -> str:

@@ -15,7 +15,13 @@ export class Slider {
     this.input = element("input", { type: "range", min: 0, ariaLabel: spec.label });
     this.output = element("b");
     this.input.oninput = () => this.pauseAt(this.input.valueAsNumber);
-    this.input.onchange = () => onRelease(this.value);
+    /** Values sent to Python that have not come back yet. @type {number[]} */
+    this.unanswered = [];
+    this.input.onchange = () => {
+      if (!spec.reports) return;
+      this.unanswered.push(this.value);
+      onRelease(this.value);
+    };
     this.play = element("button", { className: "ll-play", onclick: () => this.toggle() }, "Play");
     this.speed = element("select", { ariaLabel: "Speed" }, ...SPEEDS.map((s) => new Option(`${s}×`, `${s}`, s === spec.speed, s === spec.speed)));
     const step = (/** @type {number} */ by, /** @type {string} */ name, /** @type {string} */ sign) =>
@@ -41,8 +47,13 @@ export class Slider {
 
   /** @param {any} spec @param {number | null} value where to stand; null for the spec's own start */
   load(spec, value) {
+    const standing = this.value;
     this.spec = spec;
     this.input.max = `${spec.values.length - 1}`;
+    // An answer to an earlier release must not pull the slider back from where it has gone since.
+    const answered = this.unanswered.indexOf(spec.values[spec.start]);
+    if (answered >= 0) value = standing;
+    this.unanswered = answered < 0 ? [] : this.unanswered.slice(answered + 1);
     const found = value === null ? spec.start : spec.values.findIndex((/** @type {number} */ v) => v >= value);
     this.show(found < 0 ? Infinity : found);
   }

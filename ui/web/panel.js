@@ -21,7 +21,7 @@ export class Panel {
     this.spec = null;
     /** @type {Record<string, number[]>} */
     this.zoom = {};
-    this.frame = 0;
+    this.frame = this.settledFrame = 0;
     this.drawn = "";
     this.drawnSize = [0, 0];
     this.busy = false;
@@ -64,13 +64,14 @@ export class Panel {
   move(frame) {
     this.frame = frame;
     if (this.spec.layout.scene) return this.busy || this.settle(); // 3D has no canvas; skip frames instead
-    this.root.classList.add("ll-moving");
-    this.paint(this.spec.data.filter((/** @type {any} */ trace) => trace.meta?.live));
+    const moving = this.spec.data.filter((/** @type {any} */ trace) => trace.meta?.live);
+    this.root.classList.toggle("ll-moving", moving.length > 0);
+    this.paint(moving);
   }
 
   /** Hands the moving traces back to Plotly. */
   rest() {
-    if (this.spec.data.some((/** @type {any} */ trace) => trace.meta?.live)) this.settle();
+    if (this.root.matches(".ll-moving") || this.frame !== this.settledFrame && this.spec.layout.scene) this.settle();
   }
 
   settle() {
@@ -93,6 +94,7 @@ export class Panel {
       this.plot.on("plotly_doubleclick", () => this.resetZoom());
     }
     this.drawn = this.signature();
+    this.settledFrame = this.frame;
     this.root.classList.remove("ll-moving");
     this.paint([]);
   }

@@ -58,7 +58,7 @@ class Stage {
     const kept = String(specs.map(({ label }) => label)) === String(this.sliders.map(({ spec }) => spec.label));
     if (!kept || !sameSubject) this.sliders.forEach((slider) => slider.pause());
     if (!kept) {
-      this.sliders = specs.map((spec) => new Slider(spec, () => this.moved(), (value) => spec.reports && this.report("release", value)));
+      this.sliders = specs.map((spec) => new Slider(spec, () => this.moved(), (value) => this.report("release", value)));
       this.controls.replaceChildren(...this.sliders.map((slider) => slider.root));
     }
     const linked = new URLSearchParams(location.search).get("epoch") ?? "";
@@ -97,7 +97,7 @@ class Stage {
 
   rest() {
     if (!this.root.isConnected) return;
-    for (const panel of this.panels.values()) if (panel.root.matches(".ll-moving") || panel.spec.layout.scene) panel.rest();
+    this.panels.forEach((panel) => panel.rest());
     if (!this.spec.linked) return;
     // The epoch goes into the address from here, so that reloading and sharing keep it with no server call.
     const [address, [slider]] = [new URL(location.href), this.sliders];

@@ -1,0 +1,144 @@
+import http.client
+import re
+import shutil
+
+import psutil
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from helpers import CASES, ROOT
+from playwright.sync_api import expect
+
+from benchmarks.servers import free_port, logit_lab, serving
+from ui.lessons import lessons
+
+
+def shared_link(app):
+    dialog = app.click("Share").page.get_by_role("dialog")
+    expect(dialog).to_contain_text("Uploaded data never goes into a link")
+    assert dialog.locator("img").evaluate("image => image.decode().then(() => image.naturalWidth)") > 200
+    return dialog.locator("code").inner_text()
+
+
+def test_a_link_and_a_reload_restore_everything(visit):
+    app = visit("?dataset=moons").click("Pin this run").press("More options").type("Seed", 5).type("Learning rate", 0.2)
+    app.page.get_by_role("slider", name="Epoch", exact=True).fill("37")
+    seen = app.wait().at_epoch(37).stage.inner_text()
+    assert visit(shared_link(app).split("/", 3)[3]).at_epoch(37).stage.inner_text() == seen
+    app.page.reload()
+    assert app.wait().at_epoch(37).stage.inner_text() == seen
+    assert "/evaluate?dataset=moons" in shared_link(app.go("Evaluate"))
+
+
+def test_the_back_button_undoes_changes_and_pages(visit):
+    app = visit().type("Epochs", 200).choose("Dataset", "Iris").go("Data")
+    for _ in range(4):
+        if "epochs=200" not in app.page.url:
+            app.page.go_back()
+            app.wait()
+    app.at_epoch(200).shows("malignant")
+
+
+def test_bad_links_fall_back_with_a_message(visit):
+    app = visit("?dataset=iris&learning_rate=fast&features=![x](y)&epochs=40&start=1_2&epoch=x").at_epoch(40)
+    for ignored in ("learning_rate", "features", "start", "epoch was"):
+        app.shows(f"The link's {ignored}")
+    app.open("?dataset=../secret").shows("is not on this server").at_epoch(500)
+
+
+@pytest.mark.parametrize("number", range(1, len(lessons()) + 1))
+def test_each_lesson_moves_asks_reveals_and_opens_the_playground(visit, number):
+    app = visit(f"learn?lesson={number}&present=1").shows(lessons()[number - 1].title)
+    before = app.main.inner_text()
+    assert not re.search(r"Right\.|Not quite", before)
+    app.main.get_by_role("slider").first.press("ArrowLeft" if number in (5, 6) else "ArrowRight")
+    assert app.wait().main.inner_text() != before
+    app.main.get_by_test_id("stRadio").locator("label").last.click()
+    app.shows(re.compile(r"Right\.|Not quite")).press("Open this in the Playground →")
+    expect(app.stage).to_be_visible()
+    assert "present=1" in app.page.url
+    app.go("Learn").shows(lessons()[number - 1].title)
+
+
+def test_the_figures_that_the_lessons_promise(visit):
+    app = (
+        visit("learn?lesson=2")
+        .shows("2.30 if you were 10% sure")
+        .shows("0.51 at 60%")
+        .press("5 · Sea lions")
+        .shows("2.93%")
+    )
+    app.press("6 · When it goes wrong").press("XOR").shows("learned almost nothing")
+    app.press("Cure it: add their interaction").shows("Changed to interactions x × y")
+
+
+def test_the_docs_links_open_on_a_projector_and_a_phone(visit):
+    text = "".join(path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
+    links = set(re.findall(r"\(http://localhost:8501/([^)]*)\)", text))
+    assert len(links) > 10
+    screens = [visit(), visit(width=390, height=800)]
+    for number, link in enumerate(sorted(links)):
+        app = screens[number % 2].open(link)
+        assert "The link's" not in app.main.inner_text(), link
+        assert app.page.locator(".ll-error").count() == 0, link
+        assert app.page.locator(".ll-chart, .ll-table").count() > 0, link
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_no_serious_accessibility_finding(visit, theme):
+    app = visit(color_scheme=theme)
+    for path in ("?landscape=1&learning_rate=0.001", "data", "evaluate", "explain?model=best", "predict", "learn"):
+        found = Axe().run(app.open(path).page, context="[data-testid=stMain]").response["violations"]
+        serious = [
+            (v["id"], node["html"][:150])
+            for v in found
+            if v["impact"] in ("serious", "critical")
+            for node in v["nodes"]
+        ]
+        assert serious == [], path
+
+
+def test_a_dropped_connection_resumes_and_a_restart_restores_the_link(visit):
+    port = free_port()
+    with serving(logit_lab(), port) as server:
+        analyst, student = visit("data", server.url), visit("?dataset=iris", server.url).type("Epochs", 77)
+        analyst.page.add_init_script(
+            "WebSocket = class extends WebSocket { constructor(...a) { super(...a); window.line = this; } }"
+        )
+        analyst.open("data").upload(CASES / "clean.csv").page.evaluate("window.dropped = line; line.close()")
+        analyst.page.wait_for_function("line !== dropped && line.readyState === 1")
+        analyst.wait().go("Explain").shows("3.7366")
+    with serving(logit_lab(), port):
+        analyst.shows("Upload it again")
+        student.page.reload()
+        student.wait().at_epoch(77).shows("virginica")
+
+
+def answer(port, path, host, method="GET", **headers):
+    connection = http.client.HTTPConnection("127.0.0.1", port)
+    connection.request(method, path, headers={"Host": host, "Accept-Encoding": "gzip", **headers})
+    return connection.getresponse()
+
+
+def test_by_default_only_this_computer_is_served(visit, server):
+    listening = [c.laddr.ip for c in psutil.Process(server.pid).net_connections() if c.status == "LISTEN"]
+    assert listening == ["127.0.0.1"]
+    assert [answer(server.port, "/", host).status for host in ("localhost", "other.example")] == [200, 400]
+    assert answer(server.port, "/", "localhost", Origin="http://other.example").status == 403
+    assert (
+        answer(server.port, "/_stcore/upload_file/a/b", "localhost", "PUT", **{"Content-Length": 2**31}).status == 413
+    )
+    app = visit().go("Evaluate").go("Explain")
+    (plotly,) = [url.removeprefix(server.url) for url in app.requests if "plotly" in url.lower()]
+    headers = answer(server.port, plotly, "localhost").headers
+    assert (headers["Content-Encoding"], "immutable" in headers["Cache-Control"]) == ("gzip", True)
+
+
+def test_sharing_a_folder_with_a_class(visit, tmp_path):
+    shutil.copy(CASES / "windows_german.csv", tmp_path / "week 1.csv")
+    (tmp_path / "broken.csv").write_bytes(b"")
+    with serving(logit_lab("--share", "--address=lectern.test", f"--data={tmp_path}")) as server:
+        address = f"http://lectern.test:{server.port}"
+        link = shared_link(visit("", server.url).choose("Dataset", "week 1.csv").type("Epochs", 60))
+        assert (link.startswith(address), address in server.output(), "broken.csv" in server.output()) == (True,) * 3
+        visit(link.removeprefix(f"{address}/"), server.url).at_epoch(60).shows("geheilt = ja")
+        assert [answer(server.port, "/", host).status for host in ("lectern.test", "other.example")] == [200, 400]

@@ -1,0 +1,122 @@
+import io
+
+import pandas as pd
+import pytest
+from helpers import CASES, HOSTILE, case, hostile_frame
+from playwright.sync_api import expect
+
+from core import fit, read_table, train
+from core.suggest import suggest_target
+
+
+def test_titanic_from_upload_to_download(visit, reference):
+    training, second = reference / "titanic_train.csv", reference / "titanic_test.csv"
+    app = visit("data").upload(training).shows("891 rows").shows("Left out 179 incomplete rows")
+    app.main.get_by_text("Fare", exact=True).first.click()
+    app.wait().go("Playground").type("Learning rate", 0.05)
+    app.page.get_by_role("button", name="Play", exact=True).click()
+    app.page.wait_for_function("document.querySelector('[data-epoch]').dataset.epoch % 500 > 10")
+    app.go("Predict").shows("Best fit: the exact optimum").upload(second).shows("418 rows")
+    options = {"target": "Survived", "features": ["Pclass", "Sex", "Age", "SibSp", "Parch", "Embarked"]}
+    assert app.download("Download CSV") == fit(read_table(training), **options).predict(read_table(second)).to_csv()
+    downloaded = app.press("My run").go("Data").go("Predict").download("Download CSV")
+    assert (
+        downloaded
+        == train(read_table(training), learning_rate=0.05, **options).model.predict(read_table(second)).to_csv()
+    )
+    assert len(pd.read_csv(io.BytesIO(downloaded))) == 418
+    assert not any(word in app.page.url for word in ("Survived", "Pclass", "titanic"))
+
+
+TARGETS = {
+    "ucla_binary.csv": "admit",
+    "challenger_data.csv": "Damage Incident",
+    "endometrial.csv": "HG",
+    "processed.cleveland.data": "Column 14",
+    "telco_churn.csv": "Churn",
+    "bank-additional.csv": "y",
+    "penguins_raw.csv": "Sex",
+}
+
+
+@pytest.mark.parametrize("name", TARGETS)
+def test_a_real_file_takes_two_clicks_and_every_page_works(visit, reference, name):
+    table = read_table(reference / name)
+    assert suggest_target(table)["target"] == TARGETS[name]
+    app = visit("data").upload(reference / name).press("Get predictions →")
+    assert app.download("Download CSV") == fit(table, **suggest_target(table)).predict(table).to_csv()
+    app.go("Evaluate").shows("cross-validation").go("Explain").shows("Std. error").go("Playground").at_epoch(500)
+
+
+def test_bad_files_name_the_cause_and_lose_nothing(visit):
+    app = visit("data").upload(CASES / "clean.csv")
+    for data, cause in [
+        (b"", "empty"),
+        (bytes(range(256)) * 4, "binary"),
+        (b"x,y\n1,a\n2,b\n3", "cut off"),
+        (b"x,cured\n1,yes\n2,yes\n3,yes\n", "only one class"),
+    ]:
+        app.upload(data).shows(cause).shows("clean.csv: 40 rows")
+    app.go("Predict").upload(CASES / "decimal_comma.csv").upload(b"dose\n1\n").shows("needs “age”").shows(
+        "decimal_comma.csv: 40 rows"
+    )
+    app.upload(b"{", box=1).shows("not a model file").shows("Best fit: the exact optimum on all 40")
+
+
+def test_guesses_can_be_overridden(visit):
+    app = visit("data").upload(CASES / "na_is_a_place.csv").shows("“NA” was kept as a label")
+    app.choose("Column", "region").choose("Reference level", "NA").shows("region = NA; cover = Basic")
+    app.choose("Reference level", "APAC").choose("Missing marks", "NA").shows("“NA” was read as missing")
+    app.upload("город;x;y\nМосква;1.234;0\nОмск;2.345;1\nОмск;3.456;0\nМосква;4.567;1\n".encode("cp1251")).shows(
+        "Choose the file's decimal mark"
+    )
+    app.choose("Encoding", "Cyrillic").shows("Москва").choose("Decimal mark", "comma").shows("Number, 1234 to 4567")
+    app.choose("Column", "x").choose("Type", "category").shows("Category: 1234, 2345")
+    app.type("Header row (0 for none)", 0).shows("5 rows, 3 columns")
+
+
+def test_pasting_stacking_and_filling(visit):
+    app = visit("data").click("Paste instead")
+    app.page.get_by_role("textbox").fill((CASES / "clean.csv").read_text().replace(",", "\t") + "0.5\t\tyes\n")
+    app.click("Use this text").page.keyboard.press("Escape")
+    app.shows("Pasted text: 41 rows").shows("1 incomplete row").press("Fill missing values").shows(
+        "Of the 41 usable rows"
+    )
+    app.choose("Target", "age").type("Positive above", 50).shows("“above 50”")
+    app.upload(CASES / "clean.csv", CASES / "decimal_comma.csv").shows("80 rows")
+
+
+def test_a_saved_model_scores_for_a_visitor_with_no_training_data(visit):
+    saved = visit("data").upload(CASES / "na_is_a_place.csv").go("Predict").download("Save the model")
+    app = visit("predict").upload(saved, box=1).shows("Saved model: Best fit").upload(CASES / "new_rows.csv")
+    app.shows("37.53%").shows("Excel comes first").shows("1 cell")
+    assert app.download("Download CSV") == fit(case("na_is_a_place"), "cured").predict(case("new_rows")).to_csv()
+    assert all(app.download(name).startswith(b"PK") for name in ("Download Excel", "Workbook with formulas"))
+    assert b"MODEL = " in app.download("Python script")
+
+
+def test_visitors_are_apart_and_one_changed_cell_changes_the_result(visit):
+    frame = pd.concat([case("clean").frame] * 1500, ignore_index=True).rename(columns={"dose": "secret"})
+    first = visit("data").upload(frame.to_csv(index=False).encode())
+    other = visit("explain?dataset=upload").shows("Upload it again")
+    assert "secret" not in other.page.content()
+    before = first.go("Explain").download("Download the table")
+    frame.loc[31_234, "secret"] = 0.999
+    assert (
+        first.go("Data").upload(frame.to_csv(index=False).encode()).go("Explain").download("Download the table")
+        != before
+    )
+
+
+def test_hostile_names_show_as_typed_everywhere(visit):
+    app = visit("data").upload(hostile_frame().to_csv(index=False).encode())
+    for page, tabs in {"Data": [], "Explain": ["Effects on probability", "Quality of fit"], "Predict": []}.items():
+        app.go(page)
+        for tab in [None, *tabs]:
+            shown = (app.press(tab) if tab else app).main.inner_text()
+            assert [name for name in HOSTILE if name not in shown] == [], (page, tab)
+            assert app.main.locator("img, .katex, a[href*=example], a[href=q], a[href=y]").count() == 0
+    app.go("Evaluate").shows("Really [yes](q)").press("Worst mistakes").shows("![x](y)").go("Playground")
+    expect(app.panel("surface").locator(".xtitle")).to_have_text("![x](y)")
+    expect(app.panel("surface").locator(".ytitle")).to_have_text("<b>")
+    assert not [url for url in app.requests if url.rsplit("/", 1)[-1] in ("x", "y", "w")]
