@@ -1,0 +1,28 @@
+"""Prints the table in docs/performance.md."""
+
+import argparse
+import os
+import platform
+
+from . import crowd, in_browser, python_calls
+
+PARTS = {
+    "training": python_calls.training,
+    "fit": python_calls.best_fit,
+    "csv": python_calls.csv_to_csv,
+    "page": in_browser.responsiveness,
+    "job": in_browser.whole_job,
+    "class": crowd.classroom,
+    "memory": crowd.memory_after_visitors,
+}
+
+parser = argparse.ArgumentParser("python3 run.py bench")
+parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all of them by default")
+chosen = parser.parse_args().parts or list(PARTS)
+if not set(chosen) <= PARTS.keys():
+    parser.error(f"the parts are {', '.join(PARTS)}")
+print(f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}, Python {platform.python_version()}\n")
+print("| What | Logit Lab | Baseline | Ratio | Target | |\n|---|---|---|---|---|---|")
+for part in chosen:
+    for result in PARTS[part]():
+        print(result.row(), flush=True)
