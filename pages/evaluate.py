@@ -62,8 +62,9 @@ def _headline(judged: Judged, threshold: float) -> None:
             "The average squared gap between probability and outcome. Lower is better.",
         ),
     ]
-    for column, (name, found, baseline, form, meaning) in zip(st.columns(4), cards, strict=True):
-        with column, st.container(gap=None):
+    row = st.container(horizontal=True, key="headline")
+    for name, found, baseline, form, meaning in cards:
+        with row, st.container(gap=None):
             st.metric(name, "None" if np.isnan(found.value) else format(found.value, form), help=meaning)
             if np.isnan(found.value):
                 spread = "It needs rows of both classes"

@@ -50,7 +50,7 @@ def _one_case(me: Visitor, model: Model) -> None:
         if np.isnan(p):
             say("These values are too large for the model. Try smaller ones.", "warning")
             return
-        say(f"{classes[p >= model.threshold]}: P({classes[1]}) = {percent(p, 2)}", "large")
+        say(f"Predicted {classes[p >= model.threshold]}, with P({classes[1]}) = {percent(p, 2)}", "large")
         for feature, value in zip(model.recipe.features, case, strict=True):
             if isinstance(feature, Quantity) and feature.is_far(value).any():
                 say(f"{feature.far_note} Treat this prediction with care.", "warning")

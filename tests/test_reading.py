@@ -56,6 +56,8 @@ SPELLINGS = {
     "title of the table's width": "Trial,,\n,,\n" + CLEAN,
     "title with commas, no gap": "Trial, spring, ward\n" + CLEAN,
     "units row": "\n".join([LINES[0], "mg,years,", *LINES[1:]]),
+    "comment lines": "# made here, by us\n# version 2\n" + CLEAN,
+    "end-of-file mark": CLEAN + "\x1a",
     "totals row": CLEAN + "Total,1900,\n",
     "footnote": CLEAN + "\nSource: the clinic\n",
     "header repeated": "\n".join([*LINES[:20], LINES[0], *LINES[20:]]),
@@ -198,7 +200,18 @@ def test_an_ambiguous_mark_is_refused_by_name_until_settled():
 
 
 @pytest.mark.parametrize(
-    "form", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y", "%d %b %Y", "%B %d, %Y", "%Y-%m-%dT%H:%M:%SZ", "%d-%b-%y"]
+    "form",
+    [
+        "%Y-%m-%d",
+        "%d/%m/%Y",
+        "%m/%d/%y",
+        "%d.%m.%Y",
+        "%d %b %Y",
+        "%B %d, %Y",
+        "%Y-%m-%dT%H:%M:%SZ",
+        "%d-%b-%y",
+        "%Y%m%d",
+    ],
 )
 def test_dates_in_any_spelling(form):
     days = pd.date_range("2021-01-03", periods=60, freq="5D")
@@ -222,6 +235,30 @@ def test_stray_words_are_listed_but_ranges_make_a_category():
     assert table.frame.dose.dtype == float
     assert any("“about 5” (row 41)" in note for note in table.notes)
     assert text_table("kids,y\n" + "0,a\n1,a\n2,b\n" * 9 + "3+,b\n" * 4)["kids"].kind == "category"
+
+
+def test_a_word_repeated_among_measurements_is_a_gap():
+    assert text_table("a,y\n" + "".join(f"{n}.5,x\nunknown,z\n" for n in range(20))).frame.a.isna().sum() == 20
+
+
+@pytest.mark.parametrize("above", ["", "Survey\n", "Survey, spring\n", "Survey,spring\n\n", "Name,Survey\nBy,me\n\n"])
+@pytest.mark.parametrize("body", ["teal,maybe\n" + "red,yes\nblue,no\n" * 10, "5k,maybe\n" + "1,yes\n2,no\n" * 10])
+def test_the_header_is_found_with_few_numbers_to_go_by(above, body):
+    table = text_table(f"{above}kind,y\n{body}")
+    assert (table.names, len(table)) == (["kind", "y"], 21)
+
+
+def test_rows_of_words_with_no_header_are_all_kept():
+    assert len(text_table("red,big,yes\nblue,small,no\n" * 10)) == 20
+
+
+def test_free_text_may_look_like_rows():
+    assert text_table('a,note,y\n1,"x, y, z\nfoo, bar, baz\nq, w, e",yes\n2,b,no\n').frame.shape == (2, 3)
+
+
+def test_a_single_column_is_not_split_inside_its_numbers():
+    assert text_table("Body mass\n3 500\n4 200\n").frame["Body mass"].tolist() == [3500, 4200]
+    assert text_table("dose\n0,5\n0,75\n").frame.dose.tolist() == [0.5, 0.75]
 
 
 def test_no_header_and_a_header_of_numbers():
@@ -290,6 +327,16 @@ def test_limits_refuse_before_the_memory_is_taken(tmp_path):
 
     with pytest.raises(InputError, match="cells"):
         read_table(saved(far_apart))
+
+    def repeats(stream):
+        cell = '<table:table-cell table:number-columns-repeated="900" office:value-type="float" office:value="1"/>'
+        with zipfile.ZipFile(stream, "w") as archive:
+            archive.writestr(
+                "content.xml", f'<table:table-row table:number-rows-repeated="1000000">{cell}</table:table-row>'
+            )
+
+    with pytest.raises(InputError, match="cells"):
+        read_table(saved(repeats))
 
     repeated = pa.DictionaryArray.from_arrays(np.zeros(100_000, np.int32), ["x" * 100_000])
     with pytest.raises(InputError, match="Unpacked"):

@@ -21,6 +21,7 @@ from .work import watched
 ENCODINGS = {
     "utf_8": "UTF-8",
     "utf_16": "UTF-16",
+    "utf_16_le": "UTF-16, little-endian",
     "utf_16_be": "UTF-16, big-endian",
     "cp1252": "Western European (Windows)",
     "mac_roman": "Western European (Mac)",

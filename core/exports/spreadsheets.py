@@ -3,7 +3,6 @@
 import codecs
 import io
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,7 +14,7 @@ import xlsxwriter
 
 from ..errors import InputError
 from ..parallel import TEXT_COST, each
-from ..tables.cells import Cells, as_text, holds_numbers, sample, whole
+from ..tables.cells import Cells, as_text, bytes_of, chunk_bytes, holds_numbers, sample, whole
 from ..types import Floats, Mask, Progress, silent
 
 FORMULA = r"^(?:[\t\r]|\s*[=@＝＠]|\s*[-+＋－]\s*[^-\s])"
@@ -76,7 +75,7 @@ class Sheet:
         names = [pa.array([name]) for name in self.names]
         output = io.BytesIO()
         texts = [cells for cells in (*names, *self.cells) if not holds_numbers(cells)]
-        if not all(raw.isascii() for cells in texts for raw in _chunk_bytes(cells)):
+        if not all(raw.isascii() for cells in texts for raw in chunk_bytes(cells)):
             output.write(codecs.BOM_UTF8)  # without it, Excel reads UTF-8 as the local code page
         output.write(self._lines([self._field(name, _formula_rows(name, None)) for name in names]))
         starts = range(0, len(self), size)
@@ -91,7 +90,7 @@ class Sheet:
             cells = pc.replace_substring(cells, ".", ",") if self.decimal == "," else cells
         if formulas is not None:
             cells = pc.if_else(formulas, pc.binary_join_element_wise("'", cells, ""), cells)
-        raw = _bytes_of(cells)
+        raw = bytes_of(cells)
         special = [mark for mark in ('"', self.separator, "\n", "\r") if mark.encode() in raw]
         if not special:
             return cells
@@ -101,7 +100,7 @@ class Sheet:
 
     def _lines(self, fields: list[Cells]) -> bytes:
         fields[-1] = pc.binary_join_element_wise(fields[-1], "\n", "", null_handling="replace")
-        return _bytes_of(pc.binary_join_element_wise(*fields, self.separator, null_handling="replace"))
+        return bytes_of(pc.binary_join_element_wise(*fields, self.separator, null_handling="replace"))
 
     @cached_property
     def xlsx_problem(self) -> str:
@@ -152,23 +151,10 @@ def _formula_rows(cells: Cells, numbers: Floats | None) -> Mask | None:
     """The cells that a spreadsheet would run; None if there are none."""
     if holds_numbers(cells) or (numbers is not None and np.isnan(numbers).sum() == cells.null_count):
         return None
-    if not any(mark in raw for raw in _chunk_bytes(cells) for mark in (b"=", b"@", b"-", b"+", b"\t", b"\r", b"\xef")):
+    if not any(mark in raw for raw in chunk_bytes(cells) for mark in (b"=", b"@", b"-", b"+", b"\t", b"\r", b"\xef")):
         return None
     risky = pc.match_substring_regex(cells, FORMULA).fill_null(False)
     rows = np.array(pc.and_not(risky, pc.match_substring_regex(cells, SIGNED_NUMBER).fill_null(False)))
     if numbers is not None:
         rows &= np.isnan(numbers)
     return rows if rows.any() else None
-
-
-def _chunk_bytes(texts: Cells) -> Iterator[bytes]:
-    return map(_bytes_of, texts.chunks if isinstance(texts, pa.ChunkedArray) else [texts])
-
-
-def _bytes_of(texts: Cells) -> bytes:
-    """All of an array's text, end to end, as Arrow already stores it."""
-    _, offsets, data = texts.buffers()
-    if data is None or not len(texts):
-        return b""
-    start, end = np.frombuffer(offsets, np.int32)[[texts.offset, texts.offset + len(texts)]]
-    return bytes(data.slice(start, end - start))

@@ -1,6 +1,6 @@
 """Whole-column operations on cells, which are Arrow arrays with null for an empty cell."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -50,3 +50,16 @@ def parse_each(cells: Cells, parse: Callable[[str], float]) -> Floats:
     """Apply a one-cell parser to a column, once for each different text."""
     texts, places = distinct(cells)
     return np.array([parse(text) for text in texts])[places]
+
+
+def chunk_bytes(texts: Cells) -> Iterator[bytes]:
+    return map(bytes_of, texts.chunks if isinstance(texts, pa.ChunkedArray) else [texts])
+
+
+def bytes_of(texts: Cells) -> bytes:
+    """All of an array's text, end to end, as Arrow already stores it."""
+    _, offsets, data = texts.buffers()
+    if data is None or not len(texts):
+        return b""
+    start, end = np.frombuffer(offsets, np.int32)[[texts.offset, texts.offset + len(texts)]]
+    return bytes(data.slice(start, end - start))

@@ -11,7 +11,7 @@ from ..types import Floats
 from .cells import Cells, as_text, parse_each
 from .spelling import DATE_AND_TIME, parse_date, parse_day, parse_time
 
-COULD_BE_A_DATE = re.compile(r"\d.*[-/., 年a-zA-Z].*\d|[^\W\d].*\d{4}|\d{4}.*[^\W\d]")
+COULD_BE_A_DATE = re.compile(r"\d.*[-/., 年a-zA-Z].*\d|[^\W\d].*\d{4}|\d{4}.*[^\W\d]|^\d{8}$|[a-zA-Z]-\d\d")
 
 
 def looks_like_dates(texts: list[str]) -> bool:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import TYPE_CHECKING
 
 import charset_normalizer
 import numpy as np
@@ -17,10 +18,13 @@ import pyarrow.csv
 from ..errors import InputError
 from ..limits import MAX_BYTES, check_shape
 from ..words import count, listing
-from .cells import Cells
+from .cells import Cells, chunk_bytes
 from .grid import Form, Grid, columns_from_rows
 from .layout import HEAD_ROWS, Layout, Row, filled, find_layout
 from .options import SEPARATORS, ReadOptions
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 HEAD_BYTES = 1_000_000
 # In order of preference: on a short file, the library's own ranking mistakes one for another.
@@ -39,7 +43,7 @@ class Dialect:
     escape: str | None = None
     padded: bool = False  # spaces after a separator mean nothing
 
-    def rows(self, lines: Iterator[str]) -> Iterator[Row]:
+    def rows(self, lines: Iterator[str], strict: bool = False) -> "Reader":
         if self.separator == " ":
             lines = (line.strip() + "\n" for line in lines)
         return csv.reader(
@@ -48,11 +52,13 @@ class Dialect:
             quotechar=self.quote,
             escapechar=self.escape,
             skipinitialspace=self.padded,
+            strict=strict,
         )
 
 
 def read_delimited(data: bytes, options: ReadOptions) -> Grid:
     data, encoding = _as_utf8(data, options.encoding)
+    data = data.removesuffix(b"\x1a")  # the end mark of old Windows programs
     text = data[:HEAD_BYTES].decode(errors="ignore")
     if len(re.findall(r"[\x00-\x08\x0e-\x19\x1c-\x1f]", text[:4000])) > 0.02 * len(text[:4000]) + 1:
         raise InputError(NOT_TEXT)
@@ -118,7 +124,7 @@ def _dialect(lines: list[str], separator: str | None) -> Dialect:
         return dialect(";")  # one column of decimal commas
     shares = {mark: evenness(mark) for mark in SEPARATORS if mark != " "}
     best = max(shares, key=shares.__getitem__)
-    if shares[best] < 0.3 and evenness(" ") > 0.9 and re.search(r"\d +[-\w\"]", text):
+    if shares[best] < 0.3 and evenness(" ") > 0.9 and re.search(r"\d +(?![0-9]{3}\b)[-\w\"]", text):
         return dialect(" ")
     return dialect(best if shares[best] >= 0.15 else ",")
 
@@ -126,7 +132,7 @@ def _dialect(lines: list[str], separator: str | None) -> Dialect:
 def _head(lines: list[str], dialect: Dialect, wanted: int) -> tuple[list[Row], list[int]]:
     """The first rows, and the line on which each ends."""
     reader = dialect.rows(iter(lines))
-    rows = [(row, reader.line_num) for row in islice(reader, wanted)]  # type: ignore[attr-defined]
+    rows = [(row, reader.line_num) for row in islice(reader, wanted)]
     return [row for row, _ in rows], [end for _, end in rows]
 
 
@@ -139,6 +145,8 @@ def _width(layout: Layout, body: list[Row]) -> tuple[int, Row | None]:
     one_more = all(len(row) == len(header) + 1 and row[-1].strip() for row in body)
     if one_more and len({row[0] for row in body}) == len(body) > 2:
         return usual, ["", *header]  # R leaves its column of row names unnamed
+    if usual < len(header) and not any(header[usual:]):  # separators after the last name
+        return usual, header
     spare = usual > len(header) and not any("".join(row[len(header) :]).strip() for row in body)
     return (usual if spare else len(header)), header
 
@@ -184,7 +192,7 @@ def _irregular_body(
         for index, row in enumerate(reader):
             extra = "".join(row[width:]).strip()
             if extra or (len(row) < width and filled([cell.strip(" \t`") for cell in row])):
-                odd[index] = skipped + reader.line_num, len(row)  # type: ignore[attr-defined]
+                odd[index] = skipped + reader.line_num, len(row)
             yield [*row[: width - 1], dialect.separator.join(row[width - 1 :])] if extra else row[:width]
 
     columns = columns_from_rows(squared(), width)
@@ -225,17 +233,18 @@ def _check_quotes(data: bytes, columns: list[Cells], dialect: Dialect) -> None:
     """A quote that is never closed swallows the rows after it into one cell."""
     mark, quote = re.escape(dialect.separator), dialect.quote
     whole_row = rf"[\r\n](?:[^\r\n{mark}]*{mark}){{{min(len(columns) - 1, 50)}}}"
-    for cells in columns if len(columns) > 1 and dialect.separator != " " else ():
-        if not any(b"\n" in bytes(chunk.buffers()[2] or b"") for chunk in cells.chunks):
-            continue
-        # Free text may hold a line with a few commas. It seldom holds two, or ends the file.
-        suspect = np.asarray(pc.match_substring_regex(cells, rf"(?s){whole_row}.*{whole_row}").fill_null(False))
-        runs_out = re.search(whole_row, cells[-1].as_py() or "") and not data.rstrip().endswith(quote.encode())
-        if suspect.any() or runs_out:
+    broken = (cells for cells in columns if any(b"\n" in raw or b"\r" in raw for raw in chunk_bytes(cells)))
+    if any(pc.any(pc.match_substring_regex(cells, whole_row)).as_py() for cells in broken):
+        # Free text can look like that too. Only a strict reading, which is slow, tells them apart.
+        reader, line = dialect.rows(io.TextIOWrapper(io.BytesIO(data), "utf-8", newline=""), strict=True), 1
+        try:
+            for _ in reader:
+                line = reader.line_num + 1
+        except csv.Error:
             raise InputError(
-                f"A quote opens in data row {(suspect.argmax() if suspect.any() else len(cells) - 1) + 1:,} "
-                "and is not closed, so the rows after it run together. Close or remove that quote."
-            )
+                f"A quote opens on line {line:,} and is not closed, so the rows after it run together. "
+                "Close or remove that quote."
+            ) from None
     last = columns[-1][-1].as_py() if len(columns[-1]) else None
     if last and data[-len(last.encode()) - 2 :].endswith(f"{dialect.separator}{quote}{last}".encode()):
         raise InputError("The file looks cut off: it ends inside a quoted cell. Save or download it again.")

@@ -62,7 +62,7 @@ def cleaned(grid: Grid) -> Grid:
     if grid.form.kind in ("text", "workbook") and keep.size:
         for texts, what in (([""] * len(header), "empty row"), (header, "repeated header row")):
             found = _rows_equal_to(grid.columns, texts) & keep
-            if found.any() and (what == "empty row" or len(header) > 1):
+            if found.any() and (what == "empty row" or (len(header) > 1 and found.mean() < 0.2)):
                 keep &= ~found
                 notes.append(f"Skipped {count(int(found.sum()), what)}.")
         notes += _drop_footer(grid.columns, keep)

@@ -41,7 +41,7 @@ def numbers_like(column: Column, unit: str = "", span: tuple[float, float] | Non
 
 
 def dates_like(column: Column, day_first: bool) -> Floats:
-    if column.kind == "number":
+    if column.kind == "number" and not (column.values > 1e7).any():  # 45322, and not 20240131
         return column.values - SPREADSHEET_EPOCH
     return column.values if column.kind == "date" and not column.doubt else read_dates(column.cells, day_first)[0]
 

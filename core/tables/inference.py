@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pyarrow.compute as pc
@@ -11,11 +12,11 @@ import pyarrow.compute as pc
 from ..words import count, listing, names, quoted
 from .cells import Cells, as_text, distinct, holds_numbers, sample
 from .column import Column
-from .dates import looks_like_dates, read_dates
+from .dates import is_date, looks_like_dates, read_dates
 from .missing import ALWAYS, AMONG_NUMBERS, SOMETIMES, is_a_label
 from .numbers import PLAIN, Style, choose_decimal, read_numbers, style_of
 from .options import DECIMALS
-from .spelling import label_key, tidy
+from .spelling import label_key, split_number, tidy
 
 CODE = re.compile(r"\s*(?:0[0-9]{2,}|[0-9]{16,})\s*")
 NUMBER_SHARE = 0.8  # of the filled cells; the rest are stray words
@@ -37,12 +38,19 @@ class Glance:
     def coded(self) -> bool:
         return any(map(CODE.fullmatch, self.texts)) and not any("." in t or "," in t for t in self.texts)
 
-    @property
+    @cached_property
     def numeric(self) -> bool:
-        if self.wanted or holds_numbers(self.cells):
-            return self.wanted in ("number", None)
+        if self.wanted:
+            return self.wanted == "number"
+        if len(self.texts) >= 5 and all(len(text) == 8 and text.isdigit() and is_date(text) for text in self.texts):
+            return False  # 20240131
+        if holds_numbers(self.cells):
+            return True
         words = len(self.texts) - self.style.numbers
         mostly = self.style.numbers >= NUMBER_SHARE * len(self.texts) or words == 1 < self.style.numbers
+        if not mostly and self.style.numbers >= len(self.texts) / 3:  # a word such as “unknown”, many times over
+            different = {text: split_number(text) for text in self.texts}
+            mostly = sum(not parts for parts in different.values()) <= 2 and len(different) > 10
         return mostly and self.style.numbers > 0 and not self.coded
 
 

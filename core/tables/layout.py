@@ -34,7 +34,9 @@ def find_layout(head: list[Row], header_row: int | None) -> Layout:
         raise InputError("The file is empty. Choose a file with a header and rows of data.")
     if header_row and header_row - 1 not in rows:
         raise InputError(f"Row {header_row} cannot be the header, because it is empty or past the end.")
-    reader = _Reader(rows)
+    # “Trial results, spring round” has a space after its comma, which a row of a table seldom has.
+    prose = {index for index in rows if all(cell[:1] == " " for cell in head[index][1:]) or head[index][0][:1] == "#"}
+    reader = _Reader(rows, prose)
     header, first = reader.locate()
     if header_row is not None:
         header, first = (header_row - 1 if header_row else None), (first if header is None else header)
@@ -67,8 +69,8 @@ def sort_of(cell: str) -> str:
 class _Reader:
     """A header is told from data by having words where the rows below have numbers or dates."""
 
-    def __init__(self, rows: dict[int, Row]) -> None:
-        self.rows = rows
+    def __init__(self, rows: dict[int, Row], prose: set[int]) -> None:
+        self.rows, self.prose = rows, prose
         self.sort_of = lru_cache(maxsize=None)(sort_of)
         lower = list(rows.values())[-max(len(rows) * 2 // 3, 1) :]
         self.usual = median_high(map(filled, lower))
@@ -95,21 +97,24 @@ class _Reader:
         return "word" in sorts and "value" not in sorts and 2 * sum(units) >= len(units) > self.echoes(row) * 2
 
     def echoes(self, row: Row) -> int:
-        """How many of the row's words come again further down their own column, as labels do."""
-        below = [other for other in self.rows.values() if other != row]
+        """How many of the row's words come again in their own column, as labels do."""
+        others = [other for other in self.rows.values() if other != row]
+        copies = len(self.rows) - len(others)
+        if copies > max(len(self.rows) / 8, 2):  # too many to be a header that is printed again on each page
+            others.append(row)
         return sum(
-            any(place < len(other) and other[place].casefold() == cell.casefold() for other in below)
+            any(place < len(other) and other[place].casefold() == cell.casefold() for other in others)
             for place, cell in enumerate(row)
             if self.sort_of(cell) == "word"
         )
 
     def locate(self) -> tuple[int | None, int]:
         """The header's index, if there is one, and the index of the first row that is plainly data."""
-        order = list(self.rows)
-        wide = [index for index in order if self.is_wide(self.rows[index])]
+        wide = [index for index, row in self.rows.items() if self.is_wide(row)]
         first = next((index for index in wide if self.starts_data(index)), None)
-        if first is None:  # nothing but words: the first full row names the columns
-            return next(index for index in order if filled(self.rows[index]) >= self.usual), order[-1]
+        if first is None:  # nothing but words, so data is where they begin to repeat
+            repeats = (index for index in wide if 2 * self.echoes(self.rows[index]) > filled(self.rows[index]))
+            first = next(repeats, wide[-1] + 1)
         candidates = [index for index in wide if index < first and not self.is_data(self.rows[index])]
         header = max(candidates, key=self.header_merit, default=None)
         if header is None and self.has_numbers_for_names(self.rows[first]):
@@ -128,10 +133,16 @@ class _Reader:
             if index < place <= index + 8
         )
 
-    def header_merit(self, index: int) -> tuple[bool, int, int]:
+    def header_merit(self, index: int) -> tuple[int, ...]:
         row = self.rows[index]
-        words = {cell for cell in row if self.sort_of(cell) == "word"}
-        return not self.is_units(row), len(words) - 2 * self.echoes(row), index
+        if len(self.numeric) > 1:  # words in several number columns at once are no data, so the lowest such row
+            words = {cell for cell in row if self.sort_of(cell) == "word" and not cell[0].isdigit()}
+            return not self.is_units(row), len(words) - 2 * self.echoes(row), index
+        # Otherwise a row of data can look just like a header, so the first full row that is not a title.
+        full = len(set(row) - {""}) >= self.usual - (row[0] == "")
+        above = sum(place < index for place in self.rows)
+        after_gap = index - 1 not in self.rows and 0 < above < len(self.rows) / 3
+        return full, not self.echoes(row), index not in self.prose, after_gap, -index
 
     def has_numbers_for_names(self, row: Row) -> bool:
         """Headers such as 0,1,2 or “outcome,2019,2020”."""

@@ -117,6 +117,10 @@ def parse_day(text: str, day_first: bool) -> float:
     parts = [piece for piece in re.split(r"[-/., 年月日]+", text) if piece]
     if re.fullmatch(r"[0-9]{2}[a-z]{3}[0-9]{2,4}", text):
         parts = [text[:2], text[2:5], text[5:]]
+    elif re.fullmatch(r"(?:19|20)[0-9]{6}", text):
+        parts = [text[:4], text[4:6], text[6:]]
+    elif re.fullmatch(r"[a-z]{3}-[0-9]{2}", text):  # how a spreadsheet shows a month
+        parts = ["1", *parts]
     words = [piece for piece in parts if piece.isalpha()]
     numbers = [piece for piece in parts if piece not in words]
     try:

@@ -5,6 +5,7 @@ import re
 import zipfile
 from collections.abc import Iterator
 from datetime import datetime
+from functools import partial
 from itertools import chain, islice
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -82,13 +83,34 @@ def _check_size(archive: zipfile.ZipFile) -> None:
     """The reader allocates a sheet's whole rectangle, so two far-apart cells could take all the memory."""
     check_bytes(sum(part.file_size for part in archive.infolist()), MAX_UNPACKED_BYTES, "Unpacked, the workbook")
     for name in archive.namelist():
-        if name.startswith("xl/worksheets/") and name.endswith(".xml"):
+        extents = _ods_extents if name == "content.xml" else _xlsx_extents
+        if name == "content.xml" or (name.startswith("xl/worksheets/") and name.endswith(".xml")):
             rows = columns = 1
             with archive.open(name) as part:
-                while xml := part.read(4 << 20):
-                    # Cells with formatting alone end in "/>", and take no memory.
-                    cells = re.findall(rb'c r="([A-Z]{1,3})([0-9]{1,9})"[^>/]*>', xml)
-                    letters = max({cell[0] for cell in cells}, key=lambda text: (len(text), text), default=b"A")
-                    columns = max(columns, sum((c - 64) * 26**i for i, c in enumerate(reversed(letters))))
-                    rows = max(rows, int(cells[-1][1]) if cells else 1)
+                for row, column in extents(iter(partial(part.read, 4 << 20), b"")):
+                    rows, columns = max(rows, row), max(columns, column)
                     check_shape(rows, columns)
+
+
+def _xlsx_extents(pieces: Iterator[bytes]) -> Iterator[tuple[int, int]]:
+    for xml in pieces:
+        # Cells with formatting alone end in "/>", and take no memory.
+        cells = re.findall(rb'c r="([A-Z]{1,3})([0-9]{1,9})"[^>/]*>', xml)
+        if cells:
+            letters = max({cell[0] for cell in cells}, key=lambda text: (len(text), text))
+            yield int(cells[-1][1]), sum((c - 64) * 26**i for i, c in enumerate(reversed(letters)))
+
+
+def _ods_extents(pieces: Iterator[bytes]) -> Iterator[tuple[int, int]]:
+    """A row or a cell can be marked as repeated. Empty ones at the end take no memory."""
+    row, rest = 0, b""
+    for xml in pieces:
+        *rows, rest = (rest + xml).split(b"</table:table-row>")
+        for cells in rows:
+            row = 0 if b"<table:table " in cells else row
+            row += 1 + sum(int(n) - 1 for n in re.findall(rb'rows-repeated="([0-9]+)', cells))
+            last = cells.rfind(b"office:value-type")
+            if last >= 0:
+                used = cells[cells.rfind(b"<table:table-row") : cells.index(b">", last)]
+                repeats = sum(int(n) - 1 for n in re.findall(rb'columns-repeated="([0-9]+)', used))
+                yield row, used.count(b"<table:table-cell") + repeats

@@ -88,7 +88,7 @@ def test_views_of_none_one_and_many_features(visit):
 
 def test_the_sea_lion_through_the_page(visit):
     app = visit("predict?dataset=sea_lions").type("body_length_cm", 240).type("skull_length_mm", 260)
-    app.shows("Male: P(Female) = 2.93%").shows("Sampled:")
+    app.shows("Predicted Male, with P(Female) = 2.93%").shows("Sampled:")
     app.press("Best fit").shows("Best fit (Firth)").shows("P(Female) = 14.15%")
 
 

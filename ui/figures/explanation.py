@@ -112,6 +112,7 @@ def waterfall_panel(model: Model, start: float, moves: dict[str, float]) -> Pane
             "base": ends[:-1][pushed].tolist(),
             "text": texts,
             "orientation": "h",
+            "width": 0.7,
             "textposition": "outside",
             "hoverinfo": "skip",
         }

@@ -99,7 +99,14 @@ def dot(x: Any, y: Any, colour: str = INK, size: float = 9) -> Json:
 
 
 def axis(title: str, span: Sequence[float] | None = None, **more: Any) -> Json:
-    style = {"gridcolor": GRID, "zeroline": False, "hoverformat": ".5~g", "exponentformat": "power", "type": "linear"}
+    style = {
+        "gridcolor": GRID,
+        "zeroline": False,
+        "hoverformat": ".5~g",
+        "exponentformat": "power",
+        "minexponent": 6,
+        "type": "linear",
+    }
     limits = {"range": [float(end) for end in span]} if span else {}
     return {"title": {"text": safe(title), "standoff": 6}, **style, **limits, **more}
 

@@ -28,7 +28,7 @@ def show() -> Settings:
         f"{odds:.0f} to 1. Then take the logarithm: ln {odds:.0f} = {logit(EXAMPLE):.2f}. These **log-odds**, or "
         "logit, can be any number, so a line suits them. The **sigmoid** undoes both steps."
     )
-    st.latex(r"z = \ln\frac{p}{1-p} = b + wx \qquad\Longleftrightarrow\qquad p = \frac{1}{1+e^{-z}}")
+    st.latex(r"z = \ln\frac{p}{1-p} = b + wx \;\Leftrightarrow\; p = \frac{1}{1+e^{-z}}")
     st.markdown(
         "Drag *w* and *b* to fit the curve to the cookies. The **loss** scores your fit: make it as low as you can."
     )

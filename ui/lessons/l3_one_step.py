@@ -18,8 +18,9 @@ def show() -> Settings:
         "the loss, so the **chain rule** multiplies three slopes. Nearly everything cancels."
     )
     st.latex(
-        r"\frac{\partial L}{\partial w} = \frac{\partial L}{\partial p}\,\frac{\partial p}{\partial z}\,"
-        r"\frac{\partial z}{\partial w} = \frac{p-y}{p(1-p)}\cdot p(1-p)\cdot x = (p-y)\,x"
+        r"\begin{aligned} \frac{\partial L}{\partial w} &= \frac{\partial L}{\partial p}\,\frac{\partial p}{\partial z}\,"
+        r"\frac{\partial z}{\partial w} \\"
+        r"&= \frac{p-y}{p(1-p)}\cdot p(1-p)\cdot x \\ &= (p-y)\,x \end{aligned}"
     )
     st.markdown(
         "That is the **gradient**: the error times the input, where *y* is 1 for the positive class and 0 "

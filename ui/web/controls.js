@@ -23,11 +23,17 @@ export class Slider {
       onRelease(this.value);
     };
     this.play = element("button", { className: "ll-play", onclick: () => this.toggle() }, "Play");
-    this.speed = element("select", { ariaLabel: "Speed" }, ...SPEEDS.map((s) => new Option(`${s}×`, `${s}`, s === spec.speed, s === spec.speed)));
+    this.speed = element(
+      "select",
+      { ariaLabel: "Speed" },
+      ...SPEEDS.map((s) => new Option(`${s}×`, `${s}`, s === spec.speed, s === spec.speed)),
+    );
     const step = (/** @type {number} */ by, /** @type {string} */ name, /** @type {string} */ sign) =>
       element("button", { ariaLabel: name, title: name, onclick: () => this.pauseAt(this.index + by) }, sign);
     const track = [element("span", { className: "ll-value" }, `${spec.label} `, this.output), this.input];
-    const parts = spec.speed ? [this.play, step(-1, "Step back", "‹"), step(1, "Step forward", "›"), ...track, this.speed] : track;
+    const parts = spec.speed
+      ? [this.play, step(-1, "Step back", "‹"), step(1, "Step forward", "›"), ...track, this.speed]
+      : track;
     this.root = element("div", { className: "ll-slider" }, ...parts);
     this.input.onkeydown = (event) => {
       if (event.key !== " " || !spec.speed) return;

@@ -43,8 +43,14 @@ function contour(z, { x, y, level }) {
   for (let j = 0; j + 1 < y.length; j++) {
     for (let i = 0; i + 1 < x.length; i++) {
       const above = z[j][i] >= level;
-      if ((z[j][i + 1] >= level) === above && (z[j + 1][i] >= level) === above && (z[j + 1][i + 1] >= level) === above) continue;
-      const corners = [[i, j], [i + 1, j], [i + 1, j + 1], [i, j + 1]];
+      if (z[j][i + 1] >= level === above && z[j + 1][i] >= level === above && z[j + 1][i + 1] >= level === above)
+        continue;
+      const corners = [
+        [i, j],
+        [i + 1, j],
+        [i + 1, j + 1],
+        [i, j + 1],
+      ];
       corners.forEach(([i0, j0], side) => {
         const [i1, j1] = corners[(side + 1) % 4];
         if (z[j0][i0] >= level === z[j1][i1] >= level) return;

@@ -64,7 +64,13 @@ function paintMarkers(pen, { x, y, marker }, scale) {
     const [left, top] = [scale.x(x[i]), scale.y(y[i])];
     pen.beginPath();
     if (marker.symbol.startsWith("circle")) pen.arc(left, top, radius, 0, 2 * Math.PI);
-    else for (const [dx, dy] of [[-1.15, 0.5], [1.15, 0.5], [0, -1]]) pen.lineTo(left + dx * radius, top + dy * radius);
+    else
+      for (const [dx, dy] of [
+        [-1.15, 0.5],
+        [1.15, 0.5],
+        [0, -1],
+      ])
+        pen.lineTo(left + dx * radius, top + dy * radius);
     pen.closePath();
     pen[hollow ? "stroke" : "fill"]();
   }

@@ -25,8 +25,11 @@ export class Panel {
     this.drawn = "";
     this.drawnSize = [0, 0];
     this.busy = false;
+    this.config = this.configure();
     this.listenForClicks(onClick);
-    new ResizeObserver(() => this.size().some((now, i) => now !== this.drawnSize[i]) && this.settle()).observe(this.chart);
+    new ResizeObserver(() => this.size().some((now, i) => now !== this.drawnSize[i]) && this.settle()).observe(
+      this.chart,
+    );
   }
 
   size() {
@@ -43,7 +46,10 @@ export class Panel {
     this.chart.style.minHeight = spec.height ? `${spec.height}px` : "";
     const keys = legend([...spec.data, ...spec.overlays], updates);
     this.head.replaceChildren(element("strong", {}, spec.title), ...keys);
-    this.foot.replaceChildren(...(spec.table ? [liveTable(spec.table, updates)] : []), ...liveText(spec.caption, updates));
+    this.foot.replaceChildren(
+      ...(spec.table ? [liveTable(spec.table, updates)] : []),
+      ...liveText(spec.caption, updates),
+    );
   }
 
   /** Shows new data as quickly as can be: if only moving traces changed, Plotly can wait. @param {number} frame */
@@ -71,13 +77,18 @@ export class Panel {
 
   /** Hands the moving traces back to Plotly. */
   rest() {
-    if (this.root.matches(".ll-moving") || this.frame !== this.settledFrame && this.spec.layout.scene) this.settle();
+    if (this.root.matches(".ll-moving") || (this.frame !== this.settledFrame && this.spec.layout.scene)) this.settle();
   }
 
   settle() {
     const [width, height] = (this.drawnSize = this.size());
     if (!width || !height || !this.spec) return;
-    const layout = { ...structuredClone(this.spec.layout), width, height, uirevision: this.spec.layout.scene && this.spec.zoomKey };
+    const layout = {
+      ...structuredClone(this.spec.layout),
+      width,
+      height,
+      uirevision: this.spec.layout.scene && this.spec.zoomKey,
+    };
     for (const [axis, range] of Object.entries(this.zoom)) if (layout[axis]) layout[axis].range = [...range];
     const data = this.spec.data.map((/** @type {any} */ trace, /** @type {number} */ place) => ({
       ...traceAt(trace, this.frame),
@@ -87,7 +98,7 @@ export class Panel {
     const first = !this.plot.on;
     this.busy = true;
     plotly()
-      .react(this.plot, data, layout, (this.config ??= this.configure()))
+      .react(this.plot, data, layout, this.config)
       .finally(() => setTimeout(() => (this.busy = false), 100));
     if (first) {
       this.plot.on("plotly_relayout", (/** @type {any} */ change) => this.zoomed(change));
@@ -123,7 +134,8 @@ export class Panel {
   /** Plotly forgets a zoom when the default range changes, as it does with every run. @param {any} change */
   zoomed(change) {
     for (const axis of ["xaxis", "yaxis"]) {
-      if (Object.keys(change).some((key) => key.startsWith(`${axis}.range`))) this.zoom[axis] = [...this.plot.layout[axis].range];
+      if (Object.keys(change).some((key) => key.startsWith(`${axis}.range`)))
+        this.zoom[axis] = [...this.plot.layout[axis].range];
     }
     this.paint([]);
   }
@@ -139,7 +151,10 @@ export class Panel {
     const save = () => {
       const title = { text: this.spec.title.replaceAll("&", "&amp;").replaceAll("<", "&lt;") };
       const layout = { ...this.plot.layout, title, showlegend: true, margin: { t: 50 } };
-      plotly().downloadImage({ data: this.plot.data, layout }, { filename: this.spec.name, width: 1000, height: 620, scale: 2 });
+      plotly().downloadImage(
+        { data: this.plot.data, layout },
+        { filename: this.spec.name, width: 1000, height: 620, scale: 2 },
+      );
     };
     const buttons = [
       { name: "Reset zoom", icon: home, click: () => this.resetZoom() },

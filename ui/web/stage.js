@@ -43,10 +43,13 @@ class Stage {
     this.updates = [];
     this.loadSliders(sameSubject);
     const old = this.panels;
-    this.panels = new Map(spec.panels.map((/** @type {any} */ { name }) => [name, old.get(name) ?? this.newPanel(name)]));
+    this.panels = new Map(
+      spec.panels.map((/** @type {any} */ { name }) => [name, old.get(name) ?? this.newPanel(name)]),
+    );
     for (const [name, panel] of old) if (!this.panels.has(name)) /** @type {any} */ (window).Plotly.purge(panel.plot);
     for (const panel of spec.panels) this.panels.get(panel.name)?.describe(panel, this.updates);
-    if (String([...old.keys()]) !== String([...this.panels.keys()])) this.grid.replaceChildren(...[...this.panels.values()].map((panel) => panel.root));
+    if (String([...old.keys()]) !== String([...this.panels.keys()]))
+      this.grid.replaceChildren(...[...this.panels.values()].map((panel) => panel.root));
     this.grid.className = `ll-grid ll-${spec.grid}`;
     this.footer.replaceChildren(...liveText(spec.footer, this.updates));
     this.show((panel) => panel.draw(this.frame));
@@ -58,7 +61,14 @@ class Stage {
     const kept = String(specs.map(({ label }) => label)) === String(this.sliders.map(({ spec }) => spec.label));
     if (!kept || !sameSubject) this.sliders.forEach((slider) => slider.pause());
     if (!kept) {
-      this.sliders = specs.map((spec) => new Slider(spec, () => this.moved(), (value) => this.report("release", value)));
+      this.sliders = specs.map(
+        (spec) =>
+          new Slider(
+            spec,
+            () => this.moved(),
+            (value) => this.report("release", value),
+          ),
+      );
       this.controls.replaceChildren(...this.sliders.map((slider) => slider.root));
     }
     const linked = new URLSearchParams(location.search).get("epoch") ?? "";
@@ -91,7 +101,8 @@ class Stage {
     if (this.sliders[0]?.spec.label === "Epoch") this.root.dataset.epoch = `${this.sliders[0].value}`;
     else delete this.root.dataset.epoch;
     clearTimeout(this.restTimer);
-    if (this.sliders.length && !this.sliders.some((slider) => slider.playing)) this.restTimer = window.setTimeout(() => this.rest(), REST_MS);
+    if (this.sliders.length && !this.sliders.some((slider) => slider.playing))
+      this.restTimer = window.setTimeout(() => this.rest(), REST_MS);
     else if (!this.sliders.length) this.rest();
   }
 
@@ -104,7 +115,8 @@ class Stage {
     this.linkedEpoch = slider.atEnd ? "" : `${slider.value}`;
     if (slider.atEnd) address.searchParams.delete("epoch");
     else address.searchParams.set("epoch", this.linkedEpoch);
-    if (address.searchParams.get("epoch") !== new URLSearchParams(location.search).get("epoch")) history.replaceState(history.state, "", address);
+    if (address.searchParams.get("epoch") !== new URLSearchParams(location.search).get("epoch"))
+      history.replaceState(history.state, "", address);
   }
 }
 
