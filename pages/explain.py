@@ -122,7 +122,7 @@ def _with_intervals(me: Visitor, model: Model) -> Model:
             type="primary",
         )
         return model
-    seconds = model.row_count * len(model.weights) ** 3 * 3e-8
+    seconds = model.row_count * len(model.weights) ** 3 * 1e-7
     return compute("profile", model.rows, "Profiling the likelihood", model.with_profile, seconds)
 
 

@@ -11,6 +11,7 @@ from scipy.special import expit, log_expit
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 from core import fit, read_table
+from core.datasets import built_in
 from core.effects import contributions, effect_curve, equation, marginal_effects, sentences
 from core.summary import fit_statistics, variance_inflation
 
@@ -160,3 +161,22 @@ def test_firth_and_its_profile_match_direct_minimisation():
     assert found["chi_squared"] == pytest.approx(held_at(0) - best.fun, abs=1e-6)
     assert slope.p_value == pytest.approx(found["p_value"])
     assert "aic" not in found
+
+
+@pytest.mark.parametrize(
+    ("dataset", "changes"),
+    [
+        ("breast_cancer", {"features": None}),
+        ("moons", {"degree": 6, "size": 80}),
+        ("sea_lions", {"degree": 6}),
+        ("circles", {"degree": 4, "noise": 0}),
+    ],
+)
+def test_firth_settles_with_many_terms(dataset, changes):
+    settings = built_in()[dataset].settings.but(**changes)
+    model = fit(built_in()[dataset].table(settings), settings=settings)
+    assert model.method == "Firth"
+    X, y = model.rows.X, model.rows.y
+    p = expit(X @ model.weights)
+    leverage = np.square(np.linalg.qr(X * np.sqrt(p * (1 - p))[:, None])[0]).sum(axis=1)
+    np.testing.assert_allclose(X.T @ (y - p + leverage * (0.5 - p)), 0, atol=1e-5)

@@ -28,7 +28,7 @@ def test_derivatives_match_finite_differences(seed):
         np.testing.assert_allclose(mean_gradient(rows, w, loss), numeric, atol=1e-6)
     ridge = Objective(rows, 0.3)
     for objective in (ridge, Firth(rows, np.zeros(4), np.eye(4))):
-        np.testing.assert_allclose(objective.at(w)[1], approx_fprime(w, lambda v, o=objective: o.at(v)[0]), atol=1e-6)
+        np.testing.assert_allclose(objective.at(w)[1], approx_fprime(w, lambda v, o=objective: o.at(v)[0]), atol=1e-5)
     np.testing.assert_allclose(ridge.hessian(w), approx_fprime(w, lambda v: ridge.at(v)[1]), atol=1e-6)
 
 

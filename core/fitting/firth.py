@@ -11,13 +11,19 @@ from scipy.special import chdtrc, chdtri
 
 from ..errors import InputError
 from ..types import Floats, Progress, part, silent
-from .newton import quasi_newton, root_of
+from .newton import line_search, root_of
 from .objective import Objective, Rows, root_variance, sigmoid
+
+MOST_STEPS, HEAVY_ROWS = 200, 600
+UNSETTLED = (
+    "The classes are separable, and with this many terms even Firth's fit does not settle. Use fewer features or a "
+    "lower degree."
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Firth:
-    """Per row, like Objective. It is a function of v, where w = origin + basis v, so weights can be held."""
+    """It is a function of v, where w = origin + basis v, so weights can be held."""
 
     rows: Rows
     origin: Floats
@@ -26,43 +32,74 @@ class Firth:
     def weights(self, v: Floats) -> Floats:
         return self.origin + self.basis @ v
 
+    def _whitener(self, w: Floats) -> Floats | None:
+        """The matrix A for which (XA)ᵀ W (XA) = I."""
+        factor = root_of(Objective(self.rows).hessian(w) * len(self.rows))
+        return None if factor is None else np.linalg.inv(factor).T
+
     def at(self, v: Floats) -> tuple[float, Floats]:
-        w, plain = self.weights(v), Objective(self.rows)
-        factor = root_of(plain.hessian(w) * len(self.rows))
-        if factor is None:
+        w = self.weights(v)
+        whitener = self._whitener(w)
+        if whitener is None:
             return np.inf, np.zeros(len(v))
-        value, gradient = plain.at(w)
-        whitener = np.linalg.inv(factor).T
+        value, gradient = (len(self.rows) * mean for mean in Objective(self.rows).at(w))
         for X, _ in self.rows.blocks:
             z, whitened = X @ w, X @ whitener
-            leverage = np.einsum("ij,ij->i", whitened, whitened) * root_variance(z) ** 2
-            gradient -= (leverage * (0.5 - sigmoid(z))) @ X / len(self.rows)
-        return value - np.log(factor.diagonal()).sum() / len(self.rows), gradient @ self.basis
+            leverage = np.vecdot(whitened, whitened) * root_variance(z) ** 2
+            gradient -= (leverage * (0.5 - sigmoid(z))) @ X
+        return float(value + np.log(whitener.diagonal()).sum()), np.asarray(gradient @ self.basis)
 
-    def hessian(self, v: Floats) -> Floats:
-        """Without the penalty's own curvature, which the solver's updates pick up."""
-        return self.basis.T @ Objective(self.rows).hessian(self.weights(v)) @ self.basis
+    def step(self, v: Floats, gradient: Floats) -> Floats:
+        """Newton's step. Under separation the penalty bends the objective as much as the likelihood does.
+
+        In whitened terms Z = XA, with Q the hat matrix and D = diag(1 - 2p), the Hessian is
+            I - ½ Zᵀ diag(h (1 - 6 p (1 - p))) Z + ½ (DZ)ᵀ (Q ∘ Q) (DZ).
+        Q is rows by rows, so the last two parts use only the rows of greatest leverage.
+        """
+        w = self.weights(v)
+        whitener = self._whitener(w)
+        if whitener is None:
+            raise InputError(UNSETTLED)
+        z = self.rows.X @ w
+        root = root_variance(z)
+        lengths = np.concatenate([np.square(X @ whitener).sum(axis=1) for X, _ in self.rows.blocks])
+        leverage = lengths * root**2
+        heavy = np.argsort(leverage * lengths)[-HEAVY_ROWS:]
+        Z, z, root, leverage = self.rows.X[heavy] @ whitener, z[heavy], root[heavy, None], leverage[heavy, None]
+        hat, tilted = (root * Z) @ (root * Z).T, (1 - 2 * sigmoid(z))[:, None] * Z
+        hessian = np.eye(len(w)) + (tilted.T @ hat**2 @ tilted - Z.T @ (leverage * (1 - 6 * root**2) * Z)) / 2
+        free, to_whitened = np.linalg.qr(np.linalg.solve(whitener, self.basis))
+        bends, directions = np.linalg.eigh(free.T @ hessian @ free)
+        # The objective is not convex. Where it bends down, go downhill as if it bent up.
+        slopes = np.linalg.solve(to_whitened.T, gradient) @ directions
+        return np.asarray(np.linalg.solve(to_whitened, directions @ (-slopes / np.abs(bends).clip(0.05))))
 
     def minimum(self, tolerance: float, progress: Progress = silent) -> Floats:
         v = np.zeros(self.basis.shape[1])
-        for _ in range(10 if len(v) else 0):
-            v, settled = quasi_newton(self, self, v, tolerance / len(self.rows), 60, progress, 0.0)
-            if settled:
-                return self.weights(v)
-        if len(v):
-            raise InputError("Firth's fit did not settle with these terms. Use fewer features or a lower degree.")
-        return self.origin
+        value, gradient = self.at(v)
+        for count in range(MOST_STEPS):
+            step = self.step(v, gradient)
+            expected_fall, before = -float(gradient @ step), value
+            if expected_fall < tolerance:
+                return self.weights(v + step)
+            v, value, gradient = line_search(self, v, value, gradient, step)
+            if not value < before:  # rounding hides any further fall
+                if expected_fall < 1e-3:
+                    return self.weights(v)
+                break
+            progress(1 - 0.93**count)
+        raise InputError(UNSETTLED)
 
 
 def firth_fit(rows: Rows, progress: Progress = silent) -> Floats:
     size = rows.X.shape[1]
-    return Firth(rows, np.zeros(size), np.eye(size)).minimum(1e-16, progress)
+    return Firth(rows, np.zeros(size), np.eye(size)).minimum(1e-14, progress)
 
 
 def _deviance(rows: Rows, w: Floats) -> tuple[float, Floats]:
     """Twice the penalised negative log-likelihood, and its gradient."""
     value, gradient = Firth(rows, w, np.eye(len(w))).at(np.zeros(len(w)))
-    return 2 * len(rows) * value, 2 * len(rows) * gradient
+    return 2 * value, 2 * gradient
 
 
 def null_statistic(rows: Rows, best: Floats) -> float:
@@ -96,7 +133,7 @@ class _Held:
 
     def refit(self, w: Floats, move: float) -> tuple[Floats, float, float]:
         """The new weights, the rise in deviance over the best fit, and its slope by t."""
-        w = Firth(self.rows, w + move * self.direction, self.others).minimum(1e-10, self.progress)
+        w = Firth(self.rows, w + move * self.direction, self.others).minimum(1e-8, self.progress)
         deviance, gradient = _deviance(self.rows, w)
         return w, max(deviance - self.floor, 0), float(gradient @ self.direction)
 

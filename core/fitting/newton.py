@@ -19,7 +19,6 @@ SAMPLE_FROM_CELLS = 15_000  # below this, exact Hessians are quicker than managi
 
 class Smooth(Protocol):
     def at(self, w: Floats) -> tuple[float, Floats]: ...
-    def hessian(self, w: Floats) -> Floats: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,19 +64,13 @@ def _newton(objective: Objective, w: Floats, progress: Progress) -> Solution:
                 return Solution(w + step)
             if not objective.l2 and gain.min() > -1e-10 * gain.max():
                 return Solution(w, escape=step)
-        w, value, gradient = _line_search(objective, w, value, gradient, step)
+        w, value, gradient = line_search(objective, w, value, gradient, step)
         progress(1 - 0.85**count)
     return Solution(w, None if objective.l2 else _escape_by_linear_program(rows))
 
 
 def quasi_newton(
-    objective: Smooth,
-    guide: Smooth,
-    w: Floats,
-    tolerance: float,
-    most_steps: int,
-    progress: Progress = silent,
-    smallest_pivot: float = 1e-4,
+    objective: Objective, guide: Objective, w: Floats, tolerance: float, most_steps: int, progress: Progress = silent
 ) -> tuple[Floats, bool]:
     """Newton's steps with a rough Hessian from `guide`, which BFGS updates correct as they go.
 
@@ -87,14 +80,14 @@ def quasi_newton(
     inverse, stale = None, 0.0
     for count in range(most_steps):
         if inverse is None or stale > 0.1:
-            inverse, stale = inverse_of(guide.hessian(w), smallest_pivot), 0.0
+            inverse, stale = inverse_of(guide.hessian(w), smallest_pivot=1e-4), 0.0
             if inverse is None:
                 break
         step = -inverse @ gradient
         if -gradient @ step < tolerance:
             return w + step, True
         before, slope_before = w, gradient
-        w, value, gradient = _line_search(objective, w, value, gradient, step)
+        w, value, gradient = line_search(objective, w, value, gradient, step)
         moved, turned = w - before, gradient - slope_before
         bend = float(moved @ turned)
         stale += abs(bend) ** 0.5 / 2
@@ -106,12 +99,12 @@ def quasi_newton(
     return w, False
 
 
-def _line_search(
+def line_search(
     objective: Smooth, w: Floats, value: float, gradient: Floats, step: Floats
 ) -> tuple[Floats, float, Floats]:
     """Halve the step until the loss falls by a fair part of what its slope promised (Armijo's rule)."""
     promised = gradient @ step
-    for _ in range(50):
+    for _ in range(30):
         trial = w + step
         new_value, new_gradient = objective.at(trial)
         if new_value <= value + 1e-4 * promised + 1e-14 * abs(value):  # the last part allows for rounding

@@ -18,7 +18,8 @@ def show() -> Settings:
         "the loss, so the **chain rule** multiplies three slopes. Nearly everything cancels."
     )
     st.latex(
-        r"\begin{aligned} \frac{\partial L}{\partial w} &= \frac{\partial L}{\partial p}\,\frac{\partial p}{\partial z}\,"
+        r"\begin{aligned} \frac{\partial L}{\partial w} &= "
+        r"\frac{\partial L}{\partial p}\,\frac{\partial p}{\partial z}\,"
         r"\frac{\partial z}{\partial w} \\"
         r"&= \frac{p-y}{p(1-p)}\cdot p(1-p)\cdot x \\ &= (p-y)\,x \end{aligned}"
     )
