@@ -12,7 +12,7 @@ from ui.state import visitor
 from ui.text import say
 
 PAGES = dict(zip(ROUTES, (playground, data, evaluate, explain, predict, learn), strict=True))
-PRESENTING = "<style>html { font-size: 19px !important; } .ll-stage { font-size: 1rem; }</style>"
+PRESENTING = "<style>html { font-size: 19px !important; } .ll-stage { font-size: 1rem; --around: 12.5rem; }</style>"
 
 
 def main() -> None:

@@ -41,10 +41,8 @@ ANSWERS = {
 
 def assert_digits(model, published):
     for row, line in zip(model.coefficients.to_numpy(), published.split(", "), strict=True):
-        for place, (ours, text) in enumerate(zip(row, line.split(), strict=False)):
-            # R takes its standard errors from the step before its last, which can move their sixth digit.
-            slack = 0.5 * 10.0 ** -len(text.split(".")[1]) + 3e-5 * float(text) * place
-            assert ours == pytest.approx(float(text), abs=slack)
+        for ours, text in zip(row, line.split(), strict=False):
+            assert f"{ours:.{len(text.split('.')[1])}f}" == text
 
 
 @pytest.mark.parametrize("name", ANSWERS)

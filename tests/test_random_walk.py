@@ -70,7 +70,8 @@ def act(page, choose):
 @pytest.mark.parametrize("seed", range(12))
 def test_no_walk_meets_a_crash_a_nan_or_a_blank_page(seed):
     choose, page, trail = random.Random(seed), AppTest.from_function(entry, default_timeout=120).run(), []
-    for _ in range(60):
+    seen = ""
+    for _ in range(100):
         move = choose.random()
         if move < 0.3:
             title = "Data" if move < 0.04 else choose.choice(ROUTES)
@@ -88,4 +89,6 @@ def test_no_walk_meets_a_crash_a_nan_or_a_blank_page(seed):
         text = html.unescape(re.sub("<[^>]*>", " ", " ".join(element.proto.body for element in page.main.get("html"))))
         assert not re.search(r"\bnan\b|\binf\b", text), (trail, text)
         assert len(text) > 40 or page.main.markdown or page.main.get("bidi_component"), trail
-    assert len(set(trail)) > 15
+        seen += text
+    signs = ["My run uses", "Tick the features", "These figures come from", "log-odds(", "Sampled:"]
+    assert sum(sign in seen for sign in signs) >= 3, "the walk must really change pages"

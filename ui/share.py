@@ -20,7 +20,7 @@ export default function ({ parentElement, setTriggerValue }) {
   const button = parentElement.querySelector("button") ?? parentElement.appendChild(document.createElement("button"));
   Object.assign(button, { className: "ll-button", textContent: "Share" });
   button.onclick = () => {
-    const epoch = document.querySelector("[data-epoch]")?.dataset.epoch;
+    const epoch = document.querySelector(".ll-linked[data-epoch]")?.dataset.epoch;
     setTriggerValue("share", { epoch, page: location.origin + location.pathname });
   };
   // After a server restart Streamlit reconnects in silence. Asking for a run restores the page from its address.

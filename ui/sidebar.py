@@ -21,7 +21,8 @@ def sidebar(me: Visitor, training: bool = True) -> None:
     settings = me.settings
     titles = {key: dataset.title for key, dataset in me.datasets.items()}
     choose("Dataset", "dataset", titles, settings.dataset, me.open_dataset)
-    say(me.dataset.story, "small")
+    if not settings.present or settings.points:  # a drawing's story is its instructions
+        say(me.dataset.story, "small")
     if me.dataset.fixed is None and not me.dataset.settings.points and not settings.present:
         left, right = st.columns(2)
         with left:

@@ -112,7 +112,7 @@ class Visitor:
         if settings.dataset != self.settings.dataset:
             self.memory.clear()
             self.case.clear()
-        self.settings, self.pins = settings, []
+        self.settings, self.pins, self.use_saved_model = settings, [], False
 
     def open_dataset(self, key: str) -> None:
         settings = self.upload_settings if key == UPLOAD and self.upload_settings else self.datasets[key].settings

@@ -115,7 +115,9 @@ def adopt(me: Visitor, attempt: Attempt, target: str | None = None) -> None:
     me.upload_files, me.refused = files, None
     me.memory.clear()
     me.open(suggested)
-    if same_files and old:  # read again with other options: keep the choices that still make sense
+    if (
+        same_files and old and had.dataset == UPLOAD
+    ):  # read again with other options: keep the choices that still make sense
         kept = had.differences(old.settings)
         if "features" in kept:
             kept["features"] = [name for name in kept["features"] if name in table.names]

@@ -83,6 +83,8 @@ def test_views_of_none_one_and_many_features(visit):
     )
     app.choose("Feature up", "↑ species").shows("holding bill_depth_mm = 17.")
     assert app.press("3D").plot("solid", "plot.data[0].type") == "surface"
+    app.click("Step back").at_epoch(499)
+    assert app.plot("solid", "plot._fullData[0].visible") is True
     app.press("Along z").shows("z, the log-odds")
 
 

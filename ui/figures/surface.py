@@ -191,7 +191,9 @@ class _View:
         data = [
             *self.scatter(x, self.shown.positive + self.jitter(0.035, 3)),
             parts.level(layout["xaxis"]["range"], self.settings.threshold, "threshold"),
-            parts.line(axis.positions, None, self.chance, INK, 2.5, live=probability(self.recipe, self.weights)),
+            parts.line(
+                axis.positions, None, self.chance, INK, 2.5, live=probability(self.recipe, self.weights), key=()
+            ),
         ]
         for (name, model), colour in zip(self.pins, PIN_COLOURS, strict=False):
             data.append(

@@ -24,12 +24,14 @@ def show() -> Settings:
     rows = run.setup.training.rows
     q = Judged(rows.y, rows.X @ run.weights).q
     many = np.resize(q, MANY)
+    digits, power = f"{q.prod():.1e}".split("e")
+    power = power.translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
     st.markdown(
         "A good model gives a high probability *q* to what really happened. The cookies are independent, so the "
         f"chance of all of them together is the product of their *q*: the **likelihood**. For our {len(q)} cookies "
-        f"it is {q.prod():.1e}. For {MANY:,} like them the computer gets {many.prod():g}, because the product is too "
-        f"small to store. Logarithms turn it into a sum, {np.log(many).sum():,.0f}, and keep the maximum in place, "
-        "since a larger number always has a larger logarithm."
+        f"it is {digits} × 10{power}. For {MANY:,} like them the computer gets {many.prod():g}, because the product "
+        f"is too small to store. Logarithms turn it into a sum, {np.log(many).sum():,.0f}, and keep the maximum in "
+        "place, since a larger number always has a larger logarithm."
     )
     st.markdown(
         "Flip the sign and take the mean, and you have the **loss**, also called cross-entropy. Climbing the "

@@ -5,11 +5,13 @@
 
 /** @type {Record<string, number[]>} */
 const DASHES = { dot: [2, 4], dash: [8, 6] };
+const TILES = 21;
 const scratch = document.createElement("canvas");
 
 /** @param {CanvasRenderingContext2D} pen @param {any} trace @param {Scale} scale */
 export function paintTrace(pen, trace, scale) {
   if (trace.type === "heatmap") return paintSurface(pen, trace, scale);
+  if (trace.type === "surface") return paintSolid(pen, trace, scale);
   if (trace.mode.includes("lines")) paintLine(pen, trace, scale);
   if (trace.mode.includes("markers")) paintMarkers(pen, trace, scale);
 }
@@ -34,6 +36,47 @@ function paintSurface(pen, { x, y, z, colorscale }, scale) {
   pen.transform(right - left, 0, 0, top - bottom, left, bottom);
   pen.drawImage(scratch, 0, 0, 1, 1);
   pen.restore();
+}
+
+/**
+ * A 3D surface as coarse tiles, seen through Plotly's own camera and painted from the back forwards.
+ * @param {CanvasRenderingContext2D} pen @param {any} trace @param {any} area
+ */
+function paintSolid(pen, { x, y, z, colorscale, opacity }, { scene, width, height }) {
+  const { model, view, projection } = scene.glplot.cameraParams;
+  const matrix = (/** @type {ArrayLike<number>} */ values) => new DOMMatrix(Array.from(values));
+  const camera = matrix(projection)
+    .multiply(matrix(view))
+    .multiply(matrix(model))
+    .scale(...scene.dataScale);
+  const few = (/** @type {number} */ length) =>
+    Array.from({ length: TILES + 1 }, (_, k) => Math.round((k * (length - 1)) / TILES));
+  const grid = few(y.length).map((j) =>
+    few(x.length).map((i) => {
+      const seen = camera.transformPoint({ x: x[i], y: y[j], z: z[j][i] });
+      return {
+        left: ((1 + seen.x / seen.w) * width) / 2,
+        top: ((1 - seen.y / seen.w) * height) / 2,
+        far: seen.w,
+        p: z[j][i],
+      };
+    }),
+  );
+  const tiles = grid
+    .slice(1)
+    .flatMap((row, j) => row.slice(1).map((corner, i) => [corner, row[i], grid[j][i], grid[j][i + 1]]));
+  const stops = colorscale.map((/** @type {[number, string]} */ [, hex]) =>
+    [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16)),
+  );
+  pen.globalAlpha = opacity;
+  for (const corners of tiles.sort((a, b) => b[0].far - a[0].far)) {
+    const lean = corners[0].p + corners[2].p - 1; // from -1 to 1: the middle colour, towards either end
+    const end = stops[lean < 0 ? 0 : 2];
+    pen.fillStyle = `rgb(${stops[1].map((/** @type {number} */ middle, /** @type {number} */ c) => Math.round(middle + Math.abs(lean) * (end[c] - middle)))})`;
+    pen.beginPath();
+    for (const { left, top } of corners) pen.lineTo(left, top);
+    pen.fill();
+  }
 }
 
 /** A line with no y is a cursor, from top to bottom. @param {CanvasRenderingContext2D} pen @param {any} trace @param {Scale} scale */

@@ -21,10 +21,9 @@ export class Panel {
     this.spec = null;
     /** @type {Record<string, number[]>} */
     this.zoom = {};
-    this.frame = this.settledFrame = 0;
+    this.frame = 0;
     this.drawn = "";
     this.drawnSize = [0, 0];
-    this.busy = false;
     this.config = this.configure();
     this.listenForClicks(onClick);
     new ResizeObserver(() => this.size().some((now, i) => now !== this.drawnSize[i]) && this.settle()).observe(
@@ -69,7 +68,8 @@ export class Panel {
   /** @param {number} frame */
   move(frame) {
     this.frame = frame;
-    if (this.spec.layout.scene) return this.busy || this.settle(); // 3D has no canvas; skip frames instead
+    // CSS hides a flat chart's moving traces, but cannot reach into WebGL.
+    if (this.spec.layout.scene && !this.root.matches(".ll-moving")) plotly().restyle(this.plot, { visible: false }, 0);
     const moving = this.spec.data.filter((/** @type {any} */ trace) => trace.meta?.live);
     this.root.classList.toggle("ll-moving", moving.length > 0);
     this.paint(moving);
@@ -77,7 +77,7 @@ export class Panel {
 
   /** Hands the moving traces back to Plotly. */
   rest() {
-    if (this.root.matches(".ll-moving") || (this.frame !== this.settledFrame && this.spec.layout.scene)) this.settle();
+    if (this.root.matches(".ll-moving")) this.settle();
   }
 
   settle() {
@@ -96,39 +96,51 @@ export class Panel {
       uid: `${trace.meta?.live ? "live" : "still"}${place}`,
     }));
     const first = !this.plot.on;
-    this.busy = true;
-    plotly()
-      .react(this.plot, data, layout, this.config)
-      .finally(() => setTimeout(() => (this.busy = false), 100));
+    plotly().react(this.plot, data, layout, this.config);
     if (first) {
       this.plot.on("plotly_relayout", (/** @type {any} */ change) => this.zoomed(change));
       this.plot.on("plotly_doubleclick", () => this.resetZoom());
     }
     this.drawn = this.signature();
-    this.settledFrame = this.frame;
     this.root.classList.remove("ll-moving");
     this.paint([]);
   }
 
   /** @param {any[]} moving */
   paint(moving) {
-    const { xaxis, yaxis } = this.spec.layout.scene ? /** @type {any} */ ({}) : (this.plot._fullLayout ?? {});
-    const traces = xaxis ? [...moving, ...this.spec.overlays].map((trace) => traceAt(trace, this.frame)) : [];
+    const area = this.plotArea();
+    const traces = area ? [...moving, ...this.spec.overlays].map((trace) => traceAt(trace, this.frame)) : [];
     for (const canvas of [this.under, this.over]) {
       const own = traces.filter((trace) => (trace.type === "heatmap") === (canvas === this.under));
       const pen = canvas.getContext("2d");
       canvas.hidden = !own.length;
       if (!pen || !own.length) continue;
-      const [width, height] = [xaxis._length, yaxis._length];
-      const place = `left:${xaxis._offset}px;top:${yaxis._offset}px;width:${width}px;height:${height}px`;
+      const { left, top, width, height } = area;
+      const place = `left:${left}px;top:${top}px;width:${width}px;height:${height}px`;
       if (canvas.dataset.place !== place) {
         canvas.style.cssText = canvas.dataset.place = place;
         [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
         pen.scale(devicePixelRatio, devicePixelRatio);
       }
       pen.clearRect(0, 0, width, height);
-      for (const trace of own) paintTrace(pen, trace, { x: xaxis.c2p, y: yaxis.c2p, height });
+      for (const trace of own) paintTrace(pen, trace, area);
     }
+  }
+
+  /** Where Plotly has put the data, and its way from data to pixels. @returns {any} */
+  plotArea() {
+    const { xaxis, yaxis, scene, width, height } = this.plot._fullLayout ?? {};
+    if (scene) return scene._scene?.glplot && { left: 0, top: 0, width, height, scene: scene._scene };
+    return (
+      xaxis && {
+        left: xaxis._offset,
+        top: yaxis._offset,
+        width: xaxis._length,
+        height: yaxis._length,
+        x: xaxis.c2p,
+        y: yaxis.c2p,
+      }
+    );
   }
 
   /** Plotly forgets a zoom when the default range changes, as it does with every run. @param {any} change */

@@ -50,6 +50,7 @@ class Stage {
     for (const panel of spec.panels) this.panels.get(panel.name)?.describe(panel, this.updates);
     if (String([...old.keys()]) !== String([...this.panels.keys()]))
       this.grid.replaceChildren(...[...this.panels.values()].map((panel) => panel.root));
+    this.root.classList.toggle("ll-linked", spec.linked);
     this.grid.className = `ll-grid ll-${spec.grid}`;
     this.footer.replaceChildren(...liveText(spec.footer, this.updates));
     this.show((panel) => panel.draw(this.frame));
