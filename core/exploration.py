@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .fitting.descent import descend, sane, thinned
+from .fitting.descent import at_most, descend, sane
 from .fitting.objective import mean_loss, penalty
 from .run import Run, training_curves
 from .types import Floats, Ints, Progress, part, silent
@@ -58,8 +58,7 @@ def sweep(run: Run, progress: Progress = silent) -> Sweep:
     rates = np.unique([*(float(f"{max(rate * shift, 1e-12):.3g}") for rate in LADDER), settings.learning_rate or 1])
     starts = np.tile(run.path.weights[0], (len(rates), 1))
     path = descend(rows, starts, rates[:, None], settings, watch=lambda done, _: progress(0.6 * done))
-    last = len(path.epochs) - 1
-    shown = thinned(last, 150) if last > 150 else np.arange(last + 1)
+    shown = at_most(len(path.epochs), 150)
     weights = path.weights[shown].swapaxes(0, 1)
     alive = np.logical_and.accumulate(sane(weights), axis=1)
     found = training_curves(rows, weights[alive], settings, part(progress, 0.6, 1))

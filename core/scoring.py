@@ -56,13 +56,7 @@ class Scored:
                 *classes,
                 self.notes,
             ],
-            numbers=[
-                *(c.values if c.kind == "number" else None for c in columns),
-                self.probability,
-                None,
-                None,
-                None,
-            ],
+            numbers=[*(c.values if c.kind == "number" else None for c in columns), self.probability, *[None] * 3],
             separator=self.table.form.separator.strip(" ") or (";" if self.table.decimal == "," else ","),
             decimal=self.table.decimal,
         )
@@ -103,17 +97,10 @@ def score(model: Model, table: Table, threshold: float | None, seed: int | None,
         for remark in _remarks(feature, table[feature.name], values)
     ]
     remarks.append((np.flatnonzero(np.isnan(z)), "Not scored: a value is too large for the model."))
-    if table.ragged.size:
-        z[table.ragged] = np.nan
-        remarks = [
-            (rows[keep], text if isinstance(text, str) else text.filter(keep))
-            for rows, text in remarks
-            for keep in [~np.isin(rows, table.ragged)]
-        ]
-        remarks.append((table.ragged, "Not scored: the row has the wrong number of cells."))
+    z[table.ragged] = np.nan
     p = sigmoid(z)
     draws = np.random.default_rng([seed, 5]).random(len(p))
-    return Scored(model, table, z, p, z >= logit(threshold), draws < p, _joined(remarks, len(table)), threshold)
+    return Scored(model, table, z, p, z >= logit(threshold), draws < p, _joined(remarks, table), threshold)
 
 
 Remark = tuple[Ints, Cells]  # rows, and one sentence for them all or one for each
@@ -142,12 +129,13 @@ def _remarks(feature: Feature, column: Column, values: Input) -> Iterator[Remark
     yield np.flatnonzero(feature.is_far(values)), feature.far_note
 
 
-def _joined(remarks: list[Remark], length: int) -> Cells:
+def _joined(remarks: list[Remark], table: Table) -> Cells:
     remarks = [remark for remark in remarks if remark[0].size]
-    noted = np.unique(np.concatenate([np.empty(0, int), *(rows for rows, _ in remarks)]))
+    noted = np.unique(np.concatenate([table.ragged, *(rows for rows, _ in remarks)]))
     notes = np.full(len(noted), "", object)
     for rows, text in remarks:
         notes[np.searchsorted(noted, rows)] += f" {text}" if isinstance(text, str) else " " + np.asarray(text, object)
-    place = np.full(length, -1)
+    notes[np.searchsorted(noted, table.ragged)] = "Not scored: the row has the wrong number of cells."
+    place = np.full(len(table), -1)
     place[noted] = np.arange(len(noted))
     return pc.utf8_ltrim(pa.array(notes, pa.string()), " ").take(pa.array(place, mask=place < 0))

@@ -3,10 +3,10 @@
 import numpy as np
 
 from .design import Design
-from .features import Category
+from .features import Category, Feature, Input
 from .problem import Problem
-from .types import Floats
-from .words import count, listing, names, quoted
+from .types import Floats, Mask
+from .words import count, names, quoted
 
 FIRTH = (
     "Ordinary maximum likelihood would push the weights to infinity, so this is Firth's fit: a gentle "
@@ -15,30 +15,39 @@ FIRTH = (
 
 
 def separation_note(problem: Problem, design: Design, escape: Floats) -> str:
-    y, culprits = design.rows.y == 1, []
-    for feature, values in zip(design.recipe.features, design.recipe.read(problem.table, design.index), strict=True):
-        if isinstance(feature, Category):
-            rows, positives = (np.bincount(v[v >= 0], minlength=len(feature.levels)) for v in (values, values[y]))
-            culprits += [
-                f"{quoted(feature.factor_name(level))} ({count(rows[level], 'row')}, "
-                f"{'all ' * int(rows[level] > 1)}{problem.outcome.names[bool(positives[level])]})"
-                for level in np.flatnonzero((positives == 0) | (positives == rows)).tolist()
-            ]
-        else:
-            filled = feature.factor(values, 1)
-            if filled[y].min() >= filled[~y].max() or filled[y].max() <= filled[~y].min():
-                culprits.append(quoted(feature.name))
+    """`escape` is a direction in which no row's log-odds get worse."""
+    recipe, y = design.recipe, design.rows.y == 1
+    inputs = recipe.read(problem.table, design.index)
+    alone = [
+        _alone(feature, values, y, problem.outcome.names)
+        for feature, values in zip(recipe.features, inputs, strict=True)
+    ]
+    culprits = [phrase for phrases, _ in alone for phrase in phrases]
+    one_does_it_all = any(completely for _, completely in alone)
+
+    moving = np.flatnonzero(np.abs(escape[1:]) > 1e-6 * np.abs(escape[1:]).max())
+    involved = sorted({place for at in moving for place, _ in recipe.terms[at].factors})
+    if not one_does_it_all and any(not alone[place][0] for place in involved):
+        jointly = names((recipe.features[place].name for place in involved), 12)
+        culprits.insert(0, f"{jointly} together" if len(involved) > 1 else jointly)
+
     gain = (design.rows.X @ escape) * np.where(y, 1, -1)
-    certain = int(np.count_nonzero(gain > 1e-6 * gain.max()))
-    if not culprits:
-        involved = np.flatnonzero(np.abs(escape[1:]) > 1e-6 * np.abs(escape[1:]).max())
-        places = sorted({place for at in involved for place, _ in design.recipe.terms[at].factors})
-        culprits = [
-            f"{names((design.recipe.features[place].name for place in places), 12)}{' together' * (len(places) > 1)}"
+    complete = one_does_it_all or gain.min() > 1e-9 * gain.max()
+    extent = "Complete separation: every row" if complete else "Partial separation: some rows"
+    return f"{extent} can be classed without error. Responsible: {'; '.join(culprits[:30])}. {FIRTH}"
+
+
+def _alone(feature: Feature, values: Input, y: Mask, classes: tuple[str, str]) -> tuple[list[str], bool]:
+    """How this feature separates rows on its own, and whether it separates them all."""
+    if isinstance(feature, Category):
+        rows, positives = (np.bincount(v[v >= 0], minlength=len(feature.levels)) for v in (values, values[y]))
+        pure = np.flatnonzero((positives == 0) | (positives == rows)).tolist()
+        phrases = [
+            f"{quoted(feature.factor_name(level))} ({count(rows[level], 'row')}, "
+            f"{'all ' if rows[level] > 1 else ''}{classes[bool(positives[level])]})"
+            for level in pure
         ]
-    extent = (
-        "Complete separation: every row"
-        if gain.min() > 0 and certain == len(y)
-        else f"Partial separation: {count(certain, 'row')}"
-    )
-    return f"{extent} can be classed without error by {listing(culprits, 20)}. {FIRTH}"
+        return phrases, bool(rows[pure].sum() == len(y))
+    filled = feature.factor(values, 1)
+    gap = max(filled[y].min() - filled[~y].max(), filled[~y].min() - filled[y].max())
+    return [quoted(feature.name)] if gap >= 0 else [], bool(gap > 0)

@@ -47,9 +47,13 @@ def suggest_target(table: Table) -> dict[str, Any]:
     classes = {column: class_count(column) for column in table.columns}
     last = table.columns[-1]
 
+    def named_like_a_target(column: Column) -> bool:
+        key = name_key(column.name)
+        return bool(TARGET_NAMES.fullmatch(key)) and (column is last or key not in ("class", "status", "event"))
+
     def merit(column: Column) -> tuple[bool, bool, bool, bool, int]:
-        key, few = name_key(column.name), classes[column] <= min(10, len(table) // 2 + 1)
-        named = few and bool(TARGET_NAMES.fullmatch(key)) and (column is last or key not in ("class", "status"))
+        few = classes[column] <= min(10, len(table) // 2 + 1)
+        named = few and named_like_a_target(column)
         graded = few and column is last and not table.form.header_row
         return (
             named and classes[column] == 2,
@@ -59,15 +63,15 @@ def suggest_target(table: Table) -> dict[str, Any]:
             table.columns.index(column),
         )
 
-    for column in table.columns:
-        if classes[column] == 1 and TARGET_NAMES.fullmatch(name_key(column.name)) and 2 not in classes.values():
-            return {"target": column.name}  # training then says that it has one class
     usable = [c for c in table.columns if classes[c] > 1 and c.kind in ("number", "category")]
     if not usable:
-        raise InputError("No column has two classes or more, so there is nothing to predict. Check the file.")
+        raise InputError("Every column is text, dates or has only one class, so there is nothing to predict.")
     best = max(usable, key=merit)
-    if classes[best] > 10 and classes[last] == 1:
-        return {"target": last.name}
+    for column in table.columns:
+        # A target with one class must be reported as such, not quietly swapped for a feature.
+        meant = named_like_a_target(column) or (column is last and classes[best] > 10)
+        if classes[column] == 1 and meant and not named_like_a_target(best):
+            return {"target": column.name}
     return suggest_classes(best)
 
 

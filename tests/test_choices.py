@@ -97,3 +97,16 @@ def test_a_tiny_level_that_separates_is_named_with_its_rows():
     model = fit(read_table(frame), "y")
     assert model.method == "Firth"
     assert "“group = d” (2 rows" in model.notes[-1]
+
+
+def test_a_one_class_target_is_not_swapped_for_a_feature():
+    table = text_table("Survived,sex,age\n" + "1,m,30\n1,f,41\n" * 5)
+    with pytest.raises(InputError, match="“Survived” has only one class"):
+        fit(table, **suggest_target(table))
+
+
+def test_columns_that_separate_only_together_are_named_together():
+    frame = random_frame(7).assign(y=lambda f: 1 * (f.tiny * 1e4 + f.huge / 1e5 > 8))
+    note = fit(read_table(frame), "y", features=["tiny", "huge"]).notes[-1]
+    assert note.startswith("Complete separation")
+    assert "“tiny” and “huge” together" in note

@@ -11,7 +11,7 @@ import streamlit as st
 from core import Run, Settings, train
 from core.diagnosis import Diagnosis, cure, diagnose
 from core.exploration import landscape, slice_point, sweep
-from core.fitting.descent import Path, thinned
+from core.fitting.descent import Path, at_most
 from core.generators import toggled
 from core.run import Setup
 from core.settings import RULES, VIEWS
@@ -144,8 +144,7 @@ def _pinned(me: Visitor) -> list[tuple[str, Pinned]]:
         def keep(progress: Progress, pin: Settings = pin) -> Pinned:
             same = me.holds("run", run_key(me, pin)) and me.memory["run"][1].settings.threshold == pin.threshold
             run = me.memory["run"][1] if same else train(me.dataset.table(pin), settings=pin, progress=progress)
-            last = len(run.path.epochs) - 1
-            few = thinned(last, 300) if last >= 300 else slice(None)
+            few = at_most(len(run.path.epochs), 300)
             return Pinned(
                 run.path.epochs[few], run.curves["loss"][few], run.curves["threshold_accuracy"][few], run.model
             )

@@ -5,6 +5,7 @@ from textwrap import indent
 import numpy as np
 import pandas as pd
 
+from ..features import Quantity
 from ..fitting.optimisers import OPTIMISERS
 from ..run import Run
 from .spreadsheets import Sheet
@@ -17,15 +18,12 @@ def training_rows(run: Run) -> bytes:
     design, recipe = run.setup.training, run.setup.training.recipe
     inputs, columns = recipe.read(run.setup.problem.table, design.index), {}
     for name, term in zip(recipe.names[1:], recipe.terms, strict=True):
-        values = recipe.product(term.factors, inputs)
-        own = recipe.expansion(term)
-        if len(term.factors) == 1 and own.keys() <= {term.factors, ()}:  # a plain feature, in its own units
-            typed = inputs[term.factors[0][0]]
-            values = (values - own.get((), 0)) / own[term.factors]
-            values = (
-                np.where(np.isnan(typed), values, typed) if typed.dtype == float and term.factors[0][1] == 1 else values
-            )
-        columns[name] = values
+        (place, k), *others = term.factors
+        feature = recipe.features[place]
+        if isinstance(feature, Quantity) and k == 1 and not others:  # a plain number stays in its own units
+            columns[name] = np.where(np.isnan(inputs[place]), feature.median, inputs[place])
+        else:
+            columns[name] = recipe.product(term.factors, inputs)
     frame = pd.DataFrame(columns, index=range(len(design.rows)))
     frame[f"is {run.setup.problem.outcome.names[1]} (y)"] = design.rows.y
     return Sheet.of(frame).to_csv()

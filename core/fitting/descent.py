@@ -92,11 +92,14 @@ def starting_weights(size: int, seed: int) -> Floats:
 def recorded_epochs(epochs: int, rows: int) -> Ints:
     """Every epoch of a small run. Otherwise a subset, dense early on and at the very end."""
     room = EVERY_EPOCH_UP_TO if rows <= EVERY_EPOCH_UP_TO else max(EVERY_EPOCH_UP_TO**2 // rows, 60)
-    return np.arange(epochs + 1) if epochs <= room else thinned(epochs, min(room, 1000))
+    return at_most(epochs + 1, room + 1 if epochs <= room else min(room, 1000))
 
 
-def thinned(last: int, count: int) -> Ints:
-    """At most `count` whole numbers from 0 to `last`. The last few are consecutive, to show a zigzag."""
+def at_most(length: int, count: int) -> Ints:
+    """range(length), thinned to `count` if it is longer. The last few stay consecutive, to show a zigzag."""
+    if length <= count:
+        return np.arange(length)
+    last = length - 1
     early = count // 4
     spread = np.linspace(early ** (1 / 3), last ** (1 / 3), count - early - 6) ** 3
     return np.unique(np.concatenate([np.arange(early), spread.round(), last - np.arange(6)]).clip(0, last)).astype(int)

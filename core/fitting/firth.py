@@ -35,7 +35,7 @@ class Firth:
     def _whitener(self, w: Floats) -> Floats | None:
         """The matrix A for which (XA)ᵀ W (XA) = I."""
         factor = root_of(Objective(self.rows).hessian(w) * len(self.rows))
-        return None if factor is None else np.linalg.inv(factor).T
+        return None if factor is None else np.asarray(np.linalg.inv(factor).T)
 
     def at(self, v: Floats) -> tuple[float, Floats]:
         w = self.weights(v)

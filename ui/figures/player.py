@@ -7,7 +7,7 @@ import numpy as np
 
 from core import Run, Settings
 from core.exploration import Landscape, Sweep
-from core.fitting.descent import Path, thinned
+from core.fitting.descent import Path, at_most
 from core.run import Setup, training_curves
 from core.types import Floats
 
@@ -17,7 +17,8 @@ from .curves import Curves, Pinned, accuracy_panel, loss_panel
 from .parts import INK, Json, Panel, Slider
 from .surface import surface_panel
 
-FRAME_BYTES = 122_000  # for all that changes by frame; the whole message then stays under 150 KB
+MOST_BYTES = 130_000  # with the page around it, a change then stays under 150 KB
+FEWEST_FRAMES = 30
 EQUATION_TERMS = 5
 PREVIEW_ROWS = 2000
 
@@ -28,29 +29,26 @@ def player(
     pins: Sequence[tuple[str, Pinned]] = (),
     landscape: tuple[Landscape, int, int] | None = None,
 ) -> Stage:
-    """`settings` says how to look at the run."""
-    setup, last = run.setup, len(run.path.epochs) - 1
-    most = _most_frames(run, settings, len(pins), landscape is not None)
-    frames = thinned(last, most) if last >= most else slice(None)
-    epochs, weights = run.path.epochs[frames], run.path.weights[frames]
-    curves = Curves(
-        epochs, {name: values[frames] for name, values in run.curves.items()}, int(epochs[-1]), pins, settings.dataset
-    )
-    panels = [surface_panel(setup, weights, settings, [(name, pin.model) for name, pin in pins])]
-    if landscape:
-        panels.append(_landscape_panel(run, weights, *landscape))
-    return _stage(run, settings, panels, curves, weights, Slider("Epoch", epochs, len(epochs) - 1, "whole", 1))
+    """`settings` says how to look at the run. A run with much to send for each frame gets fewer frames."""
 
+    def with_frames(most: int) -> Stage:
+        frames = at_most(len(run.path.epochs), most)
+        epochs, weights = run.path.epochs[frames], run.path.weights[frames]
+        values = {name: curve[frames] for name, curve in run.curves.items()}
+        curves = Curves(epochs, values, int(epochs[-1]), pins, settings.dataset)
+        panels = [surface_panel(run.setup, weights, settings, [(name, pin.model) for name, pin in pins])]
+        if landscape:
+            panels.append(_landscape_panel(run, weights, *landscape))
+        return _stage(run, settings, panels, curves, weights, Slider("Epoch", epochs, len(epochs) - 1, "whole", 1))
 
-def _most_frames(run: Run, settings: Settings, pins: int, landscape: bool) -> int:
-    """A model with many terms, or a run whose points keep changing sides, gets fewer frames."""
-    size = len(run.weights)
-    curved = settings.degree > 1 or settings.interactions or settings.view == "z"
-    moving = size if curved or len(run.setup.training.recipe.features) < size - 1 else 3
-    restless = np.abs(np.diff(run.curves["threshold_accuracy"])).mean() > 0.002 if len(run.path.epochs) > 1 else False
-    each = 30 + 4 * (moving + min(size, EQUATION_TERMS + 1) + 2 * landscape) + (70 if restless else 4)
-    fixed = 9000 * pins + 8000 * landscape + (48_000 if settings.view == "z" else 500 * min(moving - 3, 40))
-    return max((FRAME_BYTES - fixed) // each, 30)
+    most = min(len(run.path.epochs), max(MOST_BYTES // len(run.weights), FEWEST_FRAMES))
+    stage = with_frames(most)
+    if most <= 501 and len(run.weights) <= 4 and not pins:  # well under the limit, so spare the measuring
+        return stage
+    while most > FEWEST_FRAMES and (size := len(stage.packed())) > MOST_BYTES:
+        most = max(int(0.9 * most * MOST_BYTES / size), FEWEST_FRAMES)
+        stage = with_frames(most)
+    return stage
 
 
 def sweep_stage(run: Run, settings: Settings, sweep: Sweep) -> Stage:
@@ -83,7 +81,7 @@ def _stage(run: Run, settings: Settings, panels: list[Panel], curves: Curves, we
 
 def preview(setup: Setup, settings: Settings, path: Path) -> Stage:
     """A long run so far, judged on a sample so that watching does not slow it."""
-    frames = thinned(len(path.epochs) - 1, 100) if len(path.epochs) > 100 else slice(None)
+    frames = at_most(len(path.epochs), 100)
     epochs, weights, rows = path.epochs[frames], path.weights[frames], setup.training.rows.sample(PREVIEW_ROWS)
     curves = Curves(epochs, training_curves(rows, weights, settings), settings.epochs, subject=settings.dataset)
     note = [f"Still training. For now the curves use {len(rows):,} training rows."]

@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 
 from core import Model, Settings, fit
-from core.fitting.descent import thinned
+from core.fitting.descent import at_most
 from core.fitting.objective import sigmoid
 from core.fitting.perceptron import perceptron
 from core.words import percent
@@ -42,7 +42,7 @@ def show() -> Settings:
         f"{run.model.outcome.names[short >= 0.5]}."
     )
 
-    early, late = thinned(settings.epochs, 100), np.flatnonzero(long_run.path.epochs > settings.epochs)[::-4][::-1]
+    early, late = at_most(settings.epochs + 1, 100), np.flatnonzero(long_run.path.epochs > settings.epochs)[::-4][::-1]
     epochs = np.concatenate([early, long_run.path.epochs[late]])
     weights = np.concatenate([run.path.weights[early], long_run.path.weights[late]])
     new = parts.points([body], [skull], "the new animal", parts.INK, "star", 15)
