@@ -1,5 +1,10 @@
 """The entry point: navigation and the shared sidebar. Start it with `python3 run.py` or `streamlit run app.py`."""
 
+import os
+
+# Arrow's own allocator keeps what a departed visitor's threads have freed. It reads this as it is imported.
+os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+
 import streamlit as st
 
 from core import InputError

@@ -119,4 +119,4 @@ async def _tidy() -> None:
         await asyncio.sleep(TIDY_SECONDS)
         Runtime.instance()._session_mgr._session_storage._cache.expire()  # type: ignore[attr-defined]
         gc.collect()
-        pa.default_memory_pool().release_unused()
+        pa.default_memory_pool().release_unused()  # this also hands back what NumPy and Python have freed
