@@ -30,8 +30,12 @@ def check_shape(rows: int, columns: int) -> None:
         )
 
 
+def most_terms(rows: int) -> int:
+    return min(MAX_TERMS, MAX_DESIGN_CELLS // max(rows, 1))
+
+
 def check_terms(terms: int, rows: int) -> None:
-    limit = min(MAX_TERMS, MAX_DESIGN_CELLS // max(rows, 1))
+    limit = most_terms(rows)
     if terms > limit:
         raise InputError(
             f"These features make {terms:,} terms, and the limit for {rows:,} rows is {limit:,}. "

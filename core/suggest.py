@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .errors import InputError
+from .limits import most_terms
 from .outcome import usual_positive
 from .tables.column import Column
 from .tables.spelling import name_key
@@ -101,6 +102,14 @@ def suggest_features(table: Table, target: str, y: Floats, fill_missing: bool = 
             class_count(column) <= 2 or column.kind == "category" or len(np.unique(y[known & ~column.missing])) < 2
         ):
             reasons[column.name] = "gives the answer away: it alone gets every row right"
+            kept.remove(column)
+    terms = {column: len(column.labels.names) - 1 if column.kind == "category" else 1 for column in kept}
+    limit = most_terms(len(table))
+    excess = sum(terms.values()) - limit
+    for column in sorted(kept, key=terms.__getitem__)[::-1]:  # the widest first, and then the last
+        if excess > 0:
+            reasons[column.name] = f"would take the model past its limit of {limit:,} terms"
+            excess -= terms[column]
             kept.remove(column)
     while len(kept) > 1 and not fill_missing and _complete(kept, known) < KEEP_ROWS * known.sum():
         worst = max(kept, key=lambda column: np.count_nonzero(column.missing & known))

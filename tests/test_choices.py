@@ -110,3 +110,10 @@ def test_columns_that_separate_only_together_are_named_together():
     note = fit(read_table(frame), "y", features=["tiny", "huge"]).notes[-1]
     assert note.startswith("Complete separation")
     assert "“tiny” and “huge” together" in note
+
+
+def test_suggested_features_fit_the_limit_on_terms(monkeypatch):
+    monkeypatch.setattr("core.limits.MAX_TERMS", 3)
+    model = fit(read_table(random_frame(1)), "y")
+    assert list(model.coefficients.index) == ["Intercept", "tiny", "huge", "tied"]
+    assert any("“group”" in note and "limit of 3 terms" in note for note in model.notes)
