@@ -39,6 +39,8 @@ def model_in_use(me: Visitor, offer_saved: bool = False) -> Model:
         about = f"Saved model: {model.title}, made from {count(model.row_count, 'row')}"
     elif me.settings.model == "run":
         about = f"My run: the weights after the last epoch, from {count(model.row_count, 'training row')}"
+    elif model.method == "Firth":
+        about = f"{model.title}: a finite fit to all {count(model.row_count, 'usable row')}, which are separable"
     else:
         about = f"{model.title}: the exact optimum on all {count(model.row_count, 'usable row')}, with no penalty"
     with row:
