@@ -159,7 +159,7 @@ def _unfinished(run: Run) -> Diagnosis | None:
 def _no_better(run: Run) -> Diagnosis | None:
     rows, settings = run.setup.training.rows, run.settings
     accuracy, share = run.curves["threshold_accuracy"][-1], float(rows.y.mean())
-    majority = max(share, 1 - share)
+    majority = run.setup.majority
     learned = 1 - run.model.deviance / null_deviance(rows.y)
     if learned > 0.02 and accuracy > majority + 0.02:
         return None

@@ -18,7 +18,6 @@ class Landscape:
     x: Floats
     y: Floats
     loss: Floats  # y by x
-    held: Floats  # all the weights; those on neither axis stay at these values
     rows: int
 
 
@@ -39,7 +38,7 @@ def landscape(run: Run, first: int, second: int) -> Landscape:
     grid = np.tile(held, (LANDSCAPE_POINTS, LANDSCAPE_POINTS, 1))
     grid[:, :, first], grid[:, :, second] = axes[0], axes[1][:, None]
     loss = np.array([mean_loss(rows, line) for line in grid]) + penalty(grid, run.settings.l1, run.settings.l2)
-    return Landscape(axes[0], axes[1], loss, held, len(rows))
+    return Landscape(axes[0], axes[1], loss, len(rows))
 
 
 @dataclass(frozen=True, eq=False)

@@ -52,6 +52,10 @@ class Quantity:
         scaled /= self.scale
         return scaled if power == 1 else scaled**power
 
+    @property
+    def looks_whole(self) -> bool:
+        return all(value.is_integer() for value in (self.low, self.median, self.high))
+
     def is_far(self, values: Input) -> Mask:
         """Beyond the training range by more than half of it."""
         reach = (self.high - self.low) / 2

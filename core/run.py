@@ -37,6 +37,12 @@ class Setup:
             self._optima[key] = find_optimum(self.training.rows, *key, progress)
         return self._optima[key]
 
+    @property
+    def majority(self) -> float:
+        """The training accuracy of always choosing the commoner class."""
+        share = float(self.training.rows.y.mean())
+        return max(share, 1 - share)
+
     def start(self, settings: Settings) -> Floats:
         size = len(self.training.recipe.names)
         if settings.start and len(settings.start) != size:

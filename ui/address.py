@@ -68,16 +68,11 @@ def query_of(me: Visitor) -> Query:
 
 
 def write_address(me: Visitor) -> None:
-    me.query = query_of(me)
+    just_opened, me.query = me.query is None, query_of(me)
     if me.query != _in_browser():
         # The player owns the epoch. It is passed on only from a link just opened, before the player has seen it.
-        epoch = (
-            {"epoch": st.query_params.get_all("epoch")}
-            if "epoch" in st.query_params and "opened" not in st.session_state
-            else {}
-        )
+        epoch = {"epoch": st.query_params.get_all("epoch")} if "epoch" in st.query_params and just_opened else {}
         st.query_params.from_dict(me.query | epoch)
-    st.session_state["opened"] = True
 
 
 def _in_browser() -> Query:

@@ -50,6 +50,6 @@ def _field(me: Visitor, feature: Feature, name: str, example: Any) -> float:
         return float((day - EPOCH).days)
     value = given if isinstance(given, float) else example
     bound, step = bind(name, value, keep, feature.name), round_rate((feature.high - feature.low) / 30)
-    step = max(step, 1.0) if all(v.is_integer() for v in (feature.low, feature.median, feature.high)) else step
+    step = max(step, 1.0) if feature.looks_whole else step
     st.number_input(label(feature.name), -1e100, 1e100, bound.origin, step, "%.10g", width=190, **bound.arguments)
     return value

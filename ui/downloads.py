@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.types import Progress
+from core.types import Progress, silent
 
 from .state import visitor
 from .work import compute
@@ -23,7 +23,7 @@ def slow_download(
     """A big file is prepared first, where progress can be shown and the work stopped."""
     me = visitor()
     if seconds < QUICK_SECONDS:
-        download(f"Download {what}", file_name, lambda: build(lambda _: None), **more)
+        download(f"Download {what}", file_name, lambda: build(silent), **more)
     elif me.holds("wanted file", (file_name, key)) and not me.holds("stopped", ("file", (file_name, key))):
         data = compute("file", (file_name, key), "Writing the file", build)
         download(f"Download {what}", file_name, lambda: data, **more)

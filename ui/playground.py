@@ -157,7 +157,8 @@ def _pinned(me: Visitor) -> list[tuple[str, Pinned]]:
 
 def _differences(pin: Settings, others: list[Settings]) -> str:
     """The pin's value for each setting on which the runs on screen disagree."""
-    names = [n for n, rule in RULES.items() if rule.stage != "view" and any(n in pin.differences(o) for o in others)]
+    differing = {name for other in others for name in pin.differences(other)}
+    names = [name for name, rule in RULES.items() if name in differing and rule.stage != "view"]
     return listing((described(name, getattr(pin, name)) for name in names), 3) or "this run"
 
 

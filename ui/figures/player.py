@@ -65,7 +65,7 @@ def _stage(run: Run, settings: Settings, panels: list[Panel], curves: Curves, we
     note = () if optimum else ["No optimum: the classes are separable, so the weights grow for ever."]
     panels += [
         loss_panel(curves, optimum.loss if optimum else None, penalised, note),
-        accuracy_panel(curves, _majority(run.setup)),
+        accuracy_panel(curves, run.setup.majority),
     ]
     return Stage(
         "player",
@@ -88,15 +88,10 @@ def preview(setup: Setup, settings: Settings, path: Path) -> Stage:
     panels = [
         surface_panel(setup, weights, settings),
         loss_panel(curves, None, bool(settings.l1 or settings.l2), note),
-        accuracy_panel(curves, _majority(setup)),
+        accuracy_panel(curves, setup.majority),
     ]
     slider = Slider("Epoch", epochs, len(epochs) - 1, "whole", 1)
     return Stage("player", panels, [slider], _equation(setup, weights), "player", settings.dataset, preview=True)
-
-
-def _majority(setup: Setup) -> float:
-    share = float(setup.training.rows.y.mean())
-    return max(share, 1 - share)
 
 
 def _equation(setup: Setup, weights: Floats) -> parts.Text:
@@ -126,7 +121,9 @@ def _landscape_panel(run: Run, weights: Floats, landscape: Landscape, first: int
     ]
     if run.optimum:
         data.append(
-            parts.points([landscape.held[first]], [landscape.held[second]], "optimum", parts.SAMPLED, "star", 14)
+            parts.points(
+                [run.optimum.weights[first]], [run.optimum.weights[second]], "optimum", parts.SAMPLED, "star", 14
+            )
         )
     caption = ["Fainter is lower. Click to start from there. "]
     if len(names) > 2:

@@ -58,10 +58,7 @@ def axis_features(recipe: Recipe, settings: Settings) -> list[Feature]:
     """Up to two features: those asked for, and then measurements before small counts and categories."""
 
     def coarse(feature: Feature) -> bool:
-        if isinstance(feature, Category):
-            return True
-        whole = all(value.is_integer() for value in (feature.low, feature.median, feature.high))
-        return whole and feature.high - feature.low < 10
+        return isinstance(feature, Category) or (feature.looks_whole and feature.high - feature.low < 10)
 
     by_name = {f.name: f for f in sorted(recipe.features, key=lambda f: len(recipe.features) > 2 and coarse(f))}
     return [by_name[name] for name in dict.fromkeys([*settings.axes, *by_name]) if name in by_name][:2]
