@@ -16,8 +16,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from core import Table, fit, read_table, train
-from core.best_fit import best_weights
 from core.fitting.objective import Rows
+from core.models.best_fit import best_weights
 from core.types import Floats
 
 from .measure import Result, frame_of, made_up, mixed_csv, speed_up, timed

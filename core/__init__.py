@@ -1,11 +1,11 @@
 """Logistic regression from a file to predictions. Nothing here knows about the screen."""
 
-from .best_fit import fit
 from .errors import InputError
-from .model import Model
-from .model_file import load_model
-from .run import Run, train
-from .scoring import Scored
+from .models.best_fit import fit
+from .models.model import Model
+from .models.model_file import load_model
+from .models.run import Run, train
+from .models.scoring import Scored
 from .settings import Settings
 from .tables.read import read_table
 from .tables.table import Table

@@ -3,8 +3,8 @@
 import numpy as np
 import streamlit as st
 
-from core.evaluation import Evaluation
-from core.metrics import Estimate, Judged, cost_threshold
+from core.evaluate.held_out import Evaluation
+from core.evaluate.metrics import Estimate, Judged, cost_threshold
 from core.tables.cells import as_text
 from core.words import percent
 from ui import stage, text

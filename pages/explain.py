@@ -5,9 +5,9 @@ import pandas as pd
 import streamlit as st
 
 from core import Model
-from core.effects import equation, marginal_effects, sentences, tangled
-from core.exports.spreadsheets import Sheet
-from core.summary import fit_statistics, variance_inflation
+from core.explain.effects import equation, marginal_effects, sentences, tangled
+from core.explain.summary import fit_statistics, variance_inflation
+from core.tables.sheet import Sheet
 from core.types import Floats, Progress
 from core.words import figure, listing
 from ui import stage, text

@@ -5,13 +5,13 @@ import pyarrow as pa
 import streamlit as st
 
 from core import InputError, Model, Scored, load_model
-from core.effects import contributions
+from core.evaluate.metrics import Judged
+from core.explain.effects import contributions
+from core.exports.live_workbook import live_workbook, workbook_rows
 from core.exports.script import standalone_script
-from core.exports.workbook import live_workbook, workbook_rows
-from core.features import Quantity
 from core.fitting.objective import sigmoid
 from core.limits import MAX_MODEL_BYTES, MEGABYTE
-from core.metrics import Judged
+from core.prepare.features import Quantity
 from core.words import count, names, percent, quoted
 from ui import stage
 from ui.case_form import case_form

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.special import expit
 
 from core import read_table, train
-from core.datasets import built_in
+from core.datasets.library import built_in
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"

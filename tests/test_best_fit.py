@@ -11,9 +11,9 @@ from scipy.special import expit, log_expit
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 from core import fit, read_table
-from core.datasets import built_in
-from core.effects import contributions, effect_curve, equation, marginal_effects, sentences
-from core.summary import fit_statistics, variance_inflation
+from core.datasets.library import built_in
+from core.explain.effects import contributions, effect_curve, equation, marginal_effects, sentences
+from core.explain.summary import fit_statistics, variance_inflation
 
 TERMS = "C(group) + tiny + huge + tied"
 FEATURES = ["group", "tiny", "huge", "tied"]

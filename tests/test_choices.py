@@ -4,7 +4,7 @@ import pytest
 from helpers import case, random_frame, text_table
 
 from core import InputError, fit, read_table
-from core.suggest import suggest_target
+from core.prepare.suggest import suggest_target
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ import pytest
 from helpers import run_of
 
 from core import train
-from core.datasets import built_in
-from core.diagnosis import cure, diagnose
+from core.datasets.library import built_in
+from core.explore.diagnosis import cure, diagnose
 from ui.lessons.l6_faults import FAULTS
 
 LESSON_KINDS = ["oscillates", "unfinished", "unscaled", "majority", "threshold", "separable", "overfits"]

@@ -10,9 +10,9 @@ import pytest
 from helpers import CASES, HOSTILE, case, hostile_frame, run_of
 
 from core import fit, read_table, train
+from core.exports.live_workbook import live_workbook
 from core.exports.notebook import DATA_FILE, notebook_code, training_rows
 from core.exports.script import standalone_script
-from core.exports.workbook import live_workbook
 from core.fitting.optimisers import OPTIMISERS
 
 

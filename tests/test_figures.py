@@ -3,10 +3,11 @@ import plotly.graph_objects as go
 import pytest
 from helpers import run_of
 
-from core.datasets import built_in
-from core.exploration import landscape, sweep
-from core.metrics import Judged
-from core.slices import Axis, slice_of
+from core.datasets.library import built_in
+from core.evaluate.metrics import Judged
+from core.explore.landscape import landscape
+from core.explore.slices import Axis, slice_of
+from core.explore.sweep import sweep
 from ui.figures import evaluation, explanation
 from ui.figures.player import player, sweep_stage
 

@@ -9,9 +9,9 @@ from sklearn.calibration import calibration_curve
 from statsmodels.stats.proportion import proportion_confint
 
 from core import Settings, fit, read_table
-from core.evaluation import cross_validate, evaluate_run
-from core.metrics import Judged, cost_threshold
-from core.problem import folds, pose
+from core.evaluate.held_out import cross_validate, evaluate_run
+from core.evaluate.metrics import Judged, cost_threshold
+from core.prepare.problem import folds, pose
 
 
 def random_judged(seed, ties, shift, rows=300):

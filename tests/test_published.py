@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from core import fit, read_table
-from core.summary import fit_statistics
+from core.explain.summary import fit_statistics
 
 ANSWERS = {
     "ucla_binary.csv": (

@@ -8,7 +8,7 @@ import pytest
 from helpers import ROOT, case, hostile_frame, run_of
 
 from core import InputError, fit, load_model, read_table
-from core.datasets import built_in
+from core.datasets.library import built_in
 from core.links import decode, encode, from_query, to_query
 from core.settings import DEFAULTS
 

@@ -8,7 +8,8 @@ from scipy.special import expit, log_expit
 from sklearn.linear_model import LogisticRegression
 
 from core import InputError, fit, read_table, train
-from core.exploration import landscape, sweep
+from core.explore.landscape import landscape
+from core.explore.sweep import sweep
 from core.fitting.firth import Firth
 from core.fitting.history import curves
 from core.fitting.objective import CROSS_ENTROPY, SQUARED_ERROR, Objective, Rows, mean_gradient, mean_loss, sigmoid

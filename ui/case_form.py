@@ -7,8 +7,8 @@ import numpy as np
 import streamlit as st
 
 from core import Model
-from core.features import Category, Feature, Input
-from core.run import round_rate
+from core.models.run import round_rate
+from core.prepare.features import Category, Feature, Input
 
 from .state import Visitor
 from .text import label

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from core import InputError
-from core.datasets import Dataset, built_in, from_folder
+from core.datasets.library import Dataset, built_in, from_folder
 
 
 @cache

@@ -8,10 +8,10 @@ import numpy as np
 import streamlit as st
 
 from core import InputError, Table
-from core.datasets import first_choices
-from core.features import Category
-from core.problem import giveaway_note
-from core.suggest import Advice, class_count, suggest_classes, suggest_features
+from core.datasets.library import first_choices
+from core.prepare.features import Category
+from core.prepare.problem import giveaway_note
+from core.prepare.suggest import Advice, class_count, suggest_classes, suggest_features
 from core.tables.cells import as_text
 from core.tables.column import Column
 from core.tables.dates import date_text

@@ -9,11 +9,12 @@ from typing import Any
 import streamlit as st
 
 from core import Run, Settings, train
-from core.diagnosis import Diagnosis, cure, diagnose
-from core.exploration import landscape, slice_point, sweep
+from core.datasets.generators import toggled
+from core.explore.diagnosis import Diagnosis, cure, diagnose
+from core.explore.landscape import landscape, slice_point
+from core.explore.sweep import sweep
 from core.fitting.descent import Path, at_most
-from core.generators import toggled
-from core.run import Setup
+from core.models.run import Setup
 from core.settings import RULES, VIEWS
 from core.types import Progress
 from core.words import described, listing

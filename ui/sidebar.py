@@ -4,7 +4,7 @@ from itertools import combinations
 
 import streamlit as st
 
-from core.suggest import unsuitable
+from core.prepare.suggest import unsuitable
 
 from .share import share_button
 from .state import Visitor

@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from core import InputError, Model, Settings, Table
-from core.datasets import Dataset
+from core.datasets.library import Dataset
 from core.links import Query
-from core.run import Setup, set_up
+from core.models.run import Setup, set_up
 from core.settings import RULES
 
 from .catalogue import catalogue

@@ -8,9 +8,9 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core import InputError, Table, read_table
-from core.datasets import Dataset, first_choices
+from core.datasets.library import Dataset, first_choices
+from core.prepare.suggest import suggest_classes, suggest_target
 from core.settings import DEFAULTS
-from core.suggest import suggest_classes, suggest_target
 from core.tables.options import DECIMALS, SEPARATORS
 from core.words import count, listing
 

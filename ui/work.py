@@ -10,9 +10,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core import Model, Run, Settings, fit
-from core.evaluation import Evaluation, cross_validate, evaluate_run
+from core.evaluate.held_out import Evaluation, cross_validate, evaluate_run
 from core.fitting.descent import Path
-from core.run import Setup, judged, run_on
+from core.models.run import Setup, judged, run_on
 from core.types import Progress, part
 from core.words import count
 

@@ -5,10 +5,10 @@ from textwrap import indent
 import numpy as np
 import pandas as pd
 
-from ..features import Quantity
 from ..fitting.optimisers import OPTIMISERS
-from ..run import Run
-from .spreadsheets import Sheet
+from ..models.run import Run
+from ..prepare.features import Quantity
+from ..tables.sheet import Sheet
 
 DATA_FILE = "training_rows.csv"
 

@@ -3,10 +3,10 @@
 from pathlib import Path
 from pprint import pformat
 
-from ..model import Model
-from ..model_file import model_document
+from ..models.model import Model
+from ..models.model_file import model_document
 from ..tables import spelling
-from .spreadsheets import FORMULA, SIGNED_NUMBER
+from ..tables.sheet import FORMULA, SIGNED_NUMBER
 
 HEAD = '''"""Score a CSV with a logistic regression model saved by Logit Lab. It needs only Python 3.11.
 

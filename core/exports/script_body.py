@@ -6,8 +6,8 @@ import re
 import sys
 from typing import Any
 
+from ..tables.sheet import FORMULA, SIGNED_NUMBER
 from ..tables.spelling import label_key, name_key, number_label, number_style, parse_date, parse_number
-from .spreadsheets import FORMULA, SIGNED_NUMBER
 
 MODEL: dict[str, Any] = {}
 

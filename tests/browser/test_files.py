@@ -6,7 +6,7 @@ from helpers import CASES, HOSTILE, case, hostile_frame
 from playwright.sync_api import expect
 
 from core import fit, read_table, train
-from core.suggest import suggest_target
+from core.prepare.suggest import suggest_target
 
 
 def test_titanic_from_upload_to_download(visit, reference):

@@ -4,7 +4,7 @@ from helpers import run_of
 from playwright.sync_api import expect
 from scipy.special import expit
 
-from core.datasets import built_in
+from core.datasets.library import built_in
 
 
 def test_the_first_screen_shows_everything_without_a_scroll(visit):

@@ -1,7 +1,7 @@
 from helpers import CASES, random_frame, run_of
 from playwright.sync_api import expect
 
-from core.evaluation import evaluate_run
+from core.evaluate.held_out import evaluate_run
 
 
 def test_one_threshold_moves_everything_and_reaches_the_other_pages(visit):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.metrics import Judged
+from core.evaluate.metrics import Judged
 from core.types import Floats
 
 from ..stage import Stage

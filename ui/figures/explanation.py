@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from core import Model
-from core.effects import effect_curve, partner
-from core.features import Category
+from core.explain.effects import effect_curve, partner
 from core.fitting.objective import sigmoid
-from core.run import round_rate
+from core.models.run import round_rate
+from core.prepare.features import Category
 from core.words import figure
 
 from . import parts

@@ -6,7 +6,7 @@ A trace may be live: then `live` gives, for x, y or z, where each frame's values
     {"row": m}                            m[frame]
     {"upto": a}                           a[: frame + 1]
     {"only": bits, "of": a}               the items of a whose bit is set in bits[frame]
-    {"weights", "across", "up", "sigmoid"}  a product, as in core/slices.py
+    {"weights", "across", "up", "sigmoid"}  a product, as in core/explore/slices.py
 
 `live` may instead hold "boundary": such a product with x, y and level, drawn where it crosses the level.
 """
@@ -18,7 +18,7 @@ from typing import Any
 
 import numpy as np
 
-from core.features import Category, Feature
+from core.prepare.features import Category, Feature
 from core.tables.dates import date_text
 
 Json = dict[str, Any]

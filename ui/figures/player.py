@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from core import Run, Settings
-from core.exploration import Landscape, Sweep
+from core.explore.landscape import Landscape
+from core.explore.sweep import Sweep
 from core.fitting.descent import Path, at_most
-from core.run import Setup, training_curves
+from core.models.run import Setup, training_curves
 from core.types import Floats
 
 from ..stage import Stage

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core import Model, Settings
-from core.features import Category, Feature
+from core.explore.slices import Axis, slice_of
 from core.fitting.objective import logit, sigmoid
-from core.recipe import Recipe
-from core.run import Setup
-from core.slices import Axis, slice_of
+from core.models.run import Setup
+from core.prepare.features import Category, Feature
+from core.prepare.recipe import Recipe
 from core.types import Floats, Ints, Mask
 from core.words import listing
 

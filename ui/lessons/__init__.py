@@ -10,7 +10,7 @@ from typing import Any
 import streamlit as st
 
 from core import Run, Settings, train
-from core.datasets import built_in
+from core.datasets.library import built_in
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ import numpy as np
 import streamlit as st
 
 from core import Settings
+from core.evaluate.metrics import Judged
 from core.fitting.descent import descend
 from core.fitting.objective import CROSS_ENTROPY, SQUARED_ERROR, Rows, mean_loss
-from core.metrics import Judged
 
 from .. import stage
 from ..figures import parts

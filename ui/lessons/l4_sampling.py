@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from core import Settings
-from core.metrics import Judged
+from core.evaluate.metrics import Judged
 
 from .. import stage
 from ..figures import parts

@@ -6,7 +6,7 @@ from functools import cache
 import streamlit as st
 
 from core import Settings
-from core.diagnosis import cure, diagnose
+from core.explore.diagnosis import cure, diagnose
 from core.words import described, listing
 
 from .. import stage

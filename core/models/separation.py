@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from .design import Design
-from .features import Category, Feature, Input
-from .problem import Problem
-from .types import Floats, Mask
-from .words import count, names, quoted
+from ..prepare.design import Design
+from ..prepare.features import Category, Feature, Input
+from ..prepare.problem import Problem
+from ..types import Floats, Mask
+from ..words import count, names, quoted
 
 FIRTH = (
     "Ordinary maximum likelihood would push the weights to infinity, so this is Firth's fit: a gentle "

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .best_fit import best_weights
-from .design import learn_design
+from ..models.best_fit import best_weights
+from ..models.model import Model
+from ..models.run import Run
+from ..prepare.design import learn_design
+from ..prepare.problem import Problem, folds
+from ..types import Ints, Progress, part, silent
+from ..words import count
 from .metrics import Judged
-from .model import Model
-from .problem import Problem, folds
-from .run import Run
-from .types import Ints, Progress, part, silent
-from .words import count
 
 FOLDS = 5
 

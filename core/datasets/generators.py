@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.random import RandomState
 
-from .errors import InputError
-from .fitting.objective import sigmoid
-from .settings import Settings
-from .types import Floats, Mask
+from ..errors import InputError
+from ..fitting.objective import sigmoid
+from ..settings import Settings
+from ..types import Floats, Mask
 
 Columns = dict[str, Any]
 MOST_POINTS = 200

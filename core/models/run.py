@@ -9,17 +9,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .design import Design, learn_design
-from .errors import InputError
-from .fitting.descent import Path, descend, recorded_epochs, starting_weights
-from .fitting.history import curves
-from .fitting.objective import Rows, mean_loss, penalty
-from .fitting.optimum import Optimum, find_optimum
+from ..errors import InputError
+from ..fitting.descent import Path, descend, recorded_epochs, starting_weights
+from ..fitting.history import curves
+from ..fitting.objective import Rows, mean_loss, penalty
+from ..fitting.optimum import Optimum, find_optimum
+from ..prepare.design import Design, learn_design
+from ..prepare.problem import Problem, pose, split
+from ..settings import Settings, from_arguments
+from ..tables.table import Table
+from ..types import Floats, Progress, part, silent
 from .model import Model, null_deviance
-from .problem import Problem, pose, split
-from .settings import Settings, from_arguments
-from .tables.table import Table
-from .types import Floats, Progress, part, silent
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .errors import InputError
-from .tables.column import Column, Labels
-from .tables.dates import date_text
-from .tables.guided import dates_like, labels_like, numbers_like
-from .tables.spelling import label_key
-from .types import Floats, Ints, Mask
-from .words import figure, names, quoted
+from ..errors import InputError
+from ..tables.column import Column, Labels
+from ..tables.dates import date_text
+from ..tables.guided import dates_like, labels_like, numbers_like
+from ..tables.spelling import label_key
+from ..types import Floats, Ints, Mask
+from ..words import figure, names, quoted
 
 # A feature's values for some rows: numbers with NaN for missing, or level numbers with these two codes.
 Input = NDArray[Any]

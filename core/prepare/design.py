@@ -7,17 +7,17 @@ from math import comb
 
 import numpy as np
 
-from .errors import InputError
+from ..errors import InputError
+from ..fitting.newton import root_of
+from ..fitting.objective import Rows
+from ..limits import check_terms
+from ..parallel import each
+from ..tables.column import Column
+from ..types import Floats, Ints
+from ..words import names, quoted
 from .features import Category, Feature, Input, Quantity, learn_category, learn_quantity
-from .fitting.newton import root_of
-from .fitting.objective import Rows
-from .limits import check_terms
-from .parallel import each
 from .problem import Problem
 from .recipe import Recipe, Term, is_compound
-from .tables.column import Column
-from .types import Floats, Ints
-from .words import names, quoted
 
 # A term is redundant when the terms before it explain all but this share of its variance.
 REDUNDANT = 1e-12

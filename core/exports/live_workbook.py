@@ -7,9 +7,9 @@ import numpy as np
 import xlsxwriter
 from xlsxwriter.utility import xl_col_to_name as letter
 
-from ..features import Category
-from ..model import Model
-from ..scoring import Scored
+from ..models.model import Model
+from ..models.scoring import Scored
+from ..prepare.features import Category
 from ..tables.dates import date_text
 from ..tables.guided import SPREADSHEET_EPOCH
 from ..tables.spelling import label_key

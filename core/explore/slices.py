@@ -11,9 +11,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .features import Category, Feature, Input, Quantity
-from .recipe import Factor, Recipe
-from .types import Floats
+from ..prepare.features import Category, Feature, Input, Quantity
+from ..prepare.recipe import Factor, Recipe
+from ..types import Floats
 
 POINTS = 64
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from .features import Category, Input, Quantity
-from .fitting.objective import sigmoid
-from .model import Z_95, Model
-from .recipe import is_compound
-from .run import round_rate
-from .types import Floats, Progress, silent
-from .words import figure
+from ..fitting.objective import sigmoid
+from ..models.model import Z_95, Model
+from ..models.run import round_rate
+from ..prepare.features import Category, Input, Quantity
+from ..prepare.recipe import is_compound
+from ..types import Floats, Progress, silent
+from ..words import figure
 
 
 @dataclass(frozen=True, eq=False)

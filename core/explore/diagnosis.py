@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from .errors import InputError
-from .metrics import Judged
-from .model import null_deviance
-from .run import Run, round_rate, run_on, set_up
-from .settings import Settings
-from .types import Progress, silent
-from .words import figure, percent
+from ..errors import InputError
+from ..evaluate.metrics import Judged
+from ..models.model import null_deviance
+from ..models.run import Run, round_rate, run_on, set_up
+from ..settings import Settings
+from ..types import Progress, silent
+from ..words import figure, percent
 
 Changes = dict[str, Any]
 TRIAL_SECONDS = 3  # a cure that would take longer to try is applied untried

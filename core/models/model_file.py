@@ -9,15 +9,15 @@ from typing import Any, get_args
 
 import numpy as np
 
-from .errors import InputError
-from .features import POOLED, Category, Feature, Quantity
-from .limits import MAX_MODEL_BYTES, MAX_TERMS, check_bytes
+from ..errors import InputError
+from ..limits import MAX_MODEL_BYTES, MAX_TERMS, check_bytes
+from ..prepare.features import POOLED, Category, Feature, Quantity
+from ..prepare.outcome import Outcome
+from ..prepare.recipe import Recipe, Term
+from ..settings import RULES
+from ..tables.spelling import label_key
+from ..types import Floats
 from .model import Method, Model
-from .outcome import Outcome
-from .recipe import Recipe, Term
-from .settings import RULES
-from .tables.spelling import label_key
-from .types import Floats
 
 FORMAT, VERSION = "logitlab-model", 1
 

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .errors import InputError
-from .limits import most_terms
+from ..errors import InputError
+from ..limits import most_terms
+from ..tables.column import Column
+from ..tables.spelling import name_key
+from ..tables.table import Table
+from ..types import Floats, Mask
+from ..words import count, percent
 from .outcome import usual_positive
-from .tables.column import Column
-from .tables.spelling import name_key
-from .tables.table import Table
-from .types import Floats, Mask
-from .words import count, percent
 
 TARGET_NAMES = re.compile(
     r"y|target|label|class|outcome|result|response|diagnosis|status|event|dead|died|death|fraud|spam|exited"

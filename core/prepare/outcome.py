@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .errors import InputError
-from .tables.column import Column
-from .tables.guided import labels_like, numbers_like
-from .tables.missing import NO, YES
-from .tables.spelling import label_key, number_label
-from .types import Floats
-from .words import listing, names, quoted
+from ..errors import InputError
+from ..tables.column import Column
+from ..tables.guided import labels_like, numbers_like
+from ..tables.missing import NO, YES
+from ..tables.spelling import label_key, number_label
+from ..types import Floats
+from ..words import listing, names, quoted
 
 EVENTS = YES | {"positive", "pos", "+", "pass", "passed", "success", "win", "won", "present", "high", "good"}
 EVENTS |= {"malignant", "dead", "died", "death", "deceased", "sick", "disease", "case", "fraud", "spam"}

@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr, ndtri
 
-from .features import Input
-from .fitting.firth import profile
-from .fitting.objective import Rows
-from .outcome import Outcome
-from .recipe import Recipe
-from .tables.table import Table
-from .types import Floats, Progress, silent
+from ..fitting.firth import profile
+from ..fitting.objective import Rows
+from ..prepare.features import Input
+from ..prepare.outcome import Outcome
+from ..prepare.recipe import Recipe
+from ..tables.table import Table
+from ..types import Floats, Progress, silent
 
 if TYPE_CHECKING:
     from .scoring import Scored

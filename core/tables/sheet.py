@@ -14,8 +14,8 @@ import xlsxwriter
 
 from ..errors import InputError
 from ..parallel import TEXT_COST, each
-from ..tables.cells import Cells, as_text, bytes_of, chunk_bytes, holds_numbers, sample, whole
 from ..types import Floats, Mask, Progress, silent
+from .cells import Cells, as_text, bytes_of, chunk_bytes, holds_numbers, sample, whole
 
 FORMULA = r"^(?:[\t\r]|\s*[=@＝＠]|\s*[-+＋－]\s*[^-\s])"
 SIGNED_NUMBER = r"^\s*[-+][$€£]?[.,]?[0-9][0-9.,' ]*(?:[eE][-+]?[0-9]+)?\s?[%$€£]?\s*$"

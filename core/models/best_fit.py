@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from .design import Design, learn_design
-from .errors import InputError
-from .fitting.firth import firth_fit
-from .fitting.newton import inverse_of, solve
-from .fitting.objective import Objective, Rows, mean_loss
+from ..errors import InputError
+from ..fitting.firth import firth_fit
+from ..fitting.newton import inverse_of, solve
+from ..fitting.objective import Objective, Rows, mean_loss
+from ..prepare.design import Design, learn_design
+from ..prepare.problem import Problem, pose
+from ..settings import Settings, from_arguments
+from ..tables.table import Table
+from ..types import Floats, Progress, part, silent
 from .model import Model, null_deviance
-from .problem import Problem, pose
 from .separation import separation_note
-from .settings import Settings, from_arguments
-from .tables.table import Table
-from .types import Floats, Progress, part, silent
 
 
 def fit(

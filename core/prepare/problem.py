@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .errors import InputError
+from ..errors import InputError
+from ..settings import Settings
+from ..tables.column import Column
+from ..tables.table import Table
+from ..types import Floats, Ints
+from ..words import count, listing, quoted
 from .outcome import Outcome, outcome_of
-from .settings import Settings
 from .suggest import suggest_features
-from .tables.column import Column
-from .tables.table import Table
-from .types import Floats, Ints
-from .words import count, listing, quoted
 
 
 @dataclass(frozen=True, eq=False)

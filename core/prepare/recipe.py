@@ -8,12 +8,12 @@ from math import comb, prod
 
 import numpy as np
 
-from .errors import InputError
+from ..errors import InputError
+from ..parallel import each
+from ..tables.table import Table
+from ..types import Floats, Ints
+from ..words import names
 from .features import Category, Feature, Input, Quantity
-from .parallel import each
-from .tables.table import Table
-from .types import Floats, Ints
-from .words import names
 
 Factor = tuple[int, int]  # a feature's place, and a power (for a quantity) or a level (for a category)
 INTERCEPT = "Intercept"

@@ -9,16 +9,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from .errors import InputError
+from ..errors import InputError
+from ..models.run import set_up
+from ..prepare.outcome import outcome_of
+from ..prepare.suggest import suggest_features, suggest_target
+from ..settings import DEFAULTS, Settings
+from ..tables.read import read_table
+from ..tables.table import Table
 from .generators import GENERATORS
-from .outcome import outcome_of
-from .run import set_up
-from .settings import DEFAULTS, Settings
-from .suggest import suggest_features, suggest_target
-from .tables.read import read_table
-from .tables.table import Table
 
-FOLDER = Path(__file__).parent.parent / "data"
+FOLDER = Path(__file__).parents[2] / "data"
 SUFFIXES = {".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".xlsx", ".xls", ".ods", ".parquet"}
 
 

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from .fitting.objective import cross_entropy, logit, sigmoid
-from .model import Z_95, null_deviance
-from .types import Floats, Ints
+from ..fitting.objective import cross_entropy, logit, sigmoid
+from ..models.model import Z_95, null_deviance
+from ..types import Floats, Ints
 
 
 @dataclass(frozen=True)

@@ -9,18 +9,18 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .errors import InputError
-from .exports.spreadsheets import Sheet
-from .features import MISSING, UNSEEN, Category, Feature, Input
-from .fitting.objective import logit, sigmoid
+from ..errors import InputError
+from ..fitting.objective import logit, sigmoid
+from ..prepare.features import MISSING, UNSEEN, Category, Feature, Input
+from ..settings import RULES
+from ..tables.cells import Cells, as_text, holds_numbers
+from ..tables.column import Column
+from ..tables.sheet import Sheet
+from ..tables.spelling import name_key
+from ..tables.table import Table
+from ..types import Floats, Ints, Mask, Progress, silent
+from ..words import quoted
 from .model import Model
-from .settings import RULES
-from .tables.cells import Cells, as_text, holds_numbers
-from .tables.column import Column
-from .tables.spelling import name_key
-from .tables.table import Table
-from .types import Floats, Ints, Mask, Progress, silent
-from .words import quoted
 
 ADDED = ("probability", "predicted", "sampled", "note")
 

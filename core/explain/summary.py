@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
-from .fitting.firth import null_statistic
-from .model import Model
-from .types import Floats
+from ..fitting.firth import null_statistic
+from ..models.model import Model
+from ..types import Floats
 
 
 def fit_statistics(model: Model) -> dict[str, float]:

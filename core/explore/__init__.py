@@ -1,0 +1,1 @@
+"""Looking around a run, and at what went wrong with it."""

@@ -1,0 +1,39 @@
+"""The loss over two of a run's weights."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..fitting.objective import mean_loss, penalty
+from ..models.run import Run
+from ..types import Floats
+
+LANDSCAPE_ROWS, LANDSCAPE_POINTS = 2000, 33
+
+
+@dataclass(frozen=True, eq=False)
+class Landscape:
+    x: Floats
+    y: Floats
+    loss: Floats  # y by x
+    rows: int
+
+
+def slice_point(run: Run) -> Floats:
+    """A landscape goes through the optimum, so that its lowest point is the real one; or through the run's end."""
+    return run.optimum.weights if run.optimum else run.weights
+
+
+def landscape(run: Run, first: int, second: int) -> Landscape:
+    held = slice_point(run)
+    rows = run.setup.training.rows.sample(LANDSCAPE_ROWS)
+    axes = []
+    for place in (first, second):
+        visited = np.append(run.path.weights[:, place], held[place])
+        spread = 1.0 if place == 0 else float(rows.X[:, place].std()) or 1.0
+        margin = max(0.35 * np.ptp(visited), 0.5 * abs(held[place]), 1.5 / spread)
+        axes.append(np.linspace(visited.min() - margin, visited.max() + margin, LANDSCAPE_POINTS))
+    grid = np.tile(held, (LANDSCAPE_POINTS, LANDSCAPE_POINTS, 1))
+    grid[:, :, first], grid[:, :, second] = axes[0], axes[1][:, None]
+    loss = np.array([mean_loss(rows, line) for line in grid]) + penalty(grid, run.settings.l1, run.settings.l2)
+    return Landscape(axes[0], axes[1], loss, len(rows))

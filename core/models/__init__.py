@@ -1,0 +1,1 @@
+"""Training and fitting a model, scoring with it, and its file."""

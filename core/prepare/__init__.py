@@ -1,0 +1,1 @@
+"""From a table and settings to rows that can be trained on."""
