@@ -9,12 +9,14 @@ import streamlit as st
 
 from core import InputError
 from pages import data, evaluate, explain, learn, playground, predict
-from ui import assets, server, work
-from ui.address import follow_address, write_address
-from ui.routes import ROUTES, page
-from ui.sidebar import footer, sidebar
-from ui.state import visitor
-from ui.text import say
+from ui import assets
+from ui.server import serving as server
+from ui.session import results as work
+from ui.session.address import follow_address, write_address
+from ui.session.visitor import visitor
+from ui.widgets.routes import ROUTES, page
+from ui.widgets.sidebar import footer, sidebar
+from ui.widgets.text import say
 
 PAGES = dict(zip(ROUTES, (playground, data, evaluate, explain, predict, learn), strict=True))
 PRESENTING = "<style>html { font-size: 19px !important; } .ll-stage { font-size: 1rem; --around: 12.5rem; }</style>"

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from core.words import count, quoted
-from ui import columns
-from ui.routes import page
-from ui.state import UPLOAD, Visitor
-from ui.text import bullets, say
-from ui.uploads import adopt, done_with, file_box, paste_box, read_arrived, reading_options
-from ui.widgets import choose, setting
+from ui.session.visitor import UPLOAD, Visitor
+from ui.widgets import columns
+from ui.widgets.controls import choose, setting
+from ui.widgets.routes import page
+from ui.widgets.text import bullets, say
+from ui.widgets.uploads import adopt, done_with, file_box, paste_box, read_arrived, reading_options
 
 KINDS = "CSV and other text, Excel, ODS or Parquet. Several files with the same columns are stacked."
 

@@ -7,13 +7,14 @@ from core.evaluate.held_out import Evaluation
 from core.evaluate.metrics import Estimate, Judged, cost_threshold
 from core.tables.cells import as_text
 from core.words import percent
-from ui import stage, text
 from ui.figures import evaluation as figures
 from ui.figures.parts import Panel
-from ui.models import model_in_use
-from ui.state import Visitor
-from ui.text import say
-from ui.work import evaluation
+from ui.session.results import evaluation
+from ui.session.visitor import Visitor
+from ui.stage import component as stage
+from ui.widgets import text
+from ui.widgets.models import model_in_use
+from ui.widgets.text import say
 
 Names = tuple[str, str]
 

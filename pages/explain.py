@@ -10,13 +10,14 @@ from core.explain.summary import fit_statistics, variance_inflation
 from core.tables.sheet import Sheet
 from core.types import Floats, Progress
 from core.words import figure, listing
-from ui import stage, text
-from ui.downloads import download
 from ui.figures.explanation import effect_panel, forest_panel
-from ui.models import model_in_use
-from ui.state import Visitor
-from ui.text import bullets, say
-from ui.work import best_fit, compute, my_run
+from ui.session.results import best_fit, compute, my_run
+from ui.session.visitor import Visitor
+from ui.stage import component as stage
+from ui.widgets import text
+from ui.widgets.downloads import download
+from ui.widgets.models import model_in_use
+from ui.widgets.text import bullets, say
 
 HEADINGS = {
     "estimate": "Estimate",

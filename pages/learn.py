@@ -3,9 +3,9 @@
 import streamlit as st
 
 from ui.lessons import lessons
-from ui.routes import link_to_playground
-from ui.state import Visitor
-from ui.widgets import bind
+from ui.session.visitor import Visitor
+from ui.widgets.controls import bind
+from ui.widgets.routes import link_to_playground
 
 
 def _number(me: Visitor) -> int:

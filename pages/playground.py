@@ -4,11 +4,11 @@ import streamlit as st
 
 from core import Run
 from core.exports.notebook import DATA_FILE, notebook_code, training_rows
-from ui.downloads import download
-from ui.playground import run_buttons, show_diagnosis, show_player, view_controls
-from ui.stage import offline_page
-from ui.state import Visitor
-from ui.text import say
+from pages.player_parts import run_buttons, show_diagnosis, show_player, view_controls
+from ui.session.visitor import Visitor
+from ui.stage.component import offline_page
+from ui.widgets.downloads import download
+from ui.widgets.text import say
 
 
 def show(me: Visitor) -> None:

@@ -13,16 +13,16 @@ from core.fitting.objective import sigmoid
 from core.limits import MAX_MODEL_BYTES, MEGABYTE
 from core.prepare.features import Quantity
 from core.words import count, names, percent, quoted
-from ui import stage
-from ui.case_form import case_form
-from ui.columns import cells_table
-from ui.downloads import download, slow_download
 from ui.figures.explanation import waterfall_panel
-from ui.models import model_in_use
-from ui.state import UPLOAD, Visitor
-from ui.text import bullets, say
-from ui.uploads import arrived, done_with, file_box, paste_box, read_arrived, reading_options
-from ui.work import compute
+from ui.session.results import compute
+from ui.session.visitor import UPLOAD, Visitor
+from ui.stage import component as stage
+from ui.widgets.case_form import case_form
+from ui.widgets.columns import cells_table
+from ui.widgets.downloads import download, slow_download
+from ui.widgets.models import model_in_use
+from ui.widgets.text import bullets, say
+from ui.widgets.uploads import arrived, done_with, file_box, paste_box, read_arrived, reading_options
 
 SECOND, SAVED = "second", "saved"
 

@@ -9,8 +9,8 @@ from helpers import CASES, hostile_frame
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
-from ui.routes import ROUTES
-from ui.state import Files
+from ui.session.visitor import Files
+from ui.widgets.routes import ROUTES
 
 UPLOADS = [hostile_frame().to_csv(index=False).encode(), *(path.read_bytes() for path in sorted(CASES.glob("*.csv")))]
 TABS = {

@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-WEB = Path(__file__).parent / "web"
+WEB = Path(__file__).parent / "stage" / "web"
 MODULES = ("payload", "frames", "paint", "readouts", "panel", "controls", "stage")
 
 

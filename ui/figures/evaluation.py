@@ -5,7 +5,7 @@ import numpy as np
 from core.evaluate.metrics import Judged
 from core.types import Floats
 
-from ..stage import Stage
+from ..stage.component import Stage
 from . import parts
 from .parts import ACCENT, CLASS_COLOURS, INK, MUTED, SAMPLED, Panel, Slider, Text
 

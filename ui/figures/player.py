@@ -12,7 +12,7 @@ from core.fitting.descent import Path, at_most
 from core.models.run import Setup, training_curves
 from core.types import Floats
 
-from ..stage import Stage
+from ..stage.component import Stage
 from . import parts
 from .curves import Curves, Pinned, accuracy_panel, loss_panel
 from .parts import INK, Json, Panel, Slider

@@ -6,9 +6,9 @@ import streamlit as st
 from core import Settings, fit
 from core.fitting.objective import logit, mean_loss, sigmoid
 
-from .. import stage
 from ..figures import parts
 from ..figures.parts import ACCENT, CLASS_COLOURS, CLASS_SHAPES, INK, Panel, Slider
+from ..stage import component as stage
 from . import Lesson, answered, ask, preset, trained
 
 SLOPES, BIASES = np.arange(-10, 21) / 10, np.arange(-16, 17) / 4

@@ -10,9 +10,9 @@ from core.evaluate.metrics import Judged
 from core.fitting.descent import descend
 from core.fitting.objective import CROSS_ENTROPY, SQUARED_ERROR, Rows, mean_loss
 
-from .. import stage
 from ..figures import parts
 from ..figures.parts import ACCENT, INK, Panel, Slider
+from ..stage import component as stage
 from . import Lesson, ask, preset, trained
 
 START, RATE, EPOCHS, MANY = -10.0, 1.0, 400, 5000

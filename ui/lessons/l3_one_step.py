@@ -5,7 +5,7 @@ import streamlit as st
 from core import Settings
 from core.fitting.objective import sigmoid
 
-from .. import text
+from ..widgets import text
 from . import Lesson, ask, preset, trained
 
 POINTS = (1, 2, 0, 2, 6, 0, 4, 3, 0, 3, 7, 1, 6, 5, 1)  # x, y and class of five drawn points

@@ -6,9 +6,9 @@ import streamlit as st
 from core import Settings
 from core.evaluate.metrics import Judged
 
-from .. import stage
 from ..figures import parts
 from ..figures.evaluation import draws_panel
+from ..stage import component as stage
 from . import Lesson, ask, preset, trained
 
 DRAWS, EXAMPLE = 500, 0.7

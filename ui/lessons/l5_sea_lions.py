@@ -12,9 +12,9 @@ from core.fitting.objective import sigmoid
 from core.fitting.perceptron import perceptron
 from core.words import percent
 
-from .. import stage
 from ..figures import parts
 from ..figures.surface import surface_panel
+from ..stage import component as stage
 from . import Lesson, ask, preset, trained
 
 LONG = 100_000

@@ -9,9 +9,9 @@ from core import Settings
 from core.explore.diagnosis import cure, diagnose
 from core.words import described, listing
 
-from .. import stage
 from ..figures.player import player
-from ..text import say
+from ..stage import component as stage
+from ..widgets.text import say
 from . import Lesson, ask, preset, trained
 
 FAULTS = {

@@ -10,9 +10,9 @@ from core import Model
 from core.models.run import round_rate
 from core.prepare.features import Category, Feature, Input
 
-from .state import Visitor
+from ..session.visitor import Visitor
+from .controls import bind, choose
 from .text import label
-from .widgets import bind, choose
 
 EPOCH = date(1970, 1, 1)
 MOST_FIELDS = 60

@@ -6,10 +6,10 @@ from core import Model
 from core.settings import MODELS
 from core.words import count
 
-from .state import Visitor
+from ..session.results import chosen_model
+from ..session.visitor import Visitor
+from .controls import choose
 from .text import say
-from .widgets import choose
-from .work import chosen_model
 
 
 def model_in_use(me: Visitor, offer_saved: bool = False) -> Model:

@@ -8,7 +8,7 @@ from core.settings import RULES
 from core.words import quoted
 
 from .catalogue import catalogue
-from .state import MOST_PINS, UPLOAD, Visitor
+from .visitor import MOST_PINS, UPLOAD, Visitor
 
 
 def follow_address(me: Visitor) -> None:

@@ -9,7 +9,7 @@ import streamlit as st
 
 from core.settings import RULES
 
-from .state import visitor
+from ..session.visitor import visitor
 
 Apply = Callable[[Any], None]
 

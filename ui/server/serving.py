@@ -21,8 +21,9 @@ from streamlit.runtime import Runtime
 from core.limits import MEGABYTE
 from core.parallel import one_core_each
 
-from . import assets, guards
-from .catalogue import catalogue
+from .. import assets
+from ..session.catalogue import catalogue
+from . import guards
 
 STREAMLIT_FILES = Path(st.__file__).parent / "static"
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}

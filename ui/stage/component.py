@@ -8,10 +8,10 @@ from typing import Any
 
 import streamlit as st
 
-from . import assets
-from .figures.parts import Panel, Slider, Text
+from .. import assets
+from ..figures.parts import Panel, Slider, Text
+from ..session.visitor import visitor
 from .payload import pack
-from .state import visitor
 
 LOADER = """
 export default function ({ data, parentElement, setTriggerValue }) {

@@ -16,8 +16,8 @@ from core.models.run import Setup, judged, run_on
 from core.types import Progress, part
 from core.words import count
 
-from .state import Visitor, visitor
-from .text import say
+from ..widgets.text import say
+from .visitor import Visitor, visitor
 
 Value = TypeVar("Value")
 Preview = Callable[[Setup, Callable[[], Path]], None]

@@ -14,9 +14,9 @@ from core.settings import DEFAULTS
 from core.tables.options import DECIMALS, SEPARATORS
 from core.words import count, listing
 
-from .state import UPLOAD, Attempt, Files, Visitor
-from .widgets import bind, choose
-from .work import watched
+from ..session.results import watched
+from ..session.visitor import UPLOAD, Attempt, Files, Visitor
+from .controls import bind, choose
 
 ENCODINGS = {
     "utf_8": "UTF-8",

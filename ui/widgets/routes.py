@@ -5,8 +5,8 @@ import streamlit as st
 from core import Settings
 from core.links import to_query
 
-from .catalogue import catalogue
-from .state import Visitor
+from ..session.catalogue import catalogue
+from ..session.visitor import Visitor
 
 ROUTES = ("Playground", "Data", "Evaluate", "Explain", "Predict", "Learn")
 

@@ -8,10 +8,10 @@ import streamlit as st
 
 from core.links import encode
 
-from .address import query_of
-from .catalogue import shared_address
-from .stage import component
-from .state import UPLOAD, Visitor
+from ..session.address import query_of
+from ..session.catalogue import shared_address
+from ..session.visitor import UPLOAD, Visitor
+from ..stage.component import component
 from .text import say
 
 # Only the browser knows the epoch on screen, so the button is ours and sends it along.

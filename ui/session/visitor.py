@@ -12,8 +12,8 @@ from core.links import Query
 from core.models.run import Setup, set_up
 from core.settings import RULES
 
+from ..widgets.text import Tone
 from .catalogue import catalogue
-from .text import Tone
 
 UPLOAD = "upload"
 MOST_PINS = 4

@@ -7,8 +7,8 @@ import streamlit as st
 
 from core.types import Progress, silent
 
-from .state import visitor
-from .work import compute
+from ..session.results import compute
+from ..session.visitor import visitor
 
 QUICK_SECONDS = 0.7
 

@@ -6,10 +6,10 @@ import streamlit as st
 
 from core.prepare.suggest import unsuitable
 
+from ..session.visitor import Visitor
+from .controls import choose, choose_many, ladder, setting
 from .share import share_button
-from .state import Visitor
 from .text import say
-from .widgets import choose, choose_many, ladder, setting
 
 RATES = [float(f"{digit}e{power}") for power in range(-4, 3) for digit in (1, 2, 3, 5)][:-3]
 EPOCHS = [digit * 10**power for power in range(6) for digit in (1, 2, 3, 5)][:-3]

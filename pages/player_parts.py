@@ -18,15 +18,14 @@ from core.models.run import Setup
 from core.settings import RULES, VIEWS
 from core.types import Progress
 from core.words import described, listing
-
-from . import stage
-from .figures.curves import Pinned
-from .figures.player import player, preview, sweep_stage
-from .figures.surface import axis_features
-from .state import MOST_PINS, Visitor
-from .text import say
-from .widgets import choose, setting
-from .work import compute, my_run, run_key, watched
+from ui.figures.curves import Pinned
+from ui.figures.player import player, preview, sweep_stage
+from ui.figures.surface import axis_features
+from ui.session.results import compute, my_run, run_key, watched
+from ui.session.visitor import MOST_PINS, Visitor
+from ui.stage import component as stage
+from ui.widgets.controls import choose, setting
+from ui.widgets.text import say
 
 PREVIEW_SECONDS = 0.5
 

@@ -20,12 +20,12 @@ from core.tables.pictures import bars_by_class
 from core.types import Floats
 from core.words import count, figure, listing
 
+from ..figures.parts import CLASS_COLOURS
+from ..session.visitor import UPLOAD, Visitor
 from . import text
-from .figures.parts import CLASS_COLOURS
+from .controls import bind, choose, choose_many
 from .sidebar import chosen_features, set_features
-from .state import UPLOAD, Visitor
 from .uploads import send
-from .widgets import bind, choose, choose_many
 
 PAGE = 25
 PREVIEW_ROWS, PREVIEW_COLUMNS = 30, 40
