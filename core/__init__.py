@@ -2,8 +2,7 @@
 
 from .errors import InputError
 from .models.best_fit import fit
-from .models.model import Model
-from .models.model_file import load_model
+from .models.model import Model, load_model
 from .models.run import Run, train
 from .models.scoring import Scored
 from .settings import Settings

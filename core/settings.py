@@ -6,6 +6,7 @@ from numbers import Real
 from typing import Any, Literal
 
 from .errors import InputError
+from .fitting.descent import Plan
 from .fitting.optimisers import OPTIMISERS
 from .tables.spelling import number_label
 from .words import listing
@@ -134,6 +135,12 @@ class Settings:
     @property
     def l2(self) -> float:
         return self.strength if self.penalty == "l2" else 0.0
+
+    @property
+    def plan(self) -> Plan:
+        return Plan(
+            self.epochs, self.optimiser, self.momentum, self.batch_size, self.summed, self.l1, self.l2, self.seed
+        )
 
 
 RULES: dict[str, Rule] = {item.name: item.metadata["rule"] for item in fields(Settings)}

@@ -10,6 +10,8 @@ from sklearn.linear_model import LogisticRegression
 from core import InputError, fit, read_table, train
 from core.explore.landscape import landscape
 from core.explore.sweep import sweep
+from core.fitting import formulas
+from core.fitting.descent import Plan, descend
 from core.fitting.firth import Firth
 from core.fitting.history import curves
 from core.fitting.objective import CROSS_ENTROPY, SQUARED_ERROR, Objective, Rows, mean_gradient, mean_loss, sigmoid
@@ -193,3 +195,18 @@ def test_the_landscape_bottoms_out_at_the_optimum():
     row, column = np.unravel_index(ground.loss.argmin(), ground.loss.shape)
     np.testing.assert_allclose([ground.x[column], ground.y[row]], run.optimum.weights[1:], atol=np.diff(ground.x)[0])
     assert 0 <= ground.loss.min() - run.optimum.loss < 1e-3
+
+
+@given(st.integers(0, 1000), st.sampled_from([5, 50, 1003]))
+def test_the_tuned_forms_equal_the_textbooks(seed, count):
+    rows, w = random_rows(seed, count)
+    X, y = rows.X, rows.y
+    np.testing.assert_allclose(formulas.probability(X, w), expit(X @ w), rtol=1e-12)
+    np.testing.assert_allclose(sigmoid(X @ w), formulas.probability(X, w), rtol=1e-12)
+    for value, gradient in ((mean_loss(rows, w), mean_gradient(rows, w)), Objective(rows).at(w)):
+        assert value == pytest.approx(formulas.loss(X, y, w), rel=1e-7)
+        np.testing.assert_allclose(gradient, formulas.gradient(X, y, w), atol=1e-12)
+    by_hand = w
+    for _ in range(3):
+        by_hand = formulas.step(by_hand, formulas.gradient(X, y, by_hand), 0.3)
+    np.testing.assert_allclose(descend(rows, w, 0.3, Plan(epochs=3)).weights[-1], by_hand, atol=1e-12)

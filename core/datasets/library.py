@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from ..errors import InputError
@@ -14,6 +13,7 @@ from ..models.run import set_up
 from ..prepare.outcome import outcome_of
 from ..prepare.suggest import suggest_features, suggest_target
 from ..settings import DEFAULTS, Settings
+from ..streams import for_made_up_data
 from ..tables.read import read_table
 from ..tables.table import Table
 from .generators import GENERATORS
@@ -52,7 +52,7 @@ def built_in() -> dict[str, Dataset]:
 
 @lru_cache(maxsize=64)
 def _generated(settings: Settings) -> Table:
-    return read_table(pd.DataFrame(GENERATORS[settings.dataset](settings, np.random.RandomState(7))))
+    return read_table(pd.DataFrame(GENERATORS[settings.dataset](settings, for_made_up_data())))
 
 
 def from_folder(folder: Path) -> Iterator[tuple[str, Dataset | InputError]]:

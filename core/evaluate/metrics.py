@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from ..fitting.objective import cross_entropy, logit, sigmoid
-from ..models.model import Z_95, null_deviance
+from ..models.fitted import Z_95, null_deviance
+from ..streams import Stream
 from ..types import Floats, Ints
 
 
@@ -147,7 +148,7 @@ class Judged:
 
     def draws(self, how_many: int, seed: int) -> dict[str, Floats]:
         """The confusion matrix and accuracy of repeated sampled predictions: positive when u < p."""
-        random, positive = np.random.default_rng([seed, 6]), self.y == 1
+        random, positive = Stream.REPEATED_DRAWS.of(seed), self.y == 1
         depth = max(100_000 // len(self), 1)
         tp, fp = (
             np.concatenate(

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ..fitting.objective import sigmoid
-from ..models.model import Z_95, Model
+from ..models.fitted import Z_95
+from ..models.model import Model
 from ..models.run import round_rate
 from ..prepare.features import Category, Input, Quantity
 from ..prepare.recipe import is_compound

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..evaluate.metrics import Judged
-from ..models.model import null_deviance
+from ..models.fitted import null_deviance
 from ..models.run import Run, round_rate, run_on, set_up
 from ..settings import Settings
 from ..types import Progress, silent

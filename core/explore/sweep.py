@@ -26,7 +26,7 @@ def sweep(run: Run, progress: Progress = silent) -> Sweep:
     shift = 10.0 ** np.ceil(np.log10(run.setup.safe_rate(settings)))
     rates = np.unique([*(float(f"{max(rate * shift, 1e-12):.3g}") for rate in LADDER), settings.learning_rate or 1])
     starts = np.tile(run.path.weights[0], (len(rates), 1))
-    path = descend(rows, starts, rates[:, None], settings, watch=lambda done, _: progress(0.6 * done))
+    path = descend(rows, starts, rates[:, None], settings.plan, watch=lambda done, _: progress(0.6 * done))
     shown = at_most(len(path.epochs), 150)
     weights = path.weights[shown].swapaxes(0, 1)
     alive = np.logical_and.accumulate(sane(weights), axis=1)

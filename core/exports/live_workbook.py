@@ -7,7 +7,7 @@ import numpy as np
 import xlsxwriter
 from xlsxwriter.utility import xl_col_to_name as letter
 
-from ..models.model import Model
+from ..models.fitted import Fitted
 from ..models.scoring import Scored
 from ..prepare.features import Category
 from ..tables.dates import date_text
@@ -71,7 +71,7 @@ def _write_model(scored: Scored, terms: Any, features: Any) -> None:
             )
 
 
-def _write_levels(model: Model, sheet: Any) -> dict[int, tuple[int, int]]:
+def _write_levels(model: Fitted, sheet: Any) -> dict[int, tuple[int, int]]:
     """Returns each category's first and last row."""
     sheet.write_row(0, 0, ["feature", "label", "level number", "share, used where a level is unknown"])
     spans, row = {}, 1

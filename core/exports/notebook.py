@@ -8,6 +8,7 @@ import pandas as pd
 from ..fitting.optimisers import OPTIMISERS
 from ..models.run import Run
 from ..prepare.features import Quantity
+from ..streams import Stream
 from ..tables.sheet import Sheet
 
 DATA_FILE = "training_rows.csv"
@@ -55,7 +56,7 @@ def notebook_code(run: Run) -> str:
         "X = self.design(X)",
         f"w = {start}  # the bias is w[0]",
         *(["memory = {}"] if "memory" in update else []),
-        *([f"shuffler = np.random.default_rng([{s.seed}, 2])"] if batched else []),
+        *([f"shuffler = np.random.default_rng([{s.seed}, {Stream.BATCHES.value}])"] if batched else []),
     ]
     return f'''import numpy as np
 import pandas as pd

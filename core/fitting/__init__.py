@@ -1,1 +1,1 @@
-"""The mathematics, on plain arrays. Start with objective.py, then descent.py."""
+"""The mathematics, on plain arrays. Start with formulas.py, then descent.py."""

@@ -6,13 +6,27 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..settings import Settings
+from ..streams import Stream, for_starting_weights
 from ..types import Floats, Ints
 from .objective import CROSS_ENTROPY, Loss, Rows, mean_gradient, without_bias
 from .optimisers import OPTIMISERS
 
 BLOWN_UP = 1e15  # no weight this large means anything, and the figures made from it are still finite
 EVERY_EPOCH_UP_TO = 2000  # rows, and epochs
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How to descend, apart from where to start and how fast."""
+
+    epochs: int
+    optimiser: str = "plain"
+    momentum: float = 0.0
+    batch_size: int = 0  # 0: all rows
+    summed: bool = False
+    l1: float = 0.0
+    l2: float = 0.0
+    seed: int = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,23 +42,23 @@ def descend(
     rows: Rows,
     start: Floats,
     rate: float | Floats,
-    settings: Settings,
+    plan: Plan,
     loss: Loss = CROSS_ENTROPY,
     watch: Watcher | None = None,
 ) -> Path:
     """Train from `start`. With a matrix of starts and a column of rates, many runs train together."""
-    optimiser = OPTIMISERS[settings.optimiser](settings.momentum)
-    l1, l2 = settings.l1, settings.l2
-    epochs = recorded_epochs(settings.epochs, len(rows))
+    optimiser = OPTIMISERS[plan.optimiser](plan.momentum)
+    l1, l2 = plan.l1, plan.l2
+    epochs = recorded_epochs(plan.epochs, len(rows))
     wanted, path, w = set(epochs.tolist()), [start], start
     look_at = time.monotonic() + 0.02
 
     with np.errstate(over="ignore", invalid="ignore"):  # a run may blow up; it is stopped just below
-        for epoch, batch, ends_epoch in _batches(rows, settings):
+        for epoch, batch, ends_epoch in _batches(rows, plan):
             gradient = mean_gradient(batch, w, loss)
             if l2:
                 gradient += l2 * without_bias(w)
-            step_size = rate * len(batch) if settings.summed else rate
+            step_size = rate * len(batch) if plan.summed else rate
             w = optimiser.step(w, gradient, step_size)
             if l1:  # |w| has no slope at zero, so move each weight towards zero and stop there
                 w = w - without_bias(np.clip(w, -step_size * l1, step_size * l1))
@@ -55,19 +69,19 @@ def descend(
                 if not sane(w).any():
                     break
                 if watch:
-                    watch(epoch / settings.epochs, lambda: _sane_part(epochs, path))
+                    watch(epoch / plan.epochs, lambda: _sane_part(epochs, path))
                 look_at = time.monotonic() + 0.02
     return _sane_part(epochs, path)
 
 
-def _batches(rows: Rows, settings: Settings) -> Iterator[tuple[int, Rows, bool]]:
+def _batches(rows: Rows, plan: Plan) -> Iterator[tuple[int, Rows, bool]]:
     """Each step's epoch and rows, and whether it ends the epoch. Mini-batches are shuffled every epoch."""
-    size = settings.batch_size
+    size = plan.batch_size
     if not 0 < size < len(rows):
-        yield from ((epoch, rows, True) for epoch in range(1, settings.epochs + 1))
+        yield from ((epoch, rows, True) for epoch in range(1, plan.epochs + 1))
         return
-    shuffler, X = np.random.default_rng([settings.seed, 2]), np.ascontiguousarray(rows.X)
-    for epoch in range(1, settings.epochs + 1):
+    shuffler, X = Stream.BATCHES.of(plan.seed), np.ascontiguousarray(rows.X)
+    for epoch in range(1, plan.epochs + 1):
         order = shuffler.permutation(len(rows))
         for at in range(0, len(rows), size):
             batch = order[at : at + size]
@@ -86,7 +100,7 @@ def _sane_part(epochs: Ints, path: list[Floats]) -> Path:
 
 
 def starting_weights(size: int, seed: int) -> Floats:
-    return np.random.RandomState(seed).normal(0, 0.01, size)
+    return for_starting_weights(seed).normal(0, 0.01, size)
 
 
 def recorded_epochs(epochs: int, rows: int) -> Ints:

@@ -1,4 +1,4 @@
-"""The model, its loss and their derivatives.
+"""The loss and its derivatives, tuned for speed and safe at any z. formulas.py has the plain forms.
 
 X is rows by weights, with a first column of ones, so w[0] is the bias. y holds 0 and 1.
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from ..types import Floats
+from . import formulas
 
 
 @dataclass
@@ -17,7 +18,7 @@ class Plain:
     momentum: float = 0.0
 
     def step(self, w: Floats, gradient: Floats, rate: float | Floats) -> Floats:
-        return w - rate * gradient
+        return formulas.step(w, gradient, rate)
 
 
 @dataclass
@@ -35,7 +36,7 @@ class Momentum(Plain):
         # The velocity is the last move actually made, so that an L1 penalty's shrinking counts too.
         velocity = 0.0 if self.previous is None else w - self.previous
         self.previous = w
-        return w - rate * gradient + self.momentum * velocity
+        return formulas.step(w, gradient, rate) + self.momentum * velocity
 
 
 OPTIMISERS: dict[str, type[Plain]] = {"plain": Plain, "momentum": Momentum}

@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from ..streams import for_starting_weights
 from ..types import Floats
 from .objective import Rows
 
 
 def perceptron(rows: Rows, seed: int, most_epochs: int = 1000) -> Floats:
-    random = np.random.RandomState(seed)
+    random = for_starting_weights(seed)
     w = random.normal(0, 1, (rows.X.shape[1],))
     signs = 2 * rows.y - 1
     for _ in range(most_epochs * len(rows)):

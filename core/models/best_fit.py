@@ -11,7 +11,8 @@ from ..prepare.problem import Problem, pose
 from ..settings import Settings, from_arguments
 from ..tables.table import Table
 from ..types import Floats, Progress, part, silent
-from .model import Model, null_deviance
+from .fitted import null_deviance
+from .model import Model
 from .separation import separation_note
 
 

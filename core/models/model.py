@@ -1,114 +1,22 @@
-"""A trained model: everything needed to score new rows, and to describe its coefficients."""
+"""The model as its users hold it: what was fitted, and the things to do with it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import TYPE_CHECKING, Literal
-
-import numpy as np
-import pandas as pd
-from scipy.special import ndtr, ndtri
-
-from ..fitting.firth import profile
-from ..fitting.objective import Rows
-from ..prepare.features import Input
-from ..prepare.outcome import Outcome
-from ..prepare.recipe import Recipe
 from ..tables.table import Table
-from ..types import Floats, Progress, silent
-
-if TYPE_CHECKING:
-    from .scoring import Scored
-
-Method = Literal["gradient descent", "maximum likelihood", "Firth"]
-Z_95 = float(ndtri(0.975))
-COLUMNS = pd.Index(["estimate", "std_error", "z", "p_value", "low", "high", "odds_ratio", "odds_low", "odds_high"])
-QUICK_PROFILE = 3e6  # rows × weights³ for which Firth's intervals take well under a second
+from ..types import Progress, silent
+from .fitted import Fitted
+from .model_file import Source, read_model, save_model
+from .scoring import Scored, score
 
 
-@dataclass(frozen=True, eq=False)
-class Model:
-    recipe: Recipe
-    outcome: Outcome
-    weights: Floats  # as trained, on the recipe's terms, the bias first
-    method: Method
-    row_count: int
-    deviance: float
-    null_deviance: float
-    threshold: float = 0.5
-    seed: int = 1
-    notes: tuple[str, ...] = ()
-    covariance: Floats | None = None  # of the weights; only a best fit has one
-    saved_profile: Floats | None = None
-    rows: Rows | None = None  # kept by Firth's fit alone, to work out its intervals on demand. Never saved.
-
-    @property
-    def title(self) -> str:
-        return {"gradient descent": "My run", "maximum likelihood": "Best fit"}.get(self.method, "Best fit (Firth)")
-
-    def log_odds(self, inputs: Sequence[Input], rows: int, progress: Progress = silent) -> Floats:
-        z = np.empty(rows)
-        size = max(250_000 // len(self.weights), 1000)
-        with np.errstate(over="ignore", invalid="ignore"):  # an absurd value raised to a power
-            for at in range(0, rows, size):
-                block = [values[at : at + size] for values in inputs]
-                z[at : at + size] = self.recipe.matrix(block, min(size, rows - at)) @ self.weights
-                progress(at / rows)
-        return z
-
+class Model(Fitted):
     def predict(
         self, table: Table, threshold: float | None = None, seed: int | None = None, progress: Progress = silent
-    ) -> "Scored":
-        from .scoring import score
-
+    ) -> Scored:
         return score(self, table, threshold, seed, progress)
 
     def to_json(self) -> str:
-        from .model_file import save_model
-
         return save_model(self)
 
-    @cached_property
-    def profile(self) -> Floats | None:
-        """Firth's p-values and intervals, where they are saved or quick to work out."""
-        quick = self.rows is not None and len(self.rows) * len(self.weights) ** 3 <= QUICK_PROFILE
-        return self.with_profile().saved_profile if quick else self.saved_profile
 
-    def with_profile(self, progress: Progress = silent) -> "Model":
-        """This model with its penalised-likelihood tests and intervals, however long they take."""
-        if self.rows is None or self.covariance is None or self.saved_profile is not None:
-            return self
-        found = profile(self.rows, self.weights, self.covariance, self.recipe.to_own_units, progress)
-        return replace(self, saved_profile=found)
-
-    @cached_property
-    def coefficients(self) -> pd.DataFrame:
-        """By term, in the data's own units. A figure that would not be valid for this model is NaN."""
-        return self._table(self.recipe.to_own_units, self.profile)
-
-    @cached_property
-    def standardised_coefficients(self) -> pd.DataFrame:
-        """The weights as trained."""
-        return self._table(np.eye(len(self.weights)), None)
-
-    @np.errstate(all="ignore")  # an odds ratio can overflow, and is then rightly infinite
-    def _table(self, change: Floats, tested: Floats | None) -> pd.DataFrame:
-        estimate = change @ self.weights
-        error = z = p_value = low = high = np.full(len(estimate), np.nan)
-        if self.covariance is not None:
-            error = np.sqrt(np.maximum(((change @ self.covariance) * change).sum(axis=1), 0))
-        if self.method == "maximum likelihood":
-            z = estimate / error
-            p_value, low, high = 2 * ndtr(-np.abs(z)), estimate - Z_95 * error, estimate + Z_95 * error
-        elif tested is not None:
-            p_value, low, high = tested.T
-        odds = np.exp([estimate, low, high])
-
-        values = np.column_stack([estimate, error, z, p_value, low, high, *odds])
-        return pd.DataFrame(values, pd.Index(self.recipe.names, name="term"), COLUMNS.copy())
-
-
-def null_deviance(y: Floats) -> float:
-    """The deviance of giving every row the share of positives as its probability."""
-    share = float(y.sum()) / len(y)
-    return float(-2 * len(y) * (share * np.log(share) + (1 - share) * np.log1p(-share)))
+def load_model(source: Source) -> Model:
+    """From the text or bytes of a saved model, or from a path to one."""
+    return Model(**vars(read_model(source)))

@@ -17,16 +17,17 @@ from ..prepare.recipe import Recipe, Term
 from ..settings import RULES
 from ..tables.spelling import label_key
 from ..types import Floats
-from .model import Method, Model
+from .fitted import Fitted, Method
 
 FORMAT, VERSION = "logitlab-model", 1
+Source = str | bytes | os.PathLike[str]
 
 
-def save_model(model: Model) -> str:
+def save_model(model: Fitted) -> str:
     return json.dumps(model_document(model), indent=1, allow_nan=False)
 
 
-def model_document(model: Model) -> dict[str, Any]:
+def model_document(model: Fitted) -> dict[str, Any]:
     profile = model.profile
     return {
         "format": FORMAT,
@@ -49,8 +50,7 @@ def model_document(model: Model) -> dict[str, Any]:
     }
 
 
-def load_model(source: str | bytes | os.PathLike[str]) -> Model:
-    """From the text or bytes of a saved model, or from a Path to one."""
+def read_model(source: Source) -> Fitted:
     if isinstance(source, os.PathLike) or (isinstance(source, str) and source.endswith(".json")):
         if not os.path.isfile(source):
             raise InputError(f"There is no file at {str(source)[:200]!r}.")
@@ -108,7 +108,7 @@ class _Part:
         return value
 
 
-def _model(top: _Part) -> Model:
+def _model(top: _Part) -> Fitted:
     features = tuple(map(_feature, top.parts("features")))
     top.require(len({feature.name for feature in features}) == len(features), "names a feature twice")
     top.require(len(top.get("terms", list)) <= MAX_TERMS, f"has over {MAX_TERMS:,} terms")
@@ -119,7 +119,7 @@ def _model(top: _Part) -> Model:
     weights = np.array(top.items("weights", float))
     top.require(len(weights) == len(recipe.terms) + 1, "does not have one weight for each term and the bias")
     top.require(top.get("method", str) in get_args(Method), "names an unknown method")
-    return Model(
+    return Fitted(
         recipe=recipe,
         outcome=_outcome(_Part(top.get("outcome", dict), "outcome")),
         weights=weights,

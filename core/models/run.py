@@ -17,9 +17,11 @@ from ..fitting.optimum import Optimum, find_optimum
 from ..prepare.design import Design, learn_design
 from ..prepare.problem import Problem, pose, split
 from ..settings import Settings, from_arguments
+from ..streams import Stream
 from ..tables.table import Table
 from ..types import Floats, Progress, part, silent
-from .model import Model, null_deviance
+from .fitted import null_deviance
+from .model import Model
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,7 +152,7 @@ def run_on(
             preview(so_far)
 
     rate = settings.learning_rate or 0.0
-    path = descend(setup.training.rows, setup.start(settings), rate, settings, watch=watch)
+    path = descend(setup.training.rows, setup.start(settings), rate, settings.plan, watch=watch)
     return judged(setup, settings, path, part(progress, share, 1))
 
 
@@ -158,14 +160,20 @@ def judged(setup: Setup, settings: Settings, path: Path, progress: Progress = si
     """The run of a finished path. A new threshold needs only this step again."""
     found = training_curves(setup.training.rows, path.weights, settings, part(progress, 0, 0.8))
     if setup.test:
-        test = curves(setup.test.rows, path.weights, settings.threshold, (settings.seed, 4), part(progress, 0.8, 1))
+        test = curves(
+            setup.test.rows,
+            path.weights,
+            settings.threshold,
+            (settings.seed, Stream.TEST_DRAWS),
+            part(progress, 0.8, 1),
+        )
         found |= {f"test_{name}": values for name, values in test.items()}
     return Run(settings, setup, path, found)
 
 
 def training_curves(rows: Rows, weights: Floats, settings: Settings, progress: Progress = silent) -> dict[str, Floats]:
     """The training loss is the objective, so it includes the penalty. The test loss does not."""
-    found = curves(rows, weights, settings.threshold, (settings.seed, 3), progress)
+    found = curves(rows, weights, settings.threshold, (settings.seed, Stream.TRAINING_DRAWS), progress)
     if settings.l1 or settings.l2:
         found["loss"] += penalty(weights, settings.l1, settings.l2)
     return found

@@ -13,6 +13,7 @@ from ..errors import InputError
 from ..fitting.objective import logit, sigmoid
 from ..prepare.features import MISSING, UNSEEN, Category, Feature, Input
 from ..settings import RULES
+from ..streams import Stream
 from ..tables.cells import Cells, as_text, holds_numbers
 from ..tables.column import Column
 from ..tables.sheet import Sheet
@@ -20,14 +21,14 @@ from ..tables.spelling import name_key
 from ..tables.table import Table
 from ..types import Floats, Ints, Mask, Progress, silent
 from ..words import quoted
-from .model import Model
+from .fitted import Fitted
 
 ADDED = ("probability", "predicted", "sampled", "note")
 
 
 @dataclass(frozen=True, eq=False)
 class Scored:
-    model: Model
+    model: Fitted
     table: Table
     z: Floats  # NaN for a row that could not be scored
     probability: Floats
@@ -84,7 +85,7 @@ class Scored:
         return self.sheet.to_xlsx(progress)
 
 
-def score(model: Model, table: Table, threshold: float | None, seed: int | None, progress: Progress) -> Scored:
+def score(model: Fitted, table: Table, threshold: float | None, seed: int | None, progress: Progress) -> Scored:
     if not isinstance(table, Table):
         raise InputError("Pass the data through read_table first.")
     threshold = model.threshold if threshold is None else RULES["threshold"].checked(threshold)
@@ -99,7 +100,7 @@ def score(model: Model, table: Table, threshold: float | None, seed: int | None,
     remarks.append((np.flatnonzero(np.isnan(z)), "Not scored: a value is too large for the model."))
     z[table.ragged] = np.nan
     p = sigmoid(z)
-    draws = np.random.default_rng([seed, 5]).random(len(p))
+    draws = Stream.PREDICTIONS.of(seed).random(len(p))
     return Scored(model, table, z, p, z >= logit(threshold), draws < p, _joined(remarks, table), threshold)
 
 

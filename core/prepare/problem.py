@@ -6,6 +6,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..settings import Settings
+from ..streams import Stream
 from ..tables.column import Column
 from ..tables.table import Table
 from ..types import Floats, Ints
@@ -108,5 +109,5 @@ def folds(problem: Problem, how_many: int, seed: int) -> Ints:
 
 
 def _shuffled_classes(problem: Problem, seed: int) -> list[Ints]:
-    random = np.random.default_rng([seed, 1])
+    random = Stream.SPLIT.of(seed)
     return [random.permutation(problem.rows[problem.y[problem.rows] == label]) for label in (0, 1)]

@@ -7,7 +7,7 @@ import streamlit as st
 
 from core import Settings
 from core.evaluate.metrics import Judged
-from core.fitting.descent import descend
+from core.fitting.descent import Plan, descend
 from core.fitting.objective import CROSS_ENTROPY, SQUARED_ERROR, Rows, mean_loss
 
 from ..figures import parts
@@ -79,7 +79,7 @@ def _race() -> tuple[stage.Stage, list[int]]:
     rows, grid = Rows(cookies.X[:, 1:], cookies.y), np.linspace(START - 2, 12, 120)
     panels, arrivals = [], []
     for name, loss in (("Cross-entropy", CROSS_ENTROPY), ("Squared error", SQUARED_ERROR)):
-        path = descend(rows, np.array([START]), RATE, Settings(epochs=EPOCHS), loss)
+        path = descend(rows, np.array([START]), RATE, Plan(EPOCHS), loss)
         heights, shape = mean_loss(rows, path.weights, loss), mean_loss(rows, grid[:, None], loss)
         arrivals.append(int(path.epochs[np.argmax(heights < shape.min() + 0.05)]))
         key: parts.Text = ["loss ", parts.number(heights)]
