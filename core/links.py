@@ -5,7 +5,8 @@ from typing import Any
 from urllib.parse import parse_qs, urlencode
 
 from .errors import InputError
-from .settings import RULES, Rule, Settings
+from .rules import Rule
+from .settings import RULES, Settings
 from .tables.spelling import number_label
 from .words import quoted
 

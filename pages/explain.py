@@ -33,8 +33,8 @@ CURVES_A_PAGE = 6
 
 def show(me: Visitor) -> None:
     model = model_in_use(me)
-    if model.method == "Firth":
-        say(model.notes[-1], "warning")
+    for note in model.cautions("separation"):
+        say(note, "warning")
     say(equation(model), "info")
     parts = {"Coefficients": _coefficients, "Effects on probability": _effects, "Quality of fit": _quality}
     for tab, part in zip(st.tabs(list(parts), key="explain", on_change="rerun"), parts.values(), strict=True):

@@ -31,7 +31,7 @@ def wilson(successes: np.ndarray, trials: np.ndarray | int) -> tuple[Floats, Flo
 
 def cost_threshold(false_positive: float, false_negative: float) -> float:
     """Where saying positive and saying negative have the same expected cost."""
-    return false_positive / (false_positive + false_negative)
+    return float(np.clip(false_positive / (false_positive + false_negative), 1e-300, np.nextafter(1, 0)))
 
 
 @dataclass(frozen=True, eq=False)

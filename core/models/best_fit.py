@@ -8,11 +8,13 @@ from ..fitting.newton import inverse_of, solve
 from ..fitting.objective import Objective, Rows, mean_loss
 from ..prepare.design import Design, learn_design
 from ..prepare.problem import Problem, pose
-from ..settings import Settings, from_arguments
+from ..settings import Settings
 from ..tables.table import Table
 from ..types import Floats, Progress, part, silent
+from .arguments import FOR_FIT, check_columns_are_used, from_arguments
 from .fitted import null_deviance
 from .model import Model
+from .notes import Caution
 from .separation import separation_note
 
 
@@ -25,10 +27,9 @@ def fit(
     **options: Any,
 ) -> Model:
     """The maximum-likelihood fit, or Firth's under separation. The options are Settings' fields."""
-    if options.get("penalty", "none") != "none":
-        raise InputError("The best fit takes no penalty. Use train for a penalised model.")
-    settings = from_arguments(settings, target, options)
+    settings = from_arguments(settings, target, options, FOR_FIT)
     problem = pose(table, settings)
+    check_columns_are_used(problem, options)
     progress(0.05)
     design = learn_design(problem, problem.rows)
     return _model(problem, design, settings, part(progress, 0.3, 1))
@@ -48,7 +49,7 @@ def _model(problem: Problem, design: Design, settings: Settings, progress: Progr
     covariance = inverse_of(Objective(rows).hessian(weights) * len(rows))
     if covariance is None:
         raise InputError("These terms are too nearly redundant to fit. Use fewer features or a lower degree.")
-    separated = () if escape is None else (separation_note(problem, design, escape),)
+    separated = () if escape is None else (Caution.of("separation", separation_note(problem, design, escape)),)
     return Model(
         recipe=design.recipe,
         outcome=problem.outcome,

@@ -15,6 +15,7 @@ from ..prepare.features import Input
 from ..prepare.outcome import Outcome
 from ..prepare.recipe import Recipe
 from ..types import Floats, Progress, silent
+from .notes import Caution, Kind
 
 Method = Literal["gradient descent", "maximum likelihood", "Firth"]
 Z_95 = float(ndtri(0.975))
@@ -41,6 +42,9 @@ class Fitted:
     @property
     def title(self) -> str:
         return {"gradient descent": "My run", "maximum likelihood": "Best fit"}.get(self.method, "Best fit (Firth)")
+
+    def cautions(self, kind: Kind) -> list[str]:
+        return [note for note in self.notes if isinstance(note, Caution) and note.kind == kind]
 
     def log_odds(self, inputs: Sequence[Input], rows: int, progress: Progress = silent) -> Floats:
         z = np.empty(rows)

@@ -18,6 +18,7 @@ from ..settings import RULES
 from ..tables.spelling import label_key
 from ..types import Floats
 from .fitted import Fitted, Method
+from .notes import Caution
 
 FORMAT, VERSION = "logitlab-model", 1
 Source = str | bytes | os.PathLike[str]
@@ -129,10 +130,19 @@ def _model(top: _Part) -> Fitted:
         null_deviance=top.get("null_deviance", float),
         threshold=RULES["threshold"].checked(top.get("threshold", float)),
         seed=RULES["seed"].checked(top.get("seed", float)),
-        notes=top.items("notes", str),
+        notes=_with_kinds(top.items("notes", str), top.get("method", str)),
         covariance=top.matrix("covariance", (len(weights), len(weights))),
         saved_profile=top.matrix("profile", (len(weights), 3), gaps=True),
     )
+
+
+def _with_kinds(notes: tuple[str, ...], method: str) -> tuple[str, ...]:
+    """Version 1 stores words alone. A caution is always its last note."""
+    if notes and method == "Firth":
+        return *notes[:-1], Caution.of("separation", notes[-1])
+    if notes and notes[-1].startswith("The run blew up"):
+        return *notes[:-1], Caution.of("blow-up", notes[-1])
+    return notes
 
 
 def _outcome(part: _Part) -> Outcome:

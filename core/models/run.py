@@ -16,12 +16,14 @@ from ..fitting.objective import Rows, mean_loss, penalty
 from ..fitting.optimum import Optimum, find_optimum
 from ..prepare.design import Design, learn_design
 from ..prepare.problem import Problem, pose, split
-from ..settings import Settings, from_arguments
+from ..settings import Settings
 from ..streams import Stream
 from ..tables.table import Table
 from ..types import Floats, Progress, part, silent
+from .arguments import FOR_TRAIN, check_columns_are_used, from_arguments
 from .fitted import null_deviance
 from .model import Model
+from .notes import Caution
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +109,7 @@ class Run:
     @cached_property
     def model(self) -> Model:
         design, problem = self.setup.training, self.setup.problem
-        stopped = (f"The run blew up and was stopped after epoch {self.path.epochs[-1]:,}. Lower the learning rate.",)
+        stopped = f"The run blew up and was stopped after epoch {self.path.epochs[-1]:,}. Lower the learning rate."
         return Model(
             recipe=design.recipe,
             outcome=problem.outcome,
@@ -118,7 +120,7 @@ class Run:
             null_deviance=null_deviance(design.rows.y),
             threshold=self.settings.threshold,
             seed=self.settings.seed,
-            notes=problem.notes + design.notes + stopped * self.blew_up,
+            notes=problem.notes + design.notes + (Caution.of("blow-up", stopped),) * self.blew_up,
         )
 
 
@@ -131,8 +133,10 @@ def train(
     **options: Any,
 ) -> Run:
     """Gradient descent on the training rows. The options are Settings' fields."""
-    settings = from_arguments(settings, target, options)
-    return run_on(set_up(table, settings), settings, progress)
+    settings = from_arguments(settings, target, options, FOR_TRAIN)
+    setup = set_up(table, settings)
+    check_columns_are_used(setup.problem, options)
+    return run_on(setup, settings, progress)
 
 
 def run_on(

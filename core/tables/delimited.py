@@ -1,13 +1,13 @@
 """Delimited text to a grid."""
 
-import csv
+import importlib.util
 import io
 import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import charset_normalizer
 import numpy as np
@@ -33,7 +33,19 @@ NOT_TEXT = (
     "This is not a text table: it holds binary data. Save it as CSV, Excel, ODS or Parquet. "
     "If it is text, choose its encoding."
 )
-csv.field_size_limit(MAX_BYTES)
+
+
+def _own_csv_parser() -> Any:
+    """A copy of the standard parser. Its limit on a cell's size is global, and the host program's is not ours."""
+    spec = importlib.util.find_spec("_csv")
+    assert spec and spec.loader
+    parser = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(parser)
+    parser.field_size_limit(MAX_BYTES)
+    return parser
+
+
+csv = _own_csv_parser()
 
 
 @dataclass(frozen=True)

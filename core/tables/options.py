@@ -1,6 +1,6 @@
 """Overrides for the reader's guesses. None means “guess”."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ..errors import InputError
@@ -9,6 +9,8 @@ from ..words import listing
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "spaces"}
 DECIMALS = {".": "point", ",": "comma"}
 TYPES = ("number", "category", "text", "date", "date, day first", "date, month first")
+# The kinds of file that an override means something for, where that is not all of them.
+KINDS = {"encoding": ["text"], "separator": ["text"], "header_row": ["text", "workbook"], "sheet": ["workbook"]}
 
 
 @dataclass(frozen=True)
@@ -31,3 +33,10 @@ class ReadOptions:
             raise InputError("The header row is counted from 1. Use 0 for a file with no header.")
         if not set(self.types.values()) <= set(TYPES):
             raise InputError(f"A column's type must be {listing(map(repr, TYPES), last='or')}.")
+        if any(isinstance(marks, str) for marks in self.missing.values()):
+            raise InputError('A column\'s missing marks must be a list, such as ["-999"].')
+
+    def check_used(self, kinds: Collection[str]) -> None:
+        for name, needed in KINDS.items():
+            if getattr(self, name) is not None and not set(needed) & set(kinds):
+                raise InputError(f"A {listing(kinds, last='or')} source has no {name.replace('_', ' ')} to choose.")

@@ -43,6 +43,7 @@ def read_table(source: Source | Sequence[Source], *, progress: Progress = silent
         stage(0.05)
         tables.append(_typed(cleaned(_grid(one, options, part(stage, 0.05, 0.4))), options, part(stage, 0.4, 1)))
         check_shape(sum(map(len, tables)), len(tables[0].columns))
+    options.check_used(sorted({table.form.kind for table in tables}))
     if sum(map(len, tables)) > 100_000:
         pa.default_memory_pool().release_unused()  # the parser's buffers are as big as the file
     return tables[0] if len(tables) == 1 else _stacked(tables, options)

@@ -40,7 +40,7 @@ def read_workbook(data: bytes, options: ReadOptions, progress: Progress) -> Grid
         for number, row in enumerate(sheet.iter_rows()):
             if not number % 5000:
                 progress(min(number / sheet.height, 1))
-            yield [_text(value) for value in row]
+            yield [_text(value, options.decimal or ".") for value in row]
 
     rows = texts()
     head = list(islice(rows, max(HEAD_ROWS, options.header_row or 0) + sheet.start[0]))
@@ -71,9 +71,9 @@ def _open(data: bytes, wanted: str | None) -> tuple[CalamineSheet, tuple[str, ..
     return max(small, key=lambda sheet: sheet.height), titles
 
 
-def _text(value: object) -> str:
-    if isinstance(value, float):
-        return number_label(value)
+def _text(value: object, decimal: str) -> str:
+    if isinstance(value, float):  # a true number has no mark of its own, so it takes the one that will be read
+        return number_label(value).replace(".", decimal)
     if isinstance(value, bool):
         return str(value).upper()
     return value.isoformat(" ") if isinstance(value, datetime) else str(value)

@@ -45,7 +45,6 @@ def model_in_use(me: Visitor, offer_saved: bool = False) -> Model:
         about = f"{model.title}: the exact optimum on all {count(model.row_count, 'usable row')}, with no penalty"
     with row:
         say(f"{about}. The positive class is {model.outcome.names[1]}.")
-    for note in model.notes:
-        if "blew up" in note:
-            say(note, "warning")
+    for note in model.cautions("blow-up"):
+        say(note, "warning")
     return model
