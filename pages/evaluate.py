@@ -4,7 +4,8 @@ import numpy as np
 import streamlit as st
 
 from core.evaluate.held_out import Evaluation
-from core.evaluate.metrics import Estimate, Judged, cost_threshold
+from core.evaluate.metrics import Judged, cost_threshold
+from core.evaluate.sampling import affordable_draws, contrast
 from core.tables.cells import as_text
 from core.words import percent
 from ui.figures import evaluation as figures
@@ -37,8 +38,7 @@ def show(me: Visitor) -> None:
 
 
 def _headline(judged: Judged, threshold: float) -> None:
-    at, base = judged.at([threshold]), judged.baseline
-    accuracy = Estimate(*(float(at[name][0]) for name in ("accuracy", "accuracy_low", "accuracy_high")))
+    accuracy, base = judged.accuracy(threshold), judged.baseline
     cards = [
         ("Accuracy", accuracy, base["accuracy"], ".1%", "The share of rows classed rightly at the threshold."),
         (
@@ -108,10 +108,10 @@ def _threshold(me: Visitor, found: Evaluation, names: Names) -> None:
 
 def _sampling(me: Visitor, found: Evaluation, names: Names) -> None:
     judged, threshold = found.judged, me.settings.threshold
-    how_many = int(np.clip(50_000_000 // len(judged), 50, 2000))
+    how_many = affordable_draws(len(judged))
     draws = me.remember("draws", (found, me.settings.seed), lambda: judged.draws(how_many, me.settings.seed))
-    at = {name: values[0] for name, values in judged.at([threshold]).items()}
-    called, expected = (at["tp"] + at["fp"]) / len(judged), judged.sampled
+    both, expected = contrast(judged, threshold), judged.sampled
+    at, called = both.by_threshold, both.called_by_threshold
 
     def matrix(name: str, title: str, counts: dict[str, float]) -> Panel:
         cells = {cell: [f"{counts[cell]:,.0f}"] for cell in ("tp", "fn", "fp", "tn")}
@@ -122,10 +122,9 @@ def _sampling(me: Visitor, found: Evaluation, names: Names) -> None:
         matrix("by-threshold", f"By threshold {threshold:.3g}", at),
         matrix("by-sampling", "One sampled draw", {name: values[0] for name, values in draws.items()}),
         figures.draws_panel(judged, draws["accuracy"], at["accuracy"]),
-        figures.shares_panel(names, judged.share, called, float(judged.p.mean())),
+        figures.shares_panel(names, judged.share, called, both.called_by_sampling),
         grid="pairs",
     )
-    overruled = float(np.minimum(judged.p, 1 - judged.p).mean())
     verdict = (
         "so the threshold usually wins, as it does here"
         if at["accuracy"] > expected.value
@@ -134,10 +133,10 @@ def _sampling(me: Visitor, found: Evaluation, names: Names) -> None:
     say(
         f"The threshold gets {percent(at['accuracy'])} right. Sampling gets {percent(expected.value)} on average, and "
         f"95% of draws fall between {percent(expected.low)} and {percent(expected.high)} ({how_many:,} are shown). "
-        f"In {percent(overruled)} of the rows a draw picks the class that the model thinks less likely, {verdict}."
+        f"In {percent(both.overruled)} of the rows a draw picks the class that the model thinks less likely, {verdict}."
     )
     say(
-        f"What sampling preserves is the mix of classes. It calls {percent(float(judged.p.mean()))} of the rows "
+        f"What sampling preserves is the mix of classes. It calls {percent(both.called_by_sampling)} of the rows "
         f"{names[1]} on average, and the threshold calls {percent(called)}; really {percent(judged.share)} are."
     )
 

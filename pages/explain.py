@@ -1,14 +1,13 @@
 """What the model says, and how sure one can be of it."""
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
 from core import Model
 from core.explain.effects import equation, marginal_effects, sentences, tangled
-from core.explain.summary import fit_statistics, variance_inflation
+from core.explain.summary import fit_statistics, own_rows, variance_inflation
 from core.tables.sheet import Sheet
-from core.types import Floats, Progress
+from core.types import Progress
 from core.words import figure, listing
 from ui.figures.explanation import effect_panel, forest_panel
 from ui.session.results import best_fit, compute, my_run
@@ -136,25 +135,13 @@ def _beside_best_fit(me: Visitor, model: Model) -> None:
         "Beside the best fit",
     )
     if run.optimum:
-        gap, distance = (
-            max(run.curves["loss"][-1] - run.optimum.loss, 0),
-            np.linalg.norm(run.weights - run.optimum.weights),
-        )
         say(
-            f"The run ended {figure(gap, 2)} above the lowest loss that it could reach, {figure(run.optimum.loss)}, "
-            f"and its weights are {figure(float(distance), 2)} away from that optimum. The best fit uses all usable "
+            f"The run ended {figure(run.loss_gap, 2)} above the lowest loss that it could reach, {figure(run.optimum.loss)}, "
+            f"and its weights are {figure(run.distance_left, 2)} away from that optimum. The best fit uses all usable "
             "rows and no penalty, so it can differ even from a finished run."
         )
     else:
         say("This run has no optimum: its training rows are separable, so its weights grow for ever.")
-
-
-def _own_rows(me: Visitor, model: Model) -> tuple[list[np.ndarray], Floats]:
-    """The inputs and the terms of the rows that the model was made from."""
-    setup = me.setup(me.settings)
-    index = setup.training.index if model.method == "gradient descent" else setup.problem.rows
-    inputs = model.recipe.read(me.table, index)
-    return inputs, model.recipe.matrix(inputs, len(index))
 
 
 def _effects(me: Visitor, model: Model) -> None:
@@ -175,7 +162,7 @@ def _effects(me: Visitor, model: Model) -> None:
     )
 
     def average(progress: Progress) -> pd.DataFrame:
-        return marginal_effects(model, *_own_rows(me, model), progress).dropna(axis=1, how="all")
+        return marginal_effects(model, *own_rows(model, me.setup(me.settings)), progress).dropna(axis=1, how="all")
 
     found = compute("marginal", model, "Averaging the effects", average)
     headings = ["Feature", "Points of probability", "Std. error", "95% low", "95% high"][: len(found.columns) + 1]
@@ -216,7 +203,9 @@ def _quality(me: Visitor, model: Model) -> None:
     if model.method != "maximum likelihood":
         say(f"AIC and BIC are left out: they need a maximum-likelihood fit, and this is {model.title}.", "small")
     if len(model.weights) > 2:
-        inflation = me.remember("inflation", model, lambda: variance_inflation(model, _own_rows(me, model)[1]))
+        inflation = me.remember(
+            "inflation", model, lambda: variance_inflation(model, own_rows(model, me.setup(me.settings))[1])
+        )
         text.table(
             ["Term", "Variance inflation"],
             ([str(term), figure(value, 3)] for term, value in inflation.items()),

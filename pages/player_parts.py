@@ -11,7 +11,8 @@ import streamlit as st
 from core import Run, Settings, train
 from core.datasets.generators import toggled
 from core.explore.diagnosis import Diagnosis, cure, diagnose
-from core.explore.landscape import landscape, slice_point
+from core.explore.landscape import landscape, start_at
+from core.explore.slices import axis_features
 from core.explore.sweep import sweep
 from core.fitting.descent import Path, at_most
 from core.models.run import Setup
@@ -20,7 +21,6 @@ from core.types import Progress
 from core.words import described, listing
 from ui.figures.curves import Pinned
 from ui.figures.player import player, preview, sweep_stage
-from ui.figures.surface import axis_features
 from ui.session.results import compute, my_run, run_key, watched
 from ui.session.visitor import MOST_PINS, Visitor
 from ui.stage import component as stage
@@ -37,7 +37,11 @@ def view_controls(me: Visitor) -> None:
     choose("View", "view", views, view, lambda new: me.change(view=new), buttons=True, label_visibility="collapsed")
     if len(recipe.features) > 2 and view != "z":
         _pair(
-            me, "axes", "Feature", [f.name for f in recipe.features], [f.name for f in axis_features(recipe, settings)]
+            me,
+            "axes",
+            "Feature",
+            [f.name for f in recipe.features],
+            [f.name for f in axis_features(recipe, settings.axes)],
         )
     if settings.dataset == "drawn":
         _pen(me)
@@ -119,7 +123,7 @@ def show_player(me: Visitor) -> tuple[Run, stage.Stage]:
 
     def clicked(panel: str, x: float, y: float) -> None:
         if panel == "surface":
-            _draw(me, *((x, y) if axis_features(run.setup.training.recipe, settings)[0].name == "x" else (y, x)))
+            _draw(me, *((x, y) if axis_features(run.setup.training.recipe, settings.axes)[0].name == "x" else (y, x)))
         else:
             _start_from(me, run, x, y)
 
@@ -132,9 +136,7 @@ def show_player(me: Visitor) -> tuple[Run, stage.Stage]:
 
 
 def _start_from(me: Visitor, run: Run, across: float, up: float) -> None:
-    start = slice_point(run).copy()
-    start[_landscape_places(me)] = across, up
-    me.change(start=[float(f"{weight:.4g}") for weight in start])
+    me.change(start=start_at(run, _landscape_places(me), across, up))
 
 
 def _pinned(me: Visitor) -> list[tuple[str, Pinned]]:

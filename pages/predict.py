@@ -5,12 +5,12 @@ import pyarrow as pa
 import streamlit as st
 
 from core import InputError, Model, Scored, load_model
-from core.evaluate.metrics import Judged
+from core.evaluate.held_out import known_rows
 from core.explain.effects import contributions
 from core.exports.live_workbook import live_workbook, workbook_rows
 from core.exports.script import standalone_script
-from core.fitting.objective import sigmoid
 from core.limits import MAX_MODEL_BYTES, MEGABYTE
+from core.models.scoring import one_draw
 from core.prepare.features import Quantity
 from core.words import count, names, percent, quoted
 from ui.figures.explanation import waterfall_panel
@@ -46,7 +46,7 @@ def _one_case(me: Visitor, model: Model) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         case = case_form(me, model)
-        p, classes = float(sigmoid(model.log_odds(case, 1))[0]), model.outcome.names
+        p, classes = model.probability_of(case), model.outcome.names
         if np.isnan(p):
             say("These values are too large for the model. Try smaller ones.", "warning")
             return
@@ -56,7 +56,7 @@ def _one_case(me: Visitor, model: Model) -> None:
                 say(f"{feature.far_note} Treat this prediction with care.", "warning")
         with st.container(horizontal=True, vertical_alignment="center"):
             st.session_state["draws"] = st.session_state.get("draws", 0) + st.button("Draw again")
-            u = np.random.default_rng([model.seed, 7, st.session_state["draws"]]).random()
+            u = one_draw(model.seed, st.session_state["draws"])
             say(f"Sampled: {classes[bool(u < p)]}. The draw, {u:.2%}, is {'' if u < p else 'not '}below P.")
     start, moves = contributions(model, case)
     if moves and np.isfinite(list(moves.values())).all():
@@ -146,14 +146,13 @@ def _results(me: Visitor, scored: Scored, title: str, is_new: bool) -> None:
 
 
 def _verdict(scored: Scored, is_new: bool) -> str:
-    assert scored.truth is not None
-    known = ~np.isnan(scored.truth)
-    judged = Judged(scored.truth[known], scored.z[known])
+    judged = known_rows(scored)
+    assert judged
     auc = f", AUC {judged.auc.value:.3f}" if judged.has_both else " (no AUC, with one class only)"
     caveat = "" if is_new else " The model learned from these rows, so see Evaluate for fair figures."
     return (
         f"On the {count(len(judged), 'row')} whose class is known: accuracy "
-        f"{percent(judged.at([scored.threshold])['accuracy'][0])} against a baseline of "
+        f"{percent(judged.accuracy(scored.threshold).value)} against a baseline of "
         f"{percent(judged.baseline['accuracy'])}, log loss {judged.log_loss.value:.3f}{auc}.{caveat}"
     )
 

@@ -7,6 +7,7 @@ import numpy as np
 from ..models.best_fit import best_weights
 from ..models.model import Model
 from ..models.run import Run
+from ..models.scoring import Scored
 from ..prepare.design import learn_design
 from ..prepare.problem import Problem, folds
 from ..types import Ints, Progress, part, silent
@@ -54,3 +55,11 @@ def cross_validate(problem: Problem, model: Model, progress: Progress = silent) 
         z[fold == number] = design.applied_to(problem, problem.rows[fold == number]).rows.X @ weights
     source = f"all {len(y):,} usable rows, each scored by a fit that never saw it ({how_many}-fold cross-validation)"
     return Evaluation(Judged(y, z), problem.rows, True, source)
+
+
+def known_rows(scored: Scored) -> Judged | None:
+    """The scored rows whose real class is in the file."""
+    if scored.truth is None:
+        return None
+    known = ~np.isnan(scored.truth)
+    return Judged(scored.truth[known], scored.z[known])

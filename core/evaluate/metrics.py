@@ -137,6 +137,14 @@ class Judged:
             "rows": rows.astype(float),
         }
 
+    def histogram(self, label: int, bins: int) -> Ints:
+        """How many rows of this class have their p in each equal part of 0 to 1."""
+        return np.histogram(self.p[self.y == label], bins, (0, 1))[0]
+
+    def accuracy(self, threshold: float) -> Estimate:
+        at = self.at([threshold])
+        return Estimate(*(float(at[name][0]) for name in ("accuracy", "accuracy_low", "accuracy_high")))
+
     def most_wrong(self, threshold: float, how_many: int = 10) -> Ints:
         wrong = np.flatnonzero((self.z >= logit(threshold)) != (self.y == 1))
         return wrong[np.argsort(self.q[wrong], kind="stable")[:how_many]]

@@ -39,9 +39,16 @@ def effect_curve(model: Model, place: int, held: tuple[int, float] | None = None
     return EffectCurve(x, sigmoid(z), (sigmoid(z - margin), sigmoid(z + margin)))
 
 
-def partner(model: Model, place: int) -> int | None:
-    """The first other feature that this one is multiplied by, if any."""
-    return next((p for t in model.recipe.terms if t.uses(place) for p, _ in t.factors if p != place), None)
+def partner_values(model: Model, place: int) -> list[tuple[str, tuple[int, float] | None]]:
+    """Where to hold the first other feature that this one is multiplied by: a name and a `held` for each curve."""
+    other = next((p for t in model.recipe.terms if t.uses(place) for p, _ in t.factors if p != place), None)
+    if other is None:
+        return [("", None)]
+    mate = model.recipe.features[other]
+    if isinstance(mate, Category):
+        return [(mate.factor_name(level), (other, level)) for level in range(min(len(mate.levels), 4))]
+    values = dict.fromkeys([(mate.low + mate.median) / 2, (mate.high + mate.median) / 2])
+    return [(f"{mate.name} = {mate.text(value)}", (other, value)) for value in values]
 
 
 def marginal_effects(model: Model, inputs: Sequence[Input], X: Floats, progress: Progress = silent) -> pd.DataFrame:
@@ -149,3 +156,13 @@ def contributions(model: Model, case: Sequence[Input]) -> tuple[float, dict[str,
         name = " × ".join(recipe.features[place].name for place, _ in term.factors)
         moves[name] = moves.get(name, 0.0) + float(move)
     return float(typical.sum()), moves
+
+
+def largest_moves(start: float, moves: dict[str, float], most: int) -> tuple[list[str], Floats, Floats]:
+    """Names, sizes, and the log-odds before and after each. The smallest moves are added up as one."""
+    steps = sorted(moves.items(), key=lambda move: -abs(move[1]))
+    if len(steps) > most:
+        rest = steps[most - 1 :]
+        steps[most - 1 :] = [(f"{len(rest)} others", sum(size for _, size in rest))]
+    sizes = np.array([size for _, size in steps])
+    return [name for name, _ in steps], sizes, start + np.concatenate([[0], np.cumsum(sizes)])

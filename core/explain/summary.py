@@ -6,6 +6,8 @@ from scipy.special import chdtrc
 
 from ..fitting.firth import null_statistic
 from ..models.model import Model
+from ..models.run import Setup
+from ..prepare.features import Input
 from ..types import Floats
 
 
@@ -44,3 +46,10 @@ def variance_inflation(model: Model, X: Floats) -> pd.Series:
     sizes, directions = np.linalg.eigh(covariance / spread / spread[:, None])
     inflation = directions**2 @ (1 / sizes.clip(1e-16))
     return pd.Series(np.where(inflation < 1e12, inflation, np.inf), model.recipe.names[1:])
+
+
+def own_rows(model: Model, setup: Setup) -> tuple[list[Input], Floats]:
+    """The inputs and the terms of the rows that the model was made from."""
+    index = setup.training.index if model.method == "gradient descent" else setup.problem.rows
+    inputs = model.recipe.read(setup.problem.table, index)
+    return inputs, model.recipe.matrix(inputs, len(index))

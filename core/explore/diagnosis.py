@@ -61,17 +61,12 @@ def _longer(run: Run, changes: Changes) -> tuple[Changes, ...]:
     return changes, *(extra | changes for extra in [*more, more[-1] | {"epochs": min(epochs * 100, 100_000)}])
 
 
-def _gap(run: Run) -> float:
-    """How far the loss ended above its lowest possible value."""
-    return float(run.curves["loss"][-1]) - (run.optimum.loss if run.optimum else 0.0)
-
-
 def _unscaled(run: Run) -> Diagnosis | None:
     if run.settings.standardise or len(run.weights) < 2:
         return None
     sizes = np.sqrt((run.setup.training.rows.sample(2000).X ** 2).mean(axis=0))
     spread = sizes.max() / sizes[sizes > 0].min()
-    crawls = _unfinished(run) if run.optimum else _gap(run) > 0.2
+    crawls = _unfinished(run) if run.optimum else run.loss_gap > 0.2
     if spread < 10 or not (crawls or _diverges(run) or _oscillates(run)):
         return None
     sentence = (
@@ -90,7 +85,7 @@ def _diverges(run: Run) -> Diagnosis | None:
     loss = run.curves["loss"]
     if run.blew_up:
         what = f"The weights blew up, so the run was stopped after epoch {run.path.epochs[-1]:,}"
-    elif loss[-4:].max() > 1.05 * loss[0] and _gap(run) > 0.01:
+    elif loss[-4:].max() > 1.05 * loss[0] and run.loss_gap > 0.01:
         what = f"The run diverges: the loss rose from {figure(loss[0], 3)} to {figure(loss[-4:].max(), 3)}"
     else:
         return None
@@ -105,7 +100,7 @@ def _oscillates(run: Run) -> Diagnosis | None:
     # Hopping between two points of nearly equal loss shows only in the weights.
     last, before = np.diff(run.path.weights[-3:], axis=0)[::-1]
     hops = last @ before < 0 and last @ last > 0.96 * (before @ before)
-    if rises.sum() < 2 and not (hops and _gap(run) > 0.003 and run.optimum):
+    if rises.sum() < 2 and not (hops and run.loss_gap > 0.003 and run.optimum):
         return None
     sentence = "The run oscillates: each step jumps across the valley of the loss, so it never settles."
     return Diagnosis("oscillates", sentence, "Lower the rate", _slower(run))
@@ -146,7 +141,7 @@ def _separable(run: Run) -> Diagnosis | None:
 
 
 def _unfinished(run: Run) -> Diagnosis | None:
-    if not run.optimum or _gap(run) < max(0.01, 0.04 * run.optimum.loss):
+    if not run.optimum or run.loss_gap < max(0.01, 0.04 * run.optimum.loss):
         return None
     sentence = (
         f"The run has not finished: its loss is {figure(run.curves['loss'][-1], 3)}, "

@@ -37,3 +37,10 @@ def landscape(run: Run, first: int, second: int) -> Landscape:
     grid[:, :, first], grid[:, :, second] = axes[0], axes[1][:, None]
     loss = np.array([mean_loss(rows, line) for line in grid]) + penalty(grid, run.settings.l1, run.settings.l2)
     return Landscape(axes[0], axes[1], loss, len(rows))
+
+
+def start_at(run: Run, places: list[int], across: float, up: float) -> list[float]:
+    """Starting weights at a point of the landscape, rounded to keep a link short."""
+    start = slice_point(run).copy()
+    start[places] = across, up
+    return [float(f"{weight:.4g}") for weight in start]

@@ -7,6 +7,7 @@ Every term is a product of factors, so on a grid it is (something of x) × (some
 That is a few short rows instead of a grid for each term, and terms without x or y fold into one number.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -76,3 +77,13 @@ def slice_of(recipe: Recipe, x: Axis, y: Axis | None) -> Slice:
         return np.array([recipe.product(pair[side], inputs) if pair[side] else ones for pair in groups])
 
     return Slice(basis(0), basis(1), fold)
+
+
+def axis_features(recipe: Recipe, wanted: Sequence[str]) -> list[Feature]:
+    """Up to two features: those asked for, and then measurements before small counts and categories."""
+
+    def coarse(feature: Feature) -> bool:
+        return isinstance(feature, Category) or (feature.looks_whole and feature.high - feature.low < 10)
+
+    by_name = {f.name: f for f in sorted(recipe.features, key=lambda f: len(recipe.features) > 2 and coarse(f))}
+    return [by_name[name] for name in dict.fromkeys([*wanted, *by_name]) if name in by_name][:2]

@@ -10,7 +10,7 @@ import pandas as pd
 from scipy.special import ndtr, ndtri
 
 from ..fitting.firth import profile
-from ..fitting.objective import Rows
+from ..fitting.objective import Rows, sigmoid
 from ..prepare.features import Input
 from ..prepare.outcome import Outcome
 from ..prepare.recipe import Recipe
@@ -55,6 +55,9 @@ class Fitted:
                 z[at : at + size] = self.recipe.matrix(block, min(size, rows - at)) @ self.weights
                 progress(at / rows)
         return z
+
+    def probability_of(self, case: Sequence[Input]) -> float:
+        return float(sigmoid(self.log_odds(case, 1))[0])
 
     @cached_property
     def profile(self) -> Floats | None:

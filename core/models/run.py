@@ -106,6 +106,16 @@ class Run:
     def optimum(self) -> Optimum | None:
         return self.setup.optimum(self.settings)
 
+    @property
+    def loss_gap(self) -> float:
+        """How far the loss ended above its lowest possible value."""
+        return max(float(self.curves["loss"][-1]) - (self.optimum.loss if self.optimum else 0.0), 0.0)
+
+    @property
+    def distance_left(self) -> float:
+        """From the last weights to the optimum."""
+        return float(np.linalg.norm(self.weights - self.optimum.weights)) if self.optimum else math.inf
+
     @cached_property
     def model(self) -> Model:
         design, problem = self.setup.training, self.setup.problem

@@ -104,6 +104,11 @@ def score(model: Fitted, table: Table, threshold: float | None, seed: int | None
     return Scored(model, table, z, p, z >= logit(threshold), draws < p, _joined(remarks, table), threshold)
 
 
+def one_draw(seed: int, number: int) -> float:
+    """The u of a single case, which is sampled positive when u < p."""
+    return Stream.ONE_CASE.of(seed, number).random()
+
+
 Remark = tuple[Ints, Cells]  # rows, and one sentence for them all or one for each
 
 

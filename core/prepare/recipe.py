@@ -123,6 +123,10 @@ class Recipe:
                 change[row_of[factors], place] += size / term.scale
         return change
 
+    def in_own_units(self, weights: Floats, most: int) -> Floats:
+        """The first coefficients, each with a value for every row of `weights`."""
+        return self.to_own_units[:most] @ weights.T
+
     def orphaned(self) -> set[int]:
         """Quantities in terms whose expansion needs a lower term that is not in the model."""
         present = {(), *(term.factors for term in self.terms)}

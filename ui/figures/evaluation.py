@@ -3,6 +3,7 @@
 import numpy as np
 
 from core.evaluate.metrics import Judged
+from core.evaluate.sampling import running_histogram
 from core.types import Floats
 
 from ..stage.component import Stage
@@ -81,12 +82,7 @@ def threshold_stage(judged: Judged, names: Names, threshold: float) -> Stage:
 
 def _histograms(judged: Judged, names: Names, thresholds: Floats) -> Panel:
     centres = (np.arange(BINS) + 0.5) / BINS
-    data = [
-        parts.bars(
-            centres, np.histogram(judged.p[judged.y == label], BINS, (0, 1))[0], names[label], CLASS_COLOURS[label]
-        )
-        for label in (0, 1)
-    ]
+    data = [parts.bars(centres, judged.histogram(label, BINS), names[label], CLASS_COLOURS[label]) for label in (0, 1)]
     data[1]["marker"]["pattern"] = {"shape": "/", "solidity": 0.15, "fillmode": "overlay"}
     layout = {"xaxis": parts.share_axis(f"P({names[1]})", (0, 1)), "yaxis": parts.axis("rows"), "bargap": 0.05}
     return Panel("histogram", "Probabilities", data, layout, [parts.cursor(thresholds)], height=225)
@@ -110,11 +106,7 @@ def calibration_panel(judged: Judged, names: Names) -> Panel:
 
 def draws_panel(judged: Judged, accuracies: Floats, by_threshold: float, growing: bool = False) -> Panel:
     """With `growing`, frame k shows the first k + 1 draws."""
-    right = np.round(accuracies * len(judged)).astype(int)
-    width = int(np.ptp(right)) // 30 + 1  # whole numbers of rows, or the bars would alternate in height
-    bins = (right - right.min()) // width
-    edges = (right.min() - 0.5 + width * np.arange(bins.max() + 2)) / len(judged)
-    tally = np.cumsum(np.eye(bins.max() + 1, dtype=int)[bins], axis=0)
+    edges, tally = running_histogram(accuracies, len(judged))
     heights = np.pad(np.repeat(tally, 2, axis=1), ((0, 0), (1, 1)))
     top, expected = 1.1 * float(tally.max()), judged.sampled.value
     live = {"y": {"row": heights if growing else heights[-1:]}}

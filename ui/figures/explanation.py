@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from core import Model
-from core.explain.effects import effect_curve, partner
+from core.explain.effects import effect_curve, largest_moves, partner_values
 from core.fitting.objective import sigmoid
 from core.models.run import round_rate
 from core.prepare.features import Category
@@ -70,15 +70,7 @@ def _ratio_ticks(low: float, high: float) -> parts.Json:
 
 def effect_panel(model: Model, place: int) -> Panel:
     """A feature that is multiplied by another gets a curve for each of a few values of that other."""
-    feature, other = model.recipe.features[place], partner(model, place)
-    cases: list[tuple[str, tuple[int, float] | None]] = [("", None)]
-    if other is not None:
-        mate = model.recipe.features[other]
-        if isinstance(mate, Category):
-            cases = [(mate.factor_name(level), (other, level)) for level in range(min(len(mate.levels), 4))]
-        else:
-            values = dict.fromkeys([(mate.low + mate.median) / 2, (mate.high + mate.median) / 2])
-            cases = [(f"{mate.name} = {mate.text(value)}", (other, value)) for value in values]
+    feature, cases = model.recipe.features[place], partner_values(model, place)
     data = []
     for at, ((name, held), colour) in enumerate(zip(cases, (ACCENT, *PIN_COLOURS), strict=False)):
         curve = effect_curve(model, place, held)
@@ -97,13 +89,7 @@ def effect_panel(model: Model, place: int) -> Panel:
 
 
 def waterfall_panel(model: Model, start: float, moves: dict[str, float]) -> Panel:
-    steps = sorted(moves.items(), key=lambda move: -abs(move[1]))
-    if len(steps) > MOST_STEPS:
-        steps[MOST_STEPS - 1 :] = [
-            (f"{len(steps) - MOST_STEPS + 1} others", sum(m for _, m in steps[MOST_STEPS - 1 :]))
-        ]
-    sizes = np.array([move for _, move in steps])
-    ends = start + np.concatenate([[0], np.cumsum(sizes)])
+    steps, sizes, ends = largest_moves(start, moves, MOST_STEPS)
     rows = np.arange(len(steps), 0, -1)
     data = []
     for label, pushed in enumerate((sizes < 0, sizes >= 0)):
@@ -127,7 +113,7 @@ def waterfall_panel(model: Model, start: float, moves: dict[str, float]) -> Pane
         )
     data.append(parts.points(ends[[0, -1]], [len(steps) + 1, 0], "log-odds", INK, size=11, key=()))
     chances = sigmoid(ends[[0, -1]])
-    labels = [f"this case: {chances[1]:.1%}", *(name for name, _ in steps[::-1]), f"a typical case: {chances[0]:.1%}"]
+    labels = [f"this case: {chances[1]:.1%}", *steps[::-1], f"a typical case: {chances[0]:.1%}"]
     margin = 0.18 * float(np.ptp(ends)) + 0.5
     layout = {
         "xaxis": parts.axis(f"log-odds of {model.outcome.names[1]}", (ends.min() - margin, ends.max() + margin)),

@@ -97,7 +97,7 @@ def preview(setup: Setup, settings: Settings, path: Path) -> Stage:
 
 def _equation(setup: Setup, weights: Floats) -> parts.Text:
     recipe = setup.training.recipe
-    own = recipe.to_own_units[: EQUATION_TERMS + 1] @ weights.T
+    own = recipe.in_own_units(weights, EQUATION_TERMS + 1)
     text: list[str | Json] = ["P = 1 / (1 + e⁻ᶻ), where z = ", parts.number(own[0], "short")]
     for name, values in zip(recipe.equation_names, own[1:], strict=False):
         text += [" ", parts.number(values, "term"), f" × {name}"]

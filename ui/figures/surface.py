@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core import Model, Settings
-from core.explore.slices import Axis, slice_of
+from core.explore.points import Shown, shown_rows
+from core.explore.slices import Axis, axis_features, slice_of
 from core.fitting.objective import logit, sigmoid
 from core.models.run import Setup
 from core.prepare.features import Category, Feature
 from core.prepare.recipe import Recipe
-from core.types import Floats, Ints, Mask
+from core.types import Floats, Mask
 from core.words import listing
 
 from . import parts
@@ -19,49 +20,6 @@ from .parts import CLASS_COLOURS, CLASS_SHAPES, INK, MUTED, PIN_COLOURS, Json, P
 
 MOST_POINTS = 1000
 BASIS_CELLS = 12_000  # points × terms that the view along z may send
-
-
-@dataclass(frozen=True, eq=False)
-class Shown:
-    """The rows that are drawn as points."""
-
-    index: Ints
-    X: Floats
-    positive: Mask
-    is_test: Mask
-    total: int
-
-
-def shown_rows(setup: Setup, most: int) -> Shown:
-    designs = [setup.training, *filter(None, [setup.test])]
-    total, picks = len(setup.problem.rows), []
-    for design in designs:
-        pick = np.arange(len(design.rows))
-        if total > most:  # evenly from each class, with enough of a rare one to see
-            classes = (np.flatnonzero(design.rows.y == label) for label in (0, 1))
-            pick = np.concatenate(
-                [rows[:: max(min(-(-total // most), len(rows) // (most // 30)), 1)] for rows in classes]
-            )
-        picks.append(
-            (
-                design.index[pick],
-                design.rows.X[pick],
-                design.rows.y[pick] == 1,
-                np.full(len(pick), design is setup.test),
-            )
-        )
-    index, X, positive, is_test = map(np.concatenate, zip(*picks, strict=True))
-    return Shown(index, X, positive, is_test, total)
-
-
-def axis_features(recipe: Recipe, settings: Settings) -> list[Feature]:
-    """Up to two features: those asked for, and then measurements before small counts and categories."""
-
-    def coarse(feature: Feature) -> bool:
-        return isinstance(feature, Category) or (feature.looks_whole and feature.high - feature.low < 10)
-
-    by_name = {f.name: f for f in sorted(recipe.features, key=lambda f: len(recipe.features) > 2 and coarse(f))}
-    return [by_name[name] for name in dict.fromkeys([*settings.axes, *by_name]) if name in by_name][:2]
 
 
 def boundary(recipe: Recipe, weights: Floats, x: Axis, y: Axis, threshold: float) -> Json:
@@ -78,7 +36,7 @@ def _product(recipe: Recipe, weights: Floats, x: Axis, y: Axis | None) -> Json:
 def surface_panel(setup: Setup, weights: Floats, settings: Settings, pins: Sequence[tuple[str, Model]] = ()) -> Panel:
     """`weights` has a row for each frame."""
     recipe = setup.training.recipe
-    features = axis_features(recipe, settings)
+    features = axis_features(recipe, settings.axes)
     along_z = settings.view == "z" or not features
     shown = shown_rows(setup, int(np.clip(BASIS_CELLS // len(recipe.names), 30, 600)) if along_z else MOST_POINTS)
     view = _View(setup, weights, settings, shown, pins)
@@ -105,14 +63,8 @@ class _View:
     def chance(self) -> str:
         return f"P({self.setup.problem.outcome.names[1]})"
 
-    def jitter(self, size: float, stream: int) -> Floats:
-        return np.random.default_rng(stream).uniform(-size, size, len(self.shown.index))
-
-    def coordinates(self, feature: Feature, stream: int) -> Floats:
-        values = feature.read(self.setup.problem.table[feature.name])[self.shown.index]
-        if isinstance(feature, Category):  # a row with no known level has no place on this axis
-            return np.where(values < 0, np.nan, values + self.jitter(0.3, stream))
-        return np.where(np.isnan(values), feature.median, values)
+    def coordinates(self, feature: Feature, axis: int) -> Floats:
+        return self.shown.positions(self.setup.problem.table, feature, axis)
 
     def groups(self) -> list[tuple[Mask, Json]]:
         """The rows of each class in each part of the split, and how to draw them."""
@@ -126,8 +78,7 @@ class _View:
         return found
 
     def scatter(self, x: Floats, y: Floats) -> list[Json]:
-        wrong = (self.weights @ self.shown.X.T >= logit(self.settings.threshold)) != self.shown.positive
-        bits = np.packbits(wrong, axis=1)
+        bits = np.packbits(self.shown.wrong(self.weights, self.settings.threshold), axis=1)
         live = {"x": {"only": bits, "of": x}, "y": {"only": bits, "of": y}}
         size = 12 + 5 * (self.shown.total < 60)
         rings = parts.points(None, None, "classed wrongly", MUTED, "circle-open", size, live, hoverinfo="skip")
@@ -186,7 +137,7 @@ class _View:
             return {"y": _product(recipe, weights, axis, None) | {"sigmoid": True}}
 
         data = [
-            *self.scatter(x, self.shown.positive + self.jitter(0.035, 3)),
+            *self.scatter(x, self.shown.positive + self.shown.jitter(0.035, 3)),
             parts.level(layout["xaxis"]["range"], self.settings.threshold, "threshold"),
             parts.line(
                 axis.positions, None, self.chance, INK, 2.5, live=probability(self.recipe, self.weights), key=()
@@ -217,9 +168,9 @@ class _View:
         )
 
     def along_z(self) -> Panel:
-        reach = float(np.clip(1.05 * np.abs(self.shown.X @ self.weights[-1]).max(), 4, 1e30))
+        reach = float(np.clip(1.05 * np.abs(self.shown.log_odds(self.weights[-1])).max(), 4, 1e30))
         z = np.unique(np.concatenate([np.linspace(-reach, reach, 60), np.linspace(-6, 6, 60)]))
-        heights = self.shown.positive + self.jitter(0.035, 3)
+        heights = self.shown.positive + self.shown.jitter(0.035, 3)
         data = [parts.line(z, sigmoid(z), self.chance, INK, 2.5)]
         data.append(parts.line([logit(self.settings.threshold)] * 2, [-0.08, 1.08], "threshold", MUTED, 1.5, "dot"))
         for rows, style in self.groups():

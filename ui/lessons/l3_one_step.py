@@ -1,9 +1,10 @@
 """The gradient from the chain rule, and one update that a calculator can confirm."""
 
+import numpy as np
 import streamlit as st
 
 from core import Settings
-from core.fitting.objective import sigmoid
+from core.fitting import formulas
 
 from ..widgets import text
 from . import Lesson, ask, preset, trained
@@ -43,9 +44,8 @@ def show() -> Settings:
     )
     run = trained(settings)
     X, y = run.setup.training.rows.X, run.setup.training.rows.y
-    z = X @ START
-    p = sigmoid(z)
-    pushes = (p - y)[:, None] * X
+    w = np.array(START)
+    z, p, pushes = formulas.log_odds(X, w), formulas.probability(X, w), formulas.row_gradients(X, y, w)
     gradient = pushes.sum(axis=0) if summed else pushes.mean(axis=0)
     rows = [
         [f"{at + 1}", f"{X[at, 1]:g}", f"{y[at]:g}", f"{z[at]:g}", *(f"{v:.4f}" for v in (p[at], *pushes[at]))]

@@ -35,7 +35,7 @@ def show() -> Settings:
     animal = [np.array([float(body)]), np.array([float(skull)])]
     x = recipe.matrix(animal, 1)[0]
     (b, w1, w2), z = run.weights, float(x @ run.weights)
-    short, long, gentle = (float(sigmoid(model.log_odds(animal, 1))[0]) for model in (run.model, long_run.model, firth))
+    short, long, gentle = (model.probability_of(animal) for model in (run.model, long_run.model, firth))
     st.markdown(
         f"Standardised, it measures {x[1]:.3f} and {x[2]:.3f}. So *z* = {b:.3f} + ({w1:.3f} × {x[1]:.3f}) + "
         f"({w2:.3f} × {x[2]:.3f}) = {z:.3f}, and P(Female) = **{percent(short, 2)}**: it is classed "
