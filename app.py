@@ -1,51 +1,64 @@
-"""The entry point: navigation and the shared sidebar. Start it with `python3 run.py` or `streamlit run app.py`."""
+"""The entry point: it applies the browser's edits, then draws the page. Start it with `python3 run.py`."""
 
 import os
 
 # Arrow's own allocator keeps what a departed visitor's threads have freed. It reads this as it is imported.
 os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
 
+from contextlib import suppress
+
 import streamlit as st
 
 from core import InputError
 from pages import data, evaluate, explain, learn, playground, predict
 from ui import assets
-from ui.server import serving as server
-from ui.session import results as work
-from ui.session.address import follow_address, write_address
-from ui.session.visitor import visitor
-from ui.widgets.routes import ROUTES, page
-from ui.widgets.sidebar import footer, sidebar
-from ui.widgets.text import say
+from ui.server import serving
+from ui.session.visitor import Halted, Visitor
+from ui.session.work import PAGES
+from ui.widgets import notices, sidebar
+from ui.widgets.dialogs import dialog
+from ui.widgets.line import answering
+from ui.widgets.navigation import navigation, one_of
+from ui.widgets.share import share
 
-PAGES = dict(zip(ROUTES, (playground, data, evaluate, explain, predict, learn), strict=True))
+MODULES = dict(zip(PAGES, (playground, data, evaluate, explain, predict, learn), strict=True))
 PRESENTING = "<style>html { font-size: 19px !important; } .ll-stage { font-size: 1rem; --around: 12.5rem; }</style>"
 
 
 def main() -> None:
-    st.set_page_config(layout="wide", page_icon=assets.read("icon.svg"), initial_sidebar_state=280)
-    st.logo(assets.read("logo.svg"), size="large")
-    title = st.navigation([page(title) for title in ROUTES], position="top").title
-    me = visitor()
-    follow_address(me)
-    write_address(me)
-    with st.sidebar:
-        if title != "Learn":
-            sidebar(me, training=title == "Playground" or me.settings.model == "run")
-        else:
-            learn.contents(me)
-        footer(me)
-    if me.settings.present:
+    st.set_page_config(layout="wide", page_icon=assets.read("web/icon.svg"), initial_sidebar_state=280)
+    st.logo(assets.read("web/logo.svg"), size="large")
+    with answering() as me:
+        if me:
+            _draw(me)
+
+
+def _draw(me: Visitor) -> None:
+    page = me.view.page
+    st.set_page_config(f"{page.title()} · Logit Lab")
+    with st.container(key="hidden-navigation"):
+        navigation(me)
+    if me.view.present:
         st.html(PRESENTING)
-    work.status.set(st.empty())
-    with st.container() if me.messages else st.empty():
-        for text, tone in me.messages:
-            say(text, tone)
-    me.messages.clear()
-    try:
-        PAGES[title].show(me)
-    except InputError as error:
-        say(str(error), "error")
+    with st.sidebar:
+        with one_of(("lessons", "settings"), "lessons" if page == "learn" else "settings"):
+            _sidebar(me)
+        sidebar.footer(me)
+    notices.notes(me)
+    notices.storage_warning(me)
+    if me.view.dialog == "share":
+        dialog("Share this view", lambda: share(me))
+    with one_of(PAGES, page), notices.or_the_reason():
+        MODULES[page].show(me)
 
 
-app = st.App(main, middleware=server.MIDDLEWARE, lifespan=server.lifespan)
+def _sidebar(me: Visitor) -> None:
+    if me.view.page == "learn":
+        learn.contents(me)
+        return
+    sidebar.dataset_picker(me)
+    with suppress(InputError, Halted):  # the page gives the reason
+        sidebar.model_controls(me, training=me.view.page == "playground" or me.study.settings.model == "run")
+
+
+app = st.App(main, middleware=serving.MIDDLEWARE, lifespan=serving.lifespan)

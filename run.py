@@ -15,6 +15,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+TYPESCRIPT = "typescript@7.1"
 
 
 def python(*arguments: str, folder: Path = ROOT) -> None:
@@ -45,6 +46,19 @@ def install_browser() -> None:
         python("-m", "playwright", "install", "--with-deps", "chromium")
 
 
+def check_scripts() -> None:
+    """The types in the browser's scripts. Users do not need Node, so neither do the tests."""
+    npm, folder = shutil.which("npm"), ENVIRONMENT / TYPESCRIPT
+    if not npm:
+        print("Skipped the scripts' type check: Node is not installed.", flush=True)
+        return
+    compiler = folder / "node_modules" / "typescript" / "bin" / "tsc"
+    if not compiler.exists():
+        subprocess.check_call([npm, "install", "--silent", "--no-save", f"--prefix={folder}", TYPESCRIPT])
+    if subprocess.call(["node", str(compiler), "--project", str(ROOT / "jsconfig.json")]):
+        sys.exit(1)
+
+
 def main(arguments: list[str]) -> None:
     if sys.version_info[:2] < (3, 11):  # noqa: UP036
         sys.exit("Logit Lab needs Python 3.11 or later.")
@@ -54,7 +68,8 @@ def main(arguments: list[str]) -> None:
         python("-m", "ruff", "check", ".")
         python("-m", "ruff", "format", "--check", ".")
         python("-m", "mypy")
-        python("-m", "pytest", "--numprocesses=2", *arguments[1:])
+        check_scripts()
+        python("-m", "pytest", "--numprocesses=2", "--dist=worksteal", *arguments[1:])
     elif arguments[:1] == ["bench"]:
         install("requirements.txt", "tests/requirements.txt", "benchmarks/requirements.txt")
         install_browser()

@@ -19,7 +19,7 @@ def to_query(settings: Settings, base: Settings, private: bool = False, always: 
     """What differs from `base`. For private data, nothing that names its columns or values."""
     names = dict.fromkeys([*always, *settings.differences(base)])
     return {
-        name: _texts(getattr(settings, name), RULES[name]) for name in names if not (private and RULES[name].private)
+        name: texts_of(getattr(settings, name), RULES[name]) for name in names if not (private and RULES[name].private)
     }
 
 
@@ -29,7 +29,7 @@ def from_query(query: Mapping[str, Sequence[str]], base: Settings) -> tuple[Sett
     for name, texts in query.items():
         if name in RULES and name != "dataset" and texts:
             try:
-                base = base.but(**{name: _value(texts, RULES[name])})
+                base = base.but(**{name: value_of(texts, RULES[name])})
             except InputError as error:
                 problems.append(f"The link's {name}={quoted(texts[-1], 30)} was ignored. {error}")
     return base, problems
@@ -43,7 +43,7 @@ def decode(text: str) -> Query:
     return parse_qs(text, keep_blank_values=True)
 
 
-def _texts(value: Any, rule: Rule) -> list[str]:
+def texts_of(value: Any, rule: Rule) -> list[str]:
     if value is None or value == ():
         return [""]
     if rule.kind in ("texts", "pairs"):
@@ -53,7 +53,7 @@ def _texts(value: Any, rule: Rule) -> list[str]:
     return ["_".join(number_label(float(v)) for v in (value if rule.kind == "numbers" else [value]))]
 
 
-def _value(texts: Sequence[str], rule: Rule) -> Any:
+def value_of(texts: Sequence[str], rule: Rule) -> Any:
     given, last = [text for text in texts if text], texts[-1]
     if rule.kind == "texts":
         return given

@@ -1,4 +1,4 @@
-"""One object that describes an experiment. Widgets, links, presets and cache keys all derive from it."""
+"""One object that describes an experiment. Controls, links, presets and cache keys all derive from it."""
 
 from dataclasses import dataclass, field, fields
 from typing import Any
@@ -60,8 +60,8 @@ class Settings:
     landscape: bool = _setting(False, "view", "Loss landscape", "switch")
     landscape_axes: tuple[str, ...] = _setting((), "view", "Landscape weights", "texts", private=True)
     sweep: bool = _setting(False, "view", "Sweep rates", "switch")
-    lesson: int = _setting(1, "view", "Lesson", "whole", 1, 99)
-    present: bool = _setting(False, "view", "Presentation mode", "switch")
+    false_positive_cost: float = _setting(1.0, "view", "Cost of a false positive", "number", 0, exclusive=True)
+    false_negative_cost: float = _setting(1.0, "view", "Cost of a false negative", "number", 0, exclusive=True)
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():

@@ -3,21 +3,43 @@
 import numpy as np
 import streamlit as st
 
+from core import InputError
 from core.evaluate.held_out import Evaluation
 from core.evaluate.metrics import Judged, cost_threshold
 from core.evaluate.sampling import affordable_draws, contrast
 from core.tables.cells import as_text
 from core.words import percent
 from ui.figures import evaluation as figures
-from ui.figures.parts import Panel
-from ui.session.results import evaluation
+from ui.session.choices import change
+from ui.session.edit import Edit
+from ui.session.results import evaluation, evaluation_job
 from ui.session.visitor import Visitor
+from ui.session.work import Work
 from ui.stage import component as stage
+from ui.stage.spec import Panel
 from ui.widgets import text
+from ui.widgets.bound import setting, tabs
+from ui.widgets.controls import button
 from ui.widgets.models import model_in_use
+from ui.widgets.navigation import one_of
 from ui.widgets.text import say
 
 Names = tuple[str, str]
+TABS = {
+    "threshold": "Threshold",
+    "sampling": "Threshold or sampling",
+    "calibration": "Calibration",
+    "mistakes": "Worst mistakes",
+}
+COSTS = ("false_positive_cost", "false_negative_cost")
+
+
+class ThresholdFromCosts(Edit, frozen=True):
+    def apply(self, me: Visitor) -> Work:
+        for name in COSTS:
+            if name in me.view.rejected:
+                raise InputError(me.view.rejected[name].reason)
+        return change(me, threshold=cost_threshold(*(getattr(me.study.settings, name) for name in COSTS)))
 
 
 def show(me: Visitor) -> None:
@@ -25,16 +47,10 @@ def show(me: Visitor) -> None:
     found = evaluation(me)
     say(f"These figures come from {found.source}.", "plain" if found.held_out else "warning")
     _headline(found.judged, me.settings.threshold)
-    parts = {
-        "Threshold": _threshold,
-        "Threshold or sampling": _sampling,
-        "Calibration": _calibration,
-        "Worst mistakes": _mistakes,
-    }
-    for tab, part in zip(st.tabs(list(parts), key="evaluate", on_change="rerun"), parts.values(), strict=True):
-        if tab.open:
-            with tab:
-                part(me, found, names)
+    parts = {"threshold": _threshold, "sampling": _sampling, "calibration": _calibration, "mistakes": _mistakes}
+    tab = tabs(me, TABS)
+    with one_of(TABS, tab):
+        parts[tab](me, found, names)
 
 
 def _headline(judged: Judged, threshold: float) -> None:
@@ -77,39 +93,22 @@ def _headline(judged: Judged, threshold: float) -> None:
 
 
 def _threshold(me: Visitor, found: Evaluation, names: Names) -> None:
-    stage.show(figures.threshold_stage(found.judged, names, me.settings.threshold), lambda t: me.change(threshold=t))
+    stage.show(me, figures.threshold_stage(found.judged, names, me.settings.threshold))
     say(
         "Playground and Predict use this threshold too. Choose it from what each error costs, not from these rows: "
         "tuning it here would flatter the model.",
         "small",
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        for error, meaning in (("positive", names[1]), ("negative", names[0])):
-            hint = text.label(f"Wrongly saying {meaning}")
-            st.number_input(
-                f"Cost of a false {error}",
-                0.001,
-                1000.0,
-                1.0,
-                1.0,
-                "%g",
-                f"false {error}",
-                hint,
-                width=200,
-                persist_state="session",
-            )
-        st.button(
-            "Set the threshold from the costs",
-            on_click=lambda: me.change(
-                threshold=cost_threshold(st.session_state["false positive"], st.session_state["false negative"])
-            ),
-        )
+        for name, meaning in zip(COSTS, names[::-1], strict=True):
+            setting(me, name, 1, help=f"Wrongly saying {meaning}", width=200)
+        button("Set the threshold from the costs", ThresholdFromCosts())
 
 
 def _sampling(me: Visitor, found: Evaluation, names: Names) -> None:
     judged, threshold = found.judged, me.settings.threshold
     how_many = affordable_draws(len(judged))
-    draws = me.remember("draws", (found, me.settings.seed), lambda: judged.draws(how_many, me.settings.seed))
+    draws = me.cache.remember(evaluation_job(me).then("draws"), lambda: judged.draws(how_many, me.settings.seed))
     both, expected = contrast(judged, threshold), judged.sampled
     at, called = both.by_threshold, both.called_by_threshold
 
@@ -118,6 +117,7 @@ def _sampling(me: Visitor, found: Evaluation, names: Names) -> None:
         return Panel(name, f"{title}: {percent(counts['accuracy'])} right", table=figures.confusion(names, dict(cells)))
 
     stage.charts(
+        me,
         "sampling",
         matrix("by-threshold", f"By threshold {threshold:.3g}", at),
         matrix("by-sampling", "One sampled draw", {name: values[0] for name, values in draws.items()}),
@@ -141,8 +141,8 @@ def _sampling(me: Visitor, found: Evaluation, names: Names) -> None:
     )
 
 
-def _calibration(_me: Visitor, found: Evaluation, names: Names) -> None:
-    stage.charts("calibration", figures.calibration_panel(found.judged, names))
+def _calibration(me: Visitor, found: Evaluation, names: Names) -> None:
+    stage.charts(me, "calibration", figures.calibration_panel(found.judged, names))
     say(
         "The rows are grouped by the probability that they were given. If the probabilities can be taken at their "
         "word, each group lies near the diagonal."
@@ -150,7 +150,7 @@ def _calibration(_me: Visitor, found: Evaluation, names: Names) -> None:
 
 
 def _mistakes(me: Visitor, found: Evaluation, names: Names) -> None:
-    judged, problem = found.judged, me.setup(me.settings).problem
+    judged, problem = found.judged, me.setup.problem
     worst = judged.most_wrong(me.settings.threshold, 15)
     if not worst.size:
         say("None of these rows is classed wrongly at this threshold.", "info")

@@ -6,16 +6,22 @@ import streamlit as st
 from core import Model
 from core.explain.effects import equation, marginal_effects, sentences, tangled
 from core.explain.summary import fit_statistics, own_rows, variance_inflation
+from core.rules import Rule
 from core.tables.sheet import Sheet
 from core.types import Progress
 from core.words import figure, listing
 from ui.figures.explanation import effect_panel, forest_panel
-from ui.session.results import best_fit, compute, my_run
+from ui.session.cache import Job
+from ui.session.edit import Download
+from ui.session.looking import Knob, StartJob
+from ui.session.results import best_fit, chosen_job, chosen_model, my_run
 from ui.session.visitor import Visitor
 from ui.stage import component as stage
 from ui.widgets import text
-from ui.widgets.downloads import download
+from ui.widgets.bound import knob, page_of, tabs
+from ui.widgets.controls import button
 from ui.widgets.models import model_in_use
+from ui.widgets.navigation import one_of
 from ui.widgets.text import bullets, say
 
 HEADINGS = {
@@ -28,6 +34,14 @@ HEADINGS = {
     "odds_high": "95% high",
 }
 CURVES_A_PAGE = 6
+TABS = {"coefficients": "Coefficients", "effects": "Effects on probability", "quality": "Quality of fit"}
+STANDARDISED = Knob("standardised", Rule("view", "Standardised", "switch"), False)
+
+
+class CoefficientTable(Download, frozen=True):
+    def make(self, me: Visitor, progress: Progress) -> tuple[str, bytes]:
+        found, decimal = _table(me, _with_intervals(me, chosen_model(me))), me.table.decimal
+        return "coefficients.csv", Sheet.of(found.reset_index(), ";" if decimal == "," else ",", decimal).to_csv()
 
 
 def show(me: Visitor) -> None:
@@ -35,11 +49,10 @@ def show(me: Visitor) -> None:
     for note in model.cautions("separation"):
         say(note, "warning")
     say(equation(model), "info")
-    parts = {"Coefficients": _coefficients, "Effects on probability": _effects, "Quality of fit": _quality}
-    for tab, part in zip(st.tabs(list(parts), key="explain", on_change="rerun"), parts.values(), strict=True):
-        if tab.open:
-            with tab:
-                part(me, model)
+    parts = {"coefficients": _coefficients, "effects": _effects, "quality": _quality}
+    tab = tabs(me, TABS)
+    with one_of(TABS, tab):
+        parts[tab](me, model)
 
 
 def _p(value: float) -> str:
@@ -48,15 +61,15 @@ def _p(value: float) -> str:
 
 def _coefficients(me: Visitor, model: Model) -> None:
     row = st.container(horizontal=True, vertical_alignment="center")
-    can_standardise = model.method != "gradient descent" or me.settings.standardise
-    hint = "Per standard deviation of each term, so that their sizes can be compared."
-    standardised = (
-        row.toggle("Standardised", key="standardised", help=hint, disabled=not can_standardise, persist_state="session")
-        and can_standardise
-    )
-    if model.method == "Firth" and not standardised:
-        model = _with_intervals(me, model)
-    found = (model.standardised_coefficients if standardised else model.coefficients).dropna(axis=1, how="all")
+    with row:
+        if _can_standardise(me, model):
+            knob(me, STANDARDISED, help="Per standard deviation of each term, so that their sizes can be compared.")
+        button("Download the table", CoefficientTable())
+    standardised = _is_standardised(me, model)
+    model = _with_intervals(me, model)
+    if model.method == "Firth" and not standardised and model.profile is None:
+        button("Compute p-values and intervals", StartJob(_profile_job(me).name), primary=True)
+    found = _table(me, model)
     shown = [name for name in HEADINGS if name in found]
     rows = [
         [str(term), *(_p(v) if name == "p_value" else figure(v, 5) for name, v in values.items())]
@@ -64,13 +77,6 @@ def _coefficients(me: Visitor, model: Model) -> None:
     ]
     units = "standardised" if standardised else "in the data's own units"
     text.table(["Term", *(HEADINGS[name] for name in shown)], rows, f"Coefficients, {units}")
-    with row:
-        decimal = me.table.decimal
-        download(
-            "Download the table",
-            "coefficients.csv",
-            lambda: Sheet.of(found.reset_index(), ";" if decimal == "," else ",", decimal).to_csv(),
-        )
     say(_reading_help(model), "small")
     if model.method == "gradient descent":
         _beside_best_fit(me, model)
@@ -91,9 +97,9 @@ def _coefficients(me: Visitor, model: Model) -> None:
             f"Powers or interactions involve {names}, so no single odds ratio describes them. Read their curves "
             "instead."
         )
-        stage.charts("curves", *(effect_panel(model, place) for place in curved[:CURVES_A_PAGE]))
+        stage.charts(me, "curves", *(effect_panel(model, place) for place in curved[:CURVES_A_PAGE]))
     whole = model.standardised_coefficients if standardised else model.coefficients
-    stage.charts("forest", forest_panel(whole, "per standard deviation" if standardised else "per unit"))
+    stage.charts(me, "forest", forest_panel(whole, "per standard deviation" if standardised else "per unit"))
 
 
 def _reading_help(model: Model) -> str:
@@ -111,19 +117,28 @@ def _reading_help(model: Model) -> str:
     )
 
 
+def _can_standardise(me: Visitor, model: Model) -> bool:
+    return model.method != "gradient descent" or me.settings.standardise
+
+
+def _is_standardised(me: Visitor, model: Model) -> bool:
+    return STANDARDISED.of(me) and _can_standardise(me, model)
+
+
+def _table(me: Visitor, model: Model) -> pd.DataFrame:
+    found = model.standardised_coefficients if _is_standardised(me, model) else model.coefficients
+    return found.dropna(axis=1, how="all")
+
+
+def _profile_job(me: Visitor) -> Job:
+    return chosen_job(me).then("profile")
+
+
 def _with_intervals(me: Visitor, model: Model) -> Model:
-    if model.profile is not None:
+    """Firth's, where they take long and the user has asked for them."""
+    if model.method != "Firth" or _is_standardised(me, model) or _profile_job(me).name not in me.view.allowed:
         return model
-    if not me.holds("wanted profile", model.rows):
-        st.button(
-            "Compute p-values and intervals",
-            on_click=me.remember,
-            args=("wanted profile", model.rows, bool),
-            type="primary",
-        )
-        return model
-    seconds = model.row_count * len(model.weights) ** 3 * 1e-7
-    return compute("profile", model.rows, "Profiling the likelihood", model.with_profile, seconds)
+    return me.compute(_profile_job(me), "Profiling the likelihood", model.with_profile)
 
 
 def _beside_best_fit(me: Visitor, model: Model) -> None:
@@ -136,9 +151,9 @@ def _beside_best_fit(me: Visitor, model: Model) -> None:
     )
     if run.optimum:
         say(
-            f"The run ended {figure(run.loss_gap, 2)} above the lowest loss that it could reach, {figure(run.optimum.loss)}, "
-            f"and its weights are {figure(run.distance_left, 2)} away from that optimum. The best fit uses all usable "
-            "rows and no penalty, so it can differ even from a finished run."
+            f"The run ended {figure(run.loss_gap, 2)} above the lowest loss that it could reach, "
+            f"{figure(run.optimum.loss)}, and its weights are {figure(run.distance_left, 2)} away from that optimum. "
+            "The best fit uses all usable rows and no penalty, so it can differ even from a finished run."
         )
     else:
         say("This run has no optimum: its training rows are separable, so its weights grow for ever.")
@@ -149,8 +164,8 @@ def _effects(me: Visitor, model: Model) -> None:
     if not places:
         say("Choose a feature in the sidebar to see its effect.", "info")
         return
-    first = (st.pagination(-(-len(places) // CURVES_A_PAGE)) - 1) * CURVES_A_PAGE if len(places) > CURVES_A_PAGE else 0
-    stage.charts("effects", *(effect_panel(model, place) for place in places[first : first + CURVES_A_PAGE]))
+    shown = places[page_of(me, "curves", len(places), CURVES_A_PAGE)]
+    stage.charts(me, "effects", *(effect_panel(model, place) for place in shown))
     bands = {
         "gradient descent": "A run has no valid bands; Best fit has.",
         "Firth": "The 95% bands are Wald's, and only rough under separation.",
@@ -162,9 +177,9 @@ def _effects(me: Visitor, model: Model) -> None:
     )
 
     def average(progress: Progress) -> pd.DataFrame:
-        return marginal_effects(model, *own_rows(model, me.setup(me.settings)), progress).dropna(axis=1, how="all")
+        return marginal_effects(model, *own_rows(model, me.setup), progress).dropna(axis=1, how="all")
 
-    found = compute("marginal", model, "Averaging the effects", average)
+    found = me.compute(chosen_job(me).then("marginal"), "Averaging the effects", average)
     headings = ["Feature", "Points of probability", "Std. error", "95% low", "95% high"][: len(found.columns) + 1]
     text.table(
         headings,
@@ -179,7 +194,7 @@ def _effects(me: Visitor, model: Model) -> None:
 
 
 def _quality(me: Visitor, model: Model) -> None:
-    found = me.remember("statistics", model, lambda: fit_statistics(model))
+    found = me.cache.remember(chosen_job(me).then("statistics"), lambda: fit_statistics(model))
     meanings = {
         "deviance": ("Deviance", "Twice the total loss. Lower is better."),
         "null_deviance": ("Null deviance", "The deviance with no features."),
@@ -203,9 +218,8 @@ def _quality(me: Visitor, model: Model) -> None:
     if model.method != "maximum likelihood":
         say(f"AIC and BIC are left out: they need a maximum-likelihood fit, and this is {model.title}.", "small")
     if len(model.weights) > 2:
-        inflation = me.remember(
-            "inflation", model, lambda: variance_inflation(model, own_rows(model, me.setup(me.settings))[1])
-        )
+        job = chosen_job(me).then("inflation")
+        inflation = me.cache.remember(job, lambda: variance_inflation(model, own_rows(model, me.setup)[1]))
         text.table(
             ["Term", "Variance inflation"],
             ([str(term), figure(value, 3)] for term, value in inflation.items()),

@@ -3,28 +3,53 @@
 import streamlit as st
 
 from ui.lessons import lessons
+from ui.session.address import address_of, study_of
+from ui.session.catalogue import catalogue
+from ui.session.choices import opened
+from ui.session.edit import Edit
+from ui.session.undo import replacing
 from ui.session.visitor import Visitor
-from ui.widgets.controls import bind
-from ui.widgets.routes import link_to_playground
+from ui.session.work import Work
+from ui.widgets.controls import button, link, row_of
+from ui.widgets.navigation import one_of
 
 
 def _number(me: Visitor) -> int:
-    return min(me.settings.lesson, len(lessons()))
+    return max(min(me.view.lesson, len(lessons())), 1)
+
+
+class OpenLesson(Edit, frozen=True):
+    value: int = 1
+
+    def apply(self, me: Visitor) -> Work:
+        return me.work.showing(lesson=self.value)
+
+
+class NextLesson(Edit, frozen=True):
+    def apply(self, me: Visitor) -> Work:
+        return me.work.showing(lesson=min(_number(me) + 1, len(lessons())))
+
+
+class OpenInPlayground(Edit, frozen=True):
+    def apply(self, me: Visitor) -> Work:
+        settings = lessons()[_number(me) - 1].experiment(me.at(me.work.showing(page="learn")))
+        study = study_of(settings, catalogue()[settings.dataset].settings)
+        work = opened(me.work, settings.dataset).with_study(study).showing(page="playground")
+        return replacing(me.work, work, "what the lesson replaced")
 
 
 def contents(me: Visitor) -> None:
     titles = {number: f"{number} · {lesson.title}" for number, lesson in enumerate(lessons(), start=1)}
-    bound = bind("lesson", _number(me), lambda number: me.change(lesson=number))
-    st.radio("Lessons", list(titles), bound.origin - 1, titles.__getitem__, **bound.arguments)
+    row_of("Lessons", OpenLesson(), titles, _number(me), "radio")
 
 
 def show(me: Visitor) -> None:
     number = _number(me)
     lesson = lessons()[number - 1]
-    with st.container(key="lesson"):
+    with one_of(range(1, len(lessons()) + 1), number), st.container(key="lesson"):
         st.subheader(f"{number}. {lesson.title}", anchor=False)
-        settings = lesson.show()
+        lesson.show(me)
         with st.container(horizontal=True, vertical_alignment="center"):
-            link_to_playground(me, "Open this in the Playground", settings)
+            link("Open this in the Playground →", OpenInPlayground(), address_of(OpenInPlayground().apply(me)))
             if number < len(lessons()):
-                st.button("Next lesson", on_click=lambda: me.change(lesson=number + 1))
+                button("Next lesson", NextLesson())

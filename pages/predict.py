@@ -1,44 +1,86 @@
 """Use the model: on one case, on a file, or somewhere else."""
 
+from typing import Literal
+
 import numpy as np
 import pyarrow as pa
 import streamlit as st
 
-from core import InputError, Model, Scored, load_model
+from core import InputError, Model, Scored
 from core.evaluate.held_out import known_rows
 from core.explain.effects import contributions
 from core.exports.live_workbook import live_workbook, workbook_rows
 from core.exports.script import standalone_script
-from core.limits import MAX_MODEL_BYTES, MEGABYTE
 from core.models.scoring import one_draw
 from core.prepare.features import Quantity
+from core.rules import Rule
+from core.types import Progress
 from core.words import count, names, percent, quoted
 from ui.figures.explanation import waterfall_panel
-from ui.session.results import compute
-from ui.session.visitor import UPLOAD, Visitor
+from ui.session.edit import Download, Edit
+from ui.session.files import RemoveSecond
+from ui.session.looking import Knob, Turn
+from ui.session.results import predicting_model, scored, scored_job, uses_saved
+from ui.session.undo import Undo, last_step
+from ui.session.visitor import Visitor
+from ui.session.work import UPLOAD, Work
 from ui.stage import component as stage
+from ui.widgets.bound import fold
 from ui.widgets.case_form import case_form
 from ui.widgets.columns import cells_table
-from ui.widgets.downloads import download, slow_download
+from ui.widgets.controls import button
 from ui.widgets.models import model_in_use
+from ui.widgets.notices import or_the_reason
 from ui.widgets.text import bullets, say
-from ui.widgets.uploads import arrived, done_with, file_box, paste_box, read_arrived, reading_options
+from ui.widgets.uploads import file_box, paste_box, reading_options
 
-SECOND, SAVED = "second", "saved"
+XLSX_SECONDS_A_CELL = 3e-6
+DRAW = Knob("draw", Rule("view", "The draw", "whole", 0, 10**9), 0)
+
+
+class DrawAgain(Edit, frozen=True):
+    def apply(self, me: Visitor) -> Work:
+        return Turn(me.view.place, DRAW.name, DRAW.of(me) + 1).apply(me)
+
+
+class Predictions(Download, frozen=True):
+    form: Literal["csv", "xlsx"]
+
+    def make(self, me: Visitor, progress: Progress) -> tuple[str, bytes]:
+        found = scored(me)
+        return f"predictions.{self.form}", found.to_csv(progress) if self.form == "csv" else found.to_xlsx(progress)
+
+
+class TakeModel(Download, frozen=True):
+    form: Literal["model", "script", "workbook"]
+
+    def make(self, me: Visitor, progress: Progress) -> tuple[str, bytes | str]:
+        if self.form == "workbook":
+            return "model.xlsx", live_workbook(scored(me))
+        model = predicting_model(me)
+        return ("model.json", model.to_json()) if self.form == "model" else ("score.py", standalone_script(model))
 
 
 def show(me: Visitor) -> None:
-    _load_saved_model(me)
-    model = model_in_use(me, offer_saved=True)
-    say(f"A row is classed {model.outcome.names[1]} when its probability is at least {model.threshold:.3g}.", "small")
+    with st.container(), or_the_reason():
+        _with_model(me)
+    file_box("Load a saved model", "model")
+
+
+def _with_model(me: Visitor) -> None:
+    with st.container():
+        model = model_in_use(me, offer_saved=True)
+        positive = model.outcome.names[1]
+        say(f"A row is classed {positive} when its probability is at least {model.threshold:.3g}.", "small")
     # Someone who brought data or a model has come for the file; a student, for one case.
-    file_first = me.settings.dataset == UPLOAD or me.use_saved_model
+    file_first = me.work.dataset == UPLOAD or uses_saved(me)
     one_case, many = (st.container(), st.container())[:: -1 if file_first else 1]
     with one_case:
         _one_case(me, model)
-    with many:
-        scored = _file(me, model)
-    _take_away(model, scored)
+    found = None
+    with many, or_the_reason():
+        found = _file(me, model)
+    _take_away(found)
 
 
 def _one_case(me: Visitor, model: Model) -> None:
@@ -46,6 +88,9 @@ def _one_case(me: Visitor, model: Model) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         case = case_form(me, model)
+        if case is None:
+            say("Correct the marked value to see a prediction.", "warning")
+            return
         p, classes = model.probability_of(case), model.outcome.names
         if np.isnan(p):
             say("These values are too large for the model. Try smaller ones.", "warning")
@@ -55,75 +100,69 @@ def _one_case(me: Visitor, model: Model) -> None:
             if isinstance(feature, Quantity) and feature.is_far(value).any():
                 say(f"{feature.far_note} Treat this prediction with care.", "warning")
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.session_state["draws"] = st.session_state.get("draws", 0) + st.button("Draw again")
-            u = one_draw(model.seed, st.session_state["draws"])
+            button("Draw again", DrawAgain())
+            u = one_draw(model.seed, DRAW.of(me))
             say(f"Sampled: {classes[bool(u < p)]}. The draw, {u:.2%}, is {'' if u < p else 'not '}below P.")
     start, moves = contributions(model, case)
     if moves and np.isfinite(list(moves.values())).all():
         with right:
-            stage.charts("waterfall", waterfall_panel(model, start, moves))
+            stage.charts(me, "waterfall", waterfall_panel(model, start, moves))
 
 
 def _file(me: Visitor, model: Model) -> Scored | None:
+    """The newest second file is the one on screen, scored by whichever model is in use or refused for it."""
     st.subheader("A whole file", anchor=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         file_box(
-            "Upload a second file to score", SECOND, help="It needs the model's features. Other columns pass through."
+            "Upload a second file to score", "second", "It needs the model's features. Other columns pass through."
         )
-        paste_box(SECOND)
-    attempt = read_arrived(SECOND)
-    if attempt:
-        try:
-            if attempt.table:
-                model.recipe.read(attempt.table, slice(0))
-        except InputError as error:
-            attempt.problem = str(error)
-        me.second, me.second_refused = (me.second, attempt) if attempt.problem else (attempt, None)
-        done_with(SECOND)
-    if me.second_refused:
-        with st.container(border=True):
-            say(f"{quoted(me.second_refused.files.name)} was not scored. {me.second_refused.problem}", "error")
-            reading_options(SECOND, me.second_refused.files, me.second_refused.table)
-            st.button("Dismiss", on_click=lambda: setattr(me, "second_refused", None))
-    second = me.second
-    table, title = (second.table, second.files.name) if second and second.table else (me.table, me.dataset.title)
-    if me.use_saved_model and not second and any(table.find(f.name) is None for f in model.recipe.features):
-        say(f"Upload a file with the columns {names((f.name for f in model.recipe.features), 20)}.", "info")
+        paste_box("second")
+    second, needed = me.work.second, [feature.name for feature in model.recipe.features]
+    if not second and uses_saved(me) and not all(map(me.table.find, needed)):
+        say(f"Upload a file with the columns {names(needed, 20)}.", "info")
         return None
-    scored = None
-    try:
-        scored = compute("scored", (model, table), "Scoring", lambda progress: model.predict(table, progress=progress))
-        _results(me, scored, title, is_new=second is not None)
-    except InputError as error:
-        say(f"{quoted(title)} cannot be scored by this model. {error}", "error")
+    title, found = second.name if second else me.dataset.title, None
+    with st.container():
+        try:
+            found = scored(me)
+            _results(me, found, title, is_new=bool(second) or uses_saved(me))
+        except InputError as error:
+            say(f"{quoted(title)} was not scored. {error}", "error")
     if second:
-        if not me.second_refused:
-            with st.expander("How this file was read"):
-                bullets(table.notes[:60] or ["Nothing was skipped, converted or renamed."])
-                reading_options(SECOND, second.files, table)
-        st.button("Remove this file", on_click=lambda: setattr(me, "second", None))
-    return scored
+        _second_file_controls(me, found)
+    return found
 
 
-def _results(me: Visitor, scored: Scored, title: str, is_new: bool) -> None:
-    sheet, rows = scored.sheet, len(scored.table)
-    noted = rows - scored.notes.null_count
-    say(
-        f"{title}: {count(rows, 'row')}, of which {int(scored.predicted.sum()):,} are classed "
-        f"{scored.model.outcome.names[1]}." + (f" {count(noted, 'row has', 'rows have')} a note." if noted else "")
-    )
-    if scored.truth is not None:
-        say(me.remember("verdict", scored, lambda: _verdict(scored, is_new or me.use_saved_model)))
-    cells = rows * len(sheet.names)
-    formats = [
-        ("CSV", "csv", scored.to_csv, cells * 6e-8),
-        *[("Excel", "xlsx", scored.to_xlsx, cells * 3e-6)] * (not sheet.xlsx_problem),
-    ]
+def _second_file_controls(me: Visitor, found: Scored | None) -> None:
+    with st.container():
+        if found is None:
+            reading_options(me, "second")
+        elif fold(me, "How this file was read"):
+            bullets(found.table.notes[:60] or ["Nothing was skipped, converted or renamed."])
+            reading_options(me, "second")
     with st.container(horizontal=True):
-        for place, (what, ending, build, seconds) in enumerate(formats[:: -1 if sheet.fragile_columns else 1]):
-            slow_download(
-                what, f"predictions.{ending}", build, scored, seconds, type="secondary" if place else "primary"
-            )
+        button("Remove this file", RemoveSecond())
+        step = last_step(me.work, "second")
+        if found is None and step and step.work.second:
+            button(f"Go back to {step.what}", Undo("second"))
+
+
+def _results(me: Visitor, found: Scored, title: str, is_new: bool) -> None:
+    sheet, rows = found.sheet, len(found.table)
+    noted = rows - found.notes.null_count
+    say(
+        f"{title}: {count(rows, 'row')}, of which {int(found.predicted.sum()):,} are classed "
+        f"{found.model.outcome.names[1]}." + (f" {count(noted, 'row has', 'rows have')} a note." if noted else "")
+    )
+    if found.truth is not None:
+        say(me.cache.remember(scored_job(me).then("verdict"), lambda: _verdict(found, is_new)))
+    slow = rows * len(sheet.names) * XLSX_SECONDS_A_CELL
+    wait = f" (about {slow / 60:.0f} min)" if slow > 90 else f" (about {slow:.0f} s)" if slow > 5 else ""
+    formats = [("Download CSV", Predictions("csv"))]
+    formats += [] if sheet.xlsx_problem else [(f"Download Excel{wait}", Predictions("xlsx"))]
+    with st.container(horizontal=True):
+        for place, (label, download) in enumerate(formats[:: -1 if sheet.fragile_columns else 1]):
+            button(label, download, primary=not place)
     if sheet.xlsx_problem:
         say(sheet.xlsx_problem, "small")
     elif sheet.fragile_columns:
@@ -139,45 +178,29 @@ def _results(me: Visitor, scored: Scored, title: str, is_new: bool) -> None:
             "small",
         )
     # The page puts the results first, where they can be seen without scrolling sideways.
-    rounded = pa.array(["" if np.isnan(p) else percent(p, 2) for p in scored.probability[:100]])
+    rounded = pa.array(["" if np.isnan(p) else percent(p, 2) for p in found.probability[:100]])
     cells_table(
         [*sheet.names[-4:], *sheet.names[:-4]], [rounded, *sheet.cells[-3:], *sheet.cells[:-4]], rows, "Predictions"
     )
 
 
-def _verdict(scored: Scored, is_new: bool) -> str:
-    judged = known_rows(scored)
+def _verdict(found: Scored, is_new: bool) -> str:
+    judged = known_rows(found)
     assert judged
     auc = f", AUC {judged.auc.value:.3f}" if judged.has_both else " (no AUC, with one class only)"
     caveat = "" if is_new else " The model learned from these rows, so see Evaluate for fair figures."
     return (
         f"On the {count(len(judged), 'row')} whose class is known: accuracy "
-        f"{percent(judged.accuracy(scored.threshold).value)} against a baseline of "
+        f"{percent(judged.accuracy(found.threshold).value)} against a baseline of "
         f"{percent(judged.baseline['accuracy'])}, log loss {judged.log_loss.value:.3f}{auc}.{caveat}"
     )
 
 
-def _take_away(model: Model, scored: Scored | None) -> None:
+def _take_away(found: Scored | None) -> None:
     st.subheader("Take the model away", anchor=False)
     with st.container(horizontal=True):
-        download(
-            "Save the model", "model.json", model.to_json, help="A JSON file to load here later. It holds no rows."
-        )
-        download("Python script", "score.py", lambda: standalone_script(model), help="Scores a CSV with Python alone.")
-        if scored:
-            hint = f"The first {count(workbook_rows(scored), 'row')}, with formulas that recalculate."
-            download("Workbook with formulas", "model.xlsx", lambda: live_workbook(scored), help=hint)
-    file_box("Load a saved model", SAVED, several=False, max_upload_size=MAX_MODEL_BYTES // MEGABYTE)
-
-
-def _load_saved_model(me: Visitor) -> None:
-    files = arrived(SAVED)
-    if files:
-        try:
-            me.saved_model, me.use_saved_model = load_model(files.contents[0]), True
-            st.toast("The saved model is now in use.")
-        except InputError as error:
-            me.messages.append((f"{quoted(files.name)} was not loaded. {error}", "error"))
-            st.toast("That model was not loaded. The reason is at the top of the page.")
-        done_with(SAVED)
-        st.rerun()
+        button("Save the model", TakeModel("model"), help="A JSON file to load here later. It holds no rows.")
+        button("Python script", TakeModel("script"), help="Scores a CSV with Python alone.")
+        if found:
+            hint = f"The first {count(workbook_rows(found), 'row')}, with formulas that recalculate."
+            button("Workbook with formulas", TakeModel("workbook"), help=hint)

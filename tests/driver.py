@@ -8,17 +8,18 @@ from playwright.sync_api import expect
 expect.set_options(timeout=20_000)
 CALM = """() => {
   const busy = document.querySelector("[data-test-script-state]")?.dataset.testScriptState !== "notRunning"
-    || document.querySelector("[data-stale=true], .ll-moving, [data-testid=stSkeleton], [data-testid=stFileChip]")
-    || !document.querySelector("[data-testid=stMain] [data-testid=stElementContainer]");
+    || document.documentElement.hasAttribute("data-busy")
+    || document.querySelector("[data-stale=true], .ll-moving, [data-testid=stSkeleton]")
+    || !document.querySelector(".ll-links");
   if (busy || !window.calmSince) window.calmSince = performance.now();
   return performance.now() - window.calmSince > 350;
 }"""
 
 
 class Visit:
-    def __init__(self, browser, url, width=1366, height=768, **options):
+    def __init__(self, browser, url, width=1366, height=768, page=None, **options):
         self.url, self.faults, self.sent, self.requests = url, [], [], []
-        self.page = browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
+        self.page = page or browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
         self.page.set_default_timeout(20_000)
         self.page.on("pageerror", lambda error: self.faults.append(error.stack))
         self.page.on("request", self._requested)
@@ -72,7 +73,6 @@ class Visit:
         box.click()
         box.fill(option)
         self.page.get_by_role("option", name=option, exact=True).click()
-        self.page.keyboard.press("Escape")
         return self.wait()
 
     def upload(self, *files, box=0):
@@ -93,10 +93,14 @@ class Visit:
     def plot(self, name, expression):
         return self.panel(name).locator(".ll-plot").evaluate(f"plot => {expression}")
 
-    def click_chart(self, name, x, y):
-        """At shares of the plot's width and height, from its top left."""
+    def aim(self, name, x, y):
+        """Clicks at shares of the plot's width and height, from its top left."""
         box = self.panel(name).locator(".nsewdrag").bounding_box()
         self.page.mouse.click(box["x"] + x * box["width"], box["y"] + y * box["height"])
+
+    def click_chart(self, name, x, y):
+        self.aim(name, x, y)
+        self.page.wait_for_timeout(300)  # it may yet be a double-click
         return self.wait()
 
     def at_epoch(self, epoch):

@@ -3,15 +3,18 @@
 import ast
 import re
 import shutil
-import tomllib
+import subprocess
+from collections import defaultdict
+from graphlib import TopologicalSorter
 
 import pytest
 from helpers import ROOT
 
-from core import limits
+from ui import assets
 
 FORBIDDEN = {"core": {"ui", "pages", "app", "streamlit", "plotly", "core"}, "ui": {"pages", "app"}, "pages": {"app"}}
 REFERENCES = {"sklearn", "statsmodels", "glum", "pickle"}
+SOURCE = [path for layer in FORBIDDEN for path in (ROOT / layer).rglob("*.py")]
 DOCS = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
@@ -30,9 +33,48 @@ def test_imports_go_one_way(layer):
     assert not imported & (FORBIDDEN[layer] | REFERENCES)
 
 
-def test_the_browser_and_the_reader_have_the_same_size_limit():
-    config = tomllib.loads((ROOT / ".streamlit" / "config.toml").read_text("utf-8"))
-    assert config["server"]["maxUploadSize"] * limits.MEGABYTE == limits.MAX_BYTES
+def own_imports(path):
+    """The project's files that this one imports, wherever in it and even if only for types."""
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom):
+            source = (path.parents[node.level - 1] if node.level else ROOT).joinpath(*(node.module or "").split("."))
+            for alias in node.names:
+                tried = (source / f"{alias.name}.py", source.with_suffix(".py"), source / "__init__.py")
+                yield from [file for file in tried if file.is_file()][:1]
+
+
+def folder_of(path):
+    return path.relative_to(ROOT).parts[:2]
+
+
+@pytest.mark.parametrize("part_of", [folder_of, str], ids=["folders", "files"])
+def test_no_imports_form_a_circle(part_of):
+    graph = defaultdict(set)
+    for path in SOURCE:
+        graph[part_of(path)] |= set(map(part_of, own_imports(path))) - {part_of(path)}
+    order = list(TopologicalSorter(graph).static_order())  # raises, naming the circle
+    assert order.index(part_of(ROOT / "core/models/scoring.py")) < order.index(part_of(ROOT / "pages/predict.py"))
+
+
+def test_the_mathematics_knows_nothing_of_tables_or_settings():
+    used = {folder_of(file)[1] for path in ROOT.glob("core/fitting/*.py") for file in own_imports(path)}
+    assert used == {"fitting", "parallel.py", "streams.py", "types.py", "errors.py"}
+
+
+def test_chance_comes_only_from_the_named_streams():
+    def makes_a_generator(path):
+        calls = (node.func for node in ast.walk(ast.parse(path.read_text("utf-8"))) if isinstance(node, ast.Call))
+        return any(ast.unparse(call).endswith(("default_rng", "RandomState")) for call in calls)
+
+    assert [path.name for path in SOURCE if makes_a_generator(path)] == ["streams.py"]
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
+def test_the_page_script_is_one_valid_module():
+    """Its files are joined end to end, so no two may declare the same name."""
+    script = assets.bundle("web/main.js")
+    assert all(path.read_text("utf-8").splitlines()[1] in script for path in ROOT.glob("ui/**/*.js"))
+    subprocess.run(["node", "--input-type=module", "--check"], input=script.encode(), check=True)
 
 
 @pytest.mark.parametrize(

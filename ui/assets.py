@@ -6,18 +6,30 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-WEB = Path(__file__).parent / "stage" / "web"
-MODULES = ("payload", "frames", "paint", "readouts", "panel", "controls", "stage")
+UI = Path(__file__).parent
+IMPORT = re.compile(r'(?m)^import .* from "(.*)";\n')
+STAGE_STYLES = ("stage/web/stage.css", "stage/web/plotly_private.css")
+STYLES = (*STAGE_STYLES, "web/page.css", "widgets/web/controls.css", "web/streamlit_private.css")
 
 
 @cache
 def read(name: str) -> str:
-    return (WEB / name).read_text("utf-8")
+    return (UI / name).read_text("utf-8")
 
 
-def stage_script() -> str:
-    """The modules end to end, which makes one request, and lets an offline page carry them inline."""
-    return re.sub(r"(?m)^import .*\n", "", "".join(read(f"{name}.js") for name in MODULES))
+def bundle(entry: str) -> str:
+    """A module and all that it imports, end to end. That is one request, and an offline page can carry it inline."""
+    texts: dict[Path, str] = {}
+
+    def add(path: Path) -> None:
+        text = path.read_text("utf-8")
+        for name in IMPORT.findall(text):
+            if (needed := (path.parent / name).resolve()) not in texts:
+                add(needed)
+        texts[path] = IMPORT.sub("", text)
+
+    add((UI / entry).resolve())
+    return "".join(texts.values())
 
 
 def plotly_script() -> str:
@@ -27,8 +39,8 @@ def plotly_script() -> str:
 SOURCES = {
     # The comment asks Chromium to compile it while it downloads, off the page's own thread.
     "plotly.js": lambda: "//# allFunctionsCalledOnLoad\n" + plotly_script(),
-    "stage.js": stage_script,
-    "style.css": lambda: read("style.css") + read("page.css"),
+    "app.js": lambda: bundle("web/main.js"),
+    "style.css": lambda: "".join(map(read, STYLES)),
 }
 
 

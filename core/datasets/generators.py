@@ -62,7 +62,7 @@ def drawn(settings: Settings, _random: RandomState) -> Columns:
     return {"x": x, "y": y, "group": np.where(orange, "orange", "blue")}
 
 
-def toggled(points: tuple[float, ...], x: float, y: float, orange: bool) -> tuple[float, ...]:
+def clicked(points: tuple[float, ...], x: float, y: float, orange: bool) -> tuple[float, ...]:
     """The drawing without the point at (x, y) if there is one, and otherwise with a new point there."""
     rows = np.reshape(points, (-1, 3))
     distance = np.hypot(rows[:, 0] - x, rows[:, 1] - y)

@@ -29,6 +29,7 @@ class Dataset:
     credit: str
     settings: Settings
     fixed: Table | None  # None for a generated dataset
+    path: Path | None = None  # of a class file
 
     def table(self, settings: Settings) -> Table:
         if self.fixed is not None:
@@ -65,7 +66,7 @@ def from_folder(folder: Path) -> Iterator[tuple[str, Dataset | InputError]]:
                 settings = first_choices(table, DEFAULTS.but(dataset=key, **suggest_target(table)))
                 yield (
                     key,
-                    Dataset(path.name, "A file for this class.", "Provided by the host.", settings, table),
+                    Dataset(path.name, "A file for this class.", "Provided by the host.", settings, table, path),
                 )
             except InputError as error:
                 yield key, error
@@ -74,8 +75,9 @@ def from_folder(folder: Path) -> Iterator[tuple[str, Dataset | InputError]]:
 def first_choices(table: Table, settings: Settings) -> Settings:
     """Features and a learning rate that suit this table and target."""
     column = table[settings.target or ""]
-    y = outcome_of(column, settings.positive, settings.cut).read(column)
-    features = suggest_features(table, column.name, y, settings.fill_missing).features
+    outcome = outcome_of(column, settings.positive, settings.cut)
+    features = suggest_features(table, column.name, outcome.read(column), settings.fill_missing).features
+    settings = settings.but(positive=outcome.positive)
     settings = settings.but(features=[name for name in features if not table[name].doubt], interactions=(), start=())
     epochs = 500 if len(table) <= 50_000 else 100
     return settings.but(learning_rate=set_up(table, settings).safe_rate(settings), epochs=epochs)

@@ -42,7 +42,7 @@ def test_bad_links_fall_back_with_a_message(visit):
     app = visit("?dataset=iris&learning_rate=fast&features=![x](y)&epochs=40&start=1_2&epoch=x").at_epoch(40)
     for ignored in ("learning_rate", "features", "start", "epoch was"):
         app.shows(f"The link's {ignored}")
-    app.open("?dataset=../secret").shows("is not on this server").at_epoch(500)
+    app.open("?dataset=../secret").shows("is not on this server").at_epoch(40)
 
 
 @pytest.mark.parametrize("number", range(1, len(lessons()) + 1))
@@ -52,7 +52,7 @@ def test_each_lesson_moves_asks_reveals_and_opens_the_playground(visit, number):
     assert not re.search(r"Right\.|Not quite", before)
     app.main.get_by_role("slider").first.press("ArrowLeft" if number in (5, 6) else "ArrowRight")
     assert app.wait().main.inner_text() != before
-    app.main.get_by_test_id("stRadio").locator("label").last.click()
+    app.main.get_by_role("radio").last.click()
     app.shows(re.compile(r"Right\.|Not quite")).press("Open this in the Playground →")
     expect(app.stage).to_be_visible()
     assert "present=1" in app.page.url
@@ -108,7 +108,7 @@ def test_a_dropped_connection_resumes_and_a_restart_restores_the_link(visit):
         analyst.page.wait_for_function("line !== dropped && line.readyState === 1")
         analyst.wait().go("Explain").shows("3.7366")
     with serving(logit_lab(), port):
-        analyst.shows("Upload it again")
+        analyst.press("Quality of fit").shows("42.06")
         student.page.reload()
         student.wait().at_epoch(77).shows("virginica")
 
@@ -124,9 +124,8 @@ def test_by_default_only_this_computer_is_served(visit, server):
     assert listening == ["127.0.0.1"]
     assert [answer(server.port, "/", host).status for host in ("localhost", "other.example")] == [200, 400]
     assert answer(server.port, "/", "localhost", Origin="http://other.example").status == 403
-    assert (
-        answer(server.port, "/_stcore/upload_file/a/b", "localhost", "PUT", **{"Content-Length": 2**31}).status == 413
-    )
+    for unasked in ("/_stcore/upload_file/a/b", "/files/a"):
+        assert answer(server.port, unasked, "localhost", "PUT", **{"Content-Length": 2**31}).status == 404
     app = visit().go("Evaluate").go("Explain")
     (plotly,) = [url.removeprefix(server.url) for url in app.requests if "plotly" in url.lower()]
     headers = answer(server.port, plotly, "localhost").headers

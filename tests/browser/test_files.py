@@ -57,9 +57,8 @@ def test_bad_files_name_the_cause_and_lose_nothing(visit):
         (b"x,cured\n1,yes\n2,yes\n3,yes\n", "only one class"),
     ]:
         app.upload(data).shows(cause).shows("clean.csv: 40 rows")
-    app.go("Predict").upload(CASES / "decimal_comma.csv").upload(b"dose\n1\n").shows("needs “age”").shows(
-        "decimal_comma.csv: 40 rows"
-    )
+    app.go("Predict").upload(CASES / "decimal_comma.csv").upload(b"dose\n1\n").shows("needs “age”")
+    app.click("Go back to “decimal_comma.csv”").shows("decimal_comma.csv: 40 rows")
     app.upload(b"{", box=1).shows("not a model file").shows("Best fit: the exact optimum on all 40")
 
 
@@ -72,7 +71,7 @@ def test_guesses_can_be_overridden(visit):
     )
     app.choose("Encoding", "Cyrillic").shows("Москва").choose("Decimal mark", "comma").shows("Number, 1234 to 4567")
     app.choose("Column", "x").choose("Type", "category").shows("Category: 1234, 2345")
-    app.type("Header row (0 for none)", 0).shows("5 rows, 3 columns")
+    app.choose("Header row", "No header").shows("5 rows, 3 columns")
 
 
 def test_pasting_stacking_and_filling(visit):

@@ -124,7 +124,8 @@ def test_drawing_adds_and_removes_points(visit):
     app = visit("?dataset=drawn").shows("14 training rows").press("Add orange").click_chart("surface", 0.1, 0.9)
     assert app.shows("15 training rows").page.url.split("points=")[1].split("&")[0].endswith("_1_1_1")
     app.click_chart("surface", 0.1, 0.9).shows("14 training rows")
-    app.click("Add by keyboard").type("x", 9).click("Add or remove this point").shows("15 training rows")
+    app.click("Add by keyboard").type("x", 9).shows("15 training rows")
+    app.click("Add or remove this point").shows("14 training rows")
 
 
 def test_the_animation_plays_offline_and_the_code_is_shown(visit, tmp_path):

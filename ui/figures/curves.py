@@ -8,8 +8,15 @@ import numpy as np
 from core import Model
 from core.types import Floats, Ints
 
+from ..stage.colours import (
+    ACCENT,
+    INK,
+    PIN_COLOURS,
+    SAMPLED,
+    SAMPLED_BAND,
+)
+from ..stage.spec import Json, Panel, Text
 from . import parts
-from .parts import ACCENT, INK, PIN_COLOURS, SAMPLED, SAMPLED_BAND, Json, Panel
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +51,7 @@ class Curves:
     def figure(self, curve: str, form: str) -> Json:
         return parts.number(self.values[curve][:, -1] if self.is_sweep else self.values[curve], form)
 
-    def trace(self, curve: str, name: str, key: parts.Text, *style: object) -> Json:
+    def trace(self, curve: str, name: str, key: Text, *style: object) -> Json:
         values = self.values[curve]
         live = {"y": {"row": values}} if self.is_sweep else None
         return parts.line(self.epochs, None if live else values, name, *style, live=live, key=key)  # type: ignore[arg-type,misc]
@@ -53,12 +60,12 @@ class Curves:
         dots = (parts.dot(self.epochs, self.values[curve], colour) for curve, colour in curves if curve in self.values)
         return [] if self.is_sweep else [parts.cursor(self.epochs), *dots]
 
-    def pinned(self, curve: str, key: parts.Text | None) -> list[Json]:
+    def pinned(self, curve: str, key: Text | None) -> list[Json]:
         pairs = zip(self.pins, PIN_COLOURS, strict=False)
         return [parts.line(pin.epochs, getattr(pin, curve), name, colour, key=key) for (name, pin), colour in pairs]
 
 
-def loss_panel(curves: Curves, optimum: float | None, penalised: bool, caption: parts.Text = ()) -> Panel:
+def loss_panel(curves: Curves, optimum: float | None, penalised: bool, caption: Text = ()) -> Panel:
     name = "training, with penalty" if penalised else "training"
     data = [*curves.pinned("loss", None), curves.trace("loss", name, [f"{name} ", curves.figure("loss", "fixed")], INK)]
     if "test_loss" in curves.values:
@@ -81,7 +88,7 @@ def loss_panel(curves: Curves, optimum: float | None, penalised: bool, caption: 
 def accuracy_panel(curves: Curves, majority: float) -> Panel:
     values = curves.values
 
-    def key(words: str, curve: str) -> parts.Text:
+    def key(words: str, curve: str) -> Text:
         return [f"{words} ", curves.figure(curve, "percent")]
 
     data = [

@@ -6,9 +6,17 @@ from core.evaluate.metrics import Judged
 from core.evaluate.sampling import running_histogram
 from core.types import Floats
 
-from ..stage.component import Stage
+from ..session.choices import Set
+from ..stage.colours import (
+    ACCENT,
+    CLASS_COLOURS,
+    INK,
+    MUTED,
+    SAMPLED,
+    SAMPLED_BAND,
+)
+from ..stage.spec import Json, Panel, Slider, Stage, Text
 from . import parts
-from .parts import ACCENT, CLASS_COLOURS, INK, MUTED, SAMPLED, Panel, Slider, Text
 
 Names = tuple[str, str]
 BINS = 25
@@ -26,7 +34,7 @@ def threshold_stage(judged: Judged, names: Names, threshold: float) -> Stage:
     thresholds = np.unique([*np.arange(1, 100) / 100, 0.001, 0.002, 0.005, 0.995, 0.998, 0.999, threshold])
     at, curve = judged.at(thresholds), judged.curve()
 
-    def share(name: str, absent: str) -> parts.Json:
+    def share(name: str, absent: str) -> Json:
         return parts.number(at[name], "percent", f"none: {absent}")
 
     figures: list[list[Text]] = [
@@ -76,7 +84,7 @@ def threshold_stage(judged: Judged, names: Names, threshold: float) -> Stage:
                 height=225,
             )
         )
-    slider = Slider("Threshold", thresholds, int(np.searchsorted(thresholds, threshold)), reports=True)
+    slider = Slider("Threshold", thresholds, int(np.searchsorted(thresholds, threshold)), edit=Set("threshold"))
     return Stage("threshold", panels, [slider], grid="threshold", stamp=f"{threshold:g}")
 
 
@@ -111,9 +119,7 @@ def draws_panel(judged: Judged, accuracies: Floats, by_threshold: float, growing
     top, expected = 1.1 * float(tally.max()), judged.sampled.value
     live = {"y": {"row": heights if growing else heights[-1:]}}
     data = [
-        parts.line(
-            np.repeat(edges, 2), None, "draws", SAMPLED, 1, live=live, fill="toself", fillcolor=parts.SAMPLED_BAND
-        ),
+        parts.line(np.repeat(edges, 2), None, "draws", SAMPLED, 1, live=live, fill="toself", fillcolor=SAMPLED_BAND),
         parts.line([expected] * 2, [0, top], f"expected {expected:.1%}", SAMPLED, 2.5, "dash"),
         parts.line([by_threshold] * 2, [0, top], f"threshold {by_threshold:.1%}", INK, 2.5),
     ]

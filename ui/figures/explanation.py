@@ -12,8 +12,16 @@ from core.models.run import round_rate
 from core.prepare.features import Category
 from core.words import figure
 
+from ..stage.colours import (
+    ACCENT,
+    ACCENT_BAND,
+    CLASS_COLOURS,
+    INK,
+    MUTED,
+    PIN_COLOURS,
+)
+from ..stage.spec import Json, Panel
 from . import parts
-from .parts import ACCENT, ACCENT_BAND, CLASS_COLOURS, INK, MUTED, PIN_COLOURS, Panel
 
 MOST_ROWS = 40
 MOST_STEPS = 12
@@ -24,7 +32,7 @@ def forest_panel(coefficients: pd.DataFrame, per: str) -> Panel:
     shown = coefficients.iloc[1 : MOST_ROWS + 1].iloc[::-1]
     value, low, high = (shown[name].to_numpy() for name in ("estimate", "low", "high"))
     known = not np.isnan(low).all()
-    more: parts.Json = {"error_x": parts.whiskers(value, low, high, ACCENT)} if known else {}
+    more: Json = {"error_x": parts.whiskers(value, low, high, ACCENT)} if known else {}
     name = "odds ratio, with its 95% interval" if known else "odds ratio"
     ends = np.concatenate([value, low, high, [0]])
     first, last = np.nanmin(ends), np.nanmax(ends)
@@ -52,7 +60,7 @@ def forest_panel(coefficients: pd.DataFrame, per: str) -> Panel:
     return Panel("forest", "Odds ratios", data, layout, caption=caption, height=90 + 24 * len(shown))
 
 
-def _ratio_ticks(low: float, high: float) -> parts.Json:
+def _ratio_ticks(low: float, high: float) -> Json:
     """Round odds ratios, placed at their logarithms."""
     reach = high - low
     if reach > 5:
@@ -75,7 +83,7 @@ def effect_panel(model: Model, place: int) -> Panel:
     for at, ((name, held), colour) in enumerate(zip(cases, (ACCENT, *PIN_COLOURS), strict=False)):
         curve = effect_curve(model, place, held)
         if isinstance(feature, Category):
-            more: parts.Json = {"error_y": parts.whiskers(curve.p, *curve.band, colour)} if curve.band else {}
+            more: Json = {"error_y": parts.whiskers(curve.p, *curve.band, colour)} if curve.band else {}
             data.append(
                 parts.points(
                     curve.x + 0.1 * (at - (len(cases) - 1) / 2), curve.p, name, colour, size=9, hoverinfo="y", **more

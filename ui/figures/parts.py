@@ -12,7 +12,6 @@ A trace may be live: then `live` gives, for x, y or z, where each frame's values
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
@@ -21,22 +20,12 @@ import numpy as np
 from core.prepare.features import Category, Feature
 from core.tables.dates import date_text
 
-Json = dict[str, Any]
-Text = Sequence[str | Json]  # words, and figures made by `number`
-
-# Blue and orange stay apart for every common colour blindness. The var() colours follow the theme.
-CLASS_COLOURS, CLASS_SHAPES = ("#2a84c6", "#e07b00"), ("circle", "triangle-up")
-SURFACE = [
-    [0, "rgba(42,132,198,0.42)"],
-    [0.5, "rgba(42,132,198,0)"],
-    [0.5, "rgba(240,150,20,0)"],
-    [1, "rgba(240,150,20,0.48)"],
-]
-INK, MUTED, GRID, PAPER, ACCENT, SAMPLED = (
-    f"var(--{n})" for n in ("ink", "muted", "grid", "paper", "accent", "sampled")
+from ..stage.colours import (
+    GRID,
+    INK,
+    MUTED,
 )
-SAMPLED_BAND, ACCENT_BAND = "rgba(20,170,125,0.2)", "rgba(125,95,220,0.2)"
-PIN_COLOURS = ("#d6458f", "#8a9a00", "#17a2b8", "#a9714b")
+from ..stage.spec import Json, Text
 
 
 def safe(text: str) -> str:
@@ -128,52 +117,3 @@ def feature_axis(feature: Feature, span: Sequence[float] | None = None) -> Json:
         days = np.linspace(feature.low, feature.high, 4).tolist()
         return axis(feature.name, span, tickvals=days, ticktext=list(map(date_text, days)), automargin=True)
     return axis(f"{feature.name} ({feature.unit})" if feature.unit else feature.name, span)
-
-
-@dataclass(frozen=True)
-class Panel:
-    name: str
-    title: str
-    data: Sequence[Json] = ()
-    layout: Json = field(default_factory=dict)
-    overlays: Sequence[Json] = ()  # live traces that only the canvas draws, such as cursors
-    caption: Text = ()
-    table: Sequence[Sequence[Text]] | None = None  # shown in place of a chart
-    height: int = 0  # the least, in pixels
-    clickable: bool = False
-    subject: str = ""  # a zoom lasts until this or an axis's title changes
-
-    def spec(self, scale: float = 1) -> Json:
-        layout = {
-            "paper_bgcolor": PAPER,
-            "plot_bgcolor": "rgba(0,0,0,0)",
-            "font": {"color": INK, "size": 12 * scale, "family": '"Source Sans", system-ui, sans-serif'},
-            "margin": {"l": 54 * scale, "r": 10 * scale, "t": 6, "b": 38 * scale},
-            "modebar": {"color": MUTED, "activecolor": INK},
-            "hoverlabel": {"namelength": -1},
-            "showlegend": False,
-            **self.layout,
-        }
-        titles = [part["title"]["text"] for part in self.layout.values() if isinstance(part, dict) and "title" in part]
-        traces = {name: [_scaled(trace, scale) for trace in getattr(self, name)] for name in ("data", "overlays")}
-        return {**vars(self), **traces, "layout": layout, "zoomKey": str([self.subject, *titles])}
-
-
-def _scaled(trace: Json, scale: float) -> Json:
-    if scale != 1:
-        for part, size in (("line", "width"), ("marker", "size")):
-            if size in trace.get(part, {}):
-                trace = trace | {
-                    part: trace[part] | {size: trace[part][size] * (scale if part == "marker" else scale * 1.2)}
-                }
-    return trace
-
-
-@dataclass(frozen=True)
-class Slider:
-    label: str
-    values: Any
-    start: int
-    format: str = "short"
-    speed: float = 0  # above 0, it has the player's buttons
-    reports: bool = False  # tells Python its value on release

@@ -7,15 +7,22 @@ import numpy as np
 
 from core import Run, Settings
 from core.explore.landscape import Landscape
+from core.explore.slices import axis_features
 from core.explore.sweep import Sweep
 from core.fitting.descent import Path, at_most
 from core.models.run import Setup, training_curves
 from core.types import Floats
 
-from ..stage.component import Stage
+from ..session.choices import Set
+from ..session.looking import SetEpoch
+from ..session.playing import Draw, StartAt
+from ..stage.colours import (
+    INK,
+    SAMPLED,
+)
+from ..stage.spec import Json, Panel, Slider, Stage, Text
 from . import parts
 from .curves import Curves, Pinned, accuracy_panel, loss_panel
-from .parts import INK, Json, Panel, Slider
 from .surface import surface_panel
 
 MOST_BYTES = 130_000  # with the page around it, a change then stays under 150 KB
@@ -37,10 +44,15 @@ def player(
         epochs, weights = run.path.epochs[frames], run.path.weights[frames]
         values = {name: curve[frames] for name, curve in run.curves.items()}
         curves = Curves(epochs, values, int(epochs[-1]), pins, settings.dataset)
-        panels = [surface_panel(run.setup, weights, settings, [(name, pin.model) for name, pin in pins])]
+        panels = [
+            surface_panel(
+                run.setup, weights, settings, [(name, pin.model) for name, pin in pins], _drawing(run, settings)
+            )
+        ]
         if landscape:
             panels.append(_landscape_panel(run, weights, *landscape))
-        return _stage(run, settings, panels, curves, weights, Slider("Epoch", epochs, len(epochs) - 1, "whole", 1))
+        slider = Slider("Epoch", epochs, len(epochs) - 1, "whole", 1, SetEpoch(settings.dataset), "epoch")
+        return _stage(run, settings, panels, curves, weights, slider)
 
     most = min(len(run.path.epochs), max(MOST_BYTES // len(run.weights), FEWEST_FRAMES))
     stage = with_frames(most)
@@ -52,13 +64,25 @@ def player(
     return stage
 
 
+def _drawing(run: Run, settings: Settings) -> Draw | None:
+    across = [feature.name for feature in axis_features(run.setup.training.recipe, settings.axes)]
+    return Draw(swapped=across[:1] == ["y"]) if settings.dataset == "drawn" else None
+
+
 def sweep_stage(run: Run, settings: Settings, sweep: Sweep) -> Stage:
     curves = Curves(sweep.epochs, sweep.curves, settings.epochs, subject=settings.dataset)
     start = int(np.abs(np.log(sweep.rates / (settings.learning_rate or 1))).argmin())
-    slider = Slider("Learning rate", sweep.rates, start, reports=True)
-    stage = _stage(run, settings, [surface_panel(run.setup, sweep.weights, settings)], curves, sweep.weights, slider)
+    slider = Slider("Learning rate", sweep.rates, start, edit=Set("learning_rate"))
+    stage = _stage(
+        run,
+        settings,
+        [surface_panel(run.setup, sweep.weights, settings, click=_drawing(run, settings))],
+        curves,
+        sweep.weights,
+        slider,
+    )
     ending = {"values": sweep.blew_up.astype(np.uint8), "words": ["After the last epoch: ", "Before it blew up: "]}
-    return replace(stage, footer=[ending, *stage.footer], linked=False)
+    return replace(stage, footer=[ending, *stage.footer])
 
 
 def _stage(run: Run, settings: Settings, panels: list[Panel], curves: Curves, weights: Floats, slider: Slider) -> Stage:
@@ -75,7 +99,7 @@ def _stage(run: Run, settings: Settings, panels: list[Panel], curves: Curves, we
         footer=_equation(run.setup, weights),
         grid="wide" if len(panels) > 3 else "player",
         subject=settings.dataset,
-        linked=True,
+        rows=len(run.setup.problem.rows),
         stamp=f"{run.settings.learning_rate:g} {run.settings.epochs}",
     )
 
@@ -95,7 +119,7 @@ def preview(setup: Setup, settings: Settings, path: Path) -> Stage:
     return Stage("player", panels, [slider], _equation(setup, weights), "player", settings.dataset, preview=True)
 
 
-def _equation(setup: Setup, weights: Floats) -> parts.Text:
+def _equation(setup: Setup, weights: Floats) -> Text:
     recipe = setup.training.recipe
     own = recipe.in_own_units(weights, EQUATION_TERMS + 1)
     text: list[str | Json] = ["P = 1 / (1 + e⁻ᶻ), where z = ", parts.number(own[0], "short")]
@@ -122,9 +146,7 @@ def _landscape_panel(run: Run, weights: Floats, landscape: Landscape, first: int
     ]
     if run.optimum:
         data.append(
-            parts.points(
-                [run.optimum.weights[first]], [run.optimum.weights[second]], "optimum", parts.SAMPLED, "star", 14
-            )
+            parts.points([run.optimum.weights[first]], [run.optimum.weights[second]], "optimum", SAMPLED, "star", 14)
         )
     caption = ["Fainter is lower. Click to start from there. "]
     if len(names) > 2:
@@ -139,5 +161,5 @@ def _landscape_panel(run: Run, weights: Floats, landscape: Landscape, first: int
     }
     overlays = [parts.dot(path["x"], path["y"], INK, 11)]
     return Panel(
-        "landscape", "Loss landscape", data, layout, overlays, caption, clickable=True, subject=run.settings.dataset
+        "landscape", "Loss landscape", data, layout, overlays, caption, click=StartAt(), subject=run.settings.dataset
     )

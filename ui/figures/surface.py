@@ -15,8 +15,17 @@ from core.prepare.recipe import Recipe
 from core.types import Floats, Mask
 from core.words import listing
 
+from ..session.edit import Edit
+from ..stage.colours import (
+    CLASS_COLOURS,
+    CLASS_SHAPES,
+    INK,
+    MUTED,
+    PIN_COLOURS,
+    SURFACE,
+)
+from ..stage.spec import Json, Panel
 from . import parts
-from .parts import CLASS_COLOURS, CLASS_SHAPES, INK, MUTED, PIN_COLOURS, Json, Panel
 
 MOST_POINTS = 1000
 BASIS_CELLS = 12_000  # points × terms that the view along z may send
@@ -33,13 +42,15 @@ def _product(recipe: Recipe, weights: Floats, x: Axis, y: Axis | None) -> Json:
     return {"weights": np.atleast_2d(weights) @ cut.fold, "across": cut.across, "up": cut.up if y else None}
 
 
-def surface_panel(setup: Setup, weights: Floats, settings: Settings, pins: Sequence[tuple[str, Model]] = ()) -> Panel:
+def surface_panel(
+    setup: Setup, weights: Floats, settings: Settings, pins: Sequence[tuple[str, Model]] = (), click: Edit | None = None
+) -> Panel:
     """`weights` has a row for each frame."""
     recipe = setup.training.recipe
     features = axis_features(recipe, settings.axes)
     along_z = settings.view == "z" or not features
     shown = shown_rows(setup, int(np.clip(BASIS_CELLS // len(recipe.names), 30, 600)) if along_z else MOST_POINTS)
-    view = _View(setup, weights, settings, shown, pins)
+    view = _View(setup, weights, settings, shown, pins, click)
     panel = view.along_z() if along_z else view.over(features)
     notes = [*panel.caption]
     if len(shown.index) < shown.total:
@@ -54,6 +65,7 @@ class _View:
     settings: Settings
     shown: Shown
     pins: Sequence[tuple[str, Model]]
+    click: Edit | None
 
     @property
     def recipe(self) -> Recipe:
@@ -114,14 +126,14 @@ class _View:
             return self.in_3d(surface, x, y, layout, caption)
         caption.insert(0, f"On the line, P = {self.settings.threshold:.3g}. ")
         data = [
-            surface | {"type": "heatmap", "colorscale": parts.SURFACE, "zmin": 0, "zmax": 1, "zsmooth": "fast"},
+            surface | {"type": "heatmap", "colorscale": SURFACE, "zmin": 0, "zmax": 1, "zsmooth": "fast"},
             *self.scatter(x, y),
             parts.line(None, None, "boundary", live=edge, key=(), hoverinfo="skip"),
         ]
         for (name, model), colour in zip(self.pins, PIN_COLOURS, strict=False):
             live = boundary(model.recipe, model.weights, axes[0], axes[1], model.threshold)
             data.append(parts.line(None, None, name, colour, live=live, key=(), hoverinfo="name"))
-        return Panel("surface", self.title(), data, layout, caption=caption, clickable=drawn)
+        return Panel("surface", self.title(), data, layout, caption=caption, click=self.click)
 
     def held(self, features: list[Feature]) -> list[str]:
         others = [

@@ -11,12 +11,20 @@ import streamlit as st
 
 from core import Run, Settings, train
 from core.datasets.library import built_in
+from core.rules import Rule
+
+from ..session.looking import Knob
+from ..session.visitor import Visitor
+from ..widgets.bound import knob
+
+ANSWER = "answer"
 
 
 @dataclass(frozen=True)
 class Lesson:
     title: str
-    show: Callable[[], Settings]  # draws the lesson, and returns the state that its link opens
+    show: Callable[[Visitor], None]
+    experiment: Callable[[Visitor], Settings]  # what it opens in the Playground
 
 
 @cache
@@ -35,21 +43,15 @@ def trained(settings: Settings) -> Run:
     return train(built_in()[settings.dataset].table(settings), settings=settings)
 
 
-def answered(key: str) -> bool:
-    return st.session_state.get(f"answer {key}") is not None
+def answered(me: Visitor) -> bool:
+    return ANSWER in me.view.knobs.get(me.view.place, {})
 
 
-def ask(key: str, question: str, options: Sequence[str], right: int, reveal: str) -> None:
-    """The reveal stays hidden until an answer is chosen. Write all of it in the app's own words: it is Markdown."""
+def ask(me: Visitor, question: str, options: Sequence[str], right: int, reveal: str) -> None:
+    """The reveal stays hidden until an answer is chosen. Write it in the app's own words: it is Markdown."""
+    choices = {str(number): option for number, option in enumerate(options, start=1)}
+    rule = Rule("view", "The answer", "text", choices=choices)
     with st.container(border=True):
-        answer = st.radio(
-            f"**{question}**",
-            range(len(options)),
-            None,
-            options.__getitem__,
-            f"answer {key}",
-            horizontal=True,
-            persist_state="session",
-        )
+        answer = knob(me, Knob(ANSWER, rule, None), "radio", label=question)
         if answer is not None:
-            st.markdown(f"**{'Right.' if answer == right else 'Not quite.'}** {reveal}")
+            st.markdown(f"**{'Right.' if answer == str(right + 1) else 'Not quite.'}** {reveal}")

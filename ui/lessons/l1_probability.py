@@ -7,16 +7,27 @@ from core import Settings, fit
 from core.fitting.objective import logit, mean_loss, sigmoid
 
 from ..figures import parts
-from ..figures.parts import ACCENT, CLASS_COLOURS, CLASS_SHAPES, INK, Panel, Slider
+from ..session.visitor import Visitor
 from ..stage import component as stage
+from ..stage.colours import (
+    ACCENT,
+    CLASS_COLOURS,
+    CLASS_SHAPES,
+    INK,
+)
+from ..stage.spec import Panel, Slider, Stage, Text
 from . import Lesson, answered, ask, preset, trained
 
 SLOPES, BIASES = np.arange(-10, 21) / 10, np.arange(-16, 17) / 4
 EXAMPLE, FLAVOUR = 0.8, 2
 
 
-def show() -> Settings:
-    settings = preset("cookies", test_share=0)
+def experiment(_me: Visitor) -> Settings:
+    return preset("cookies", test_share=0)
+
+
+def show(me: Visitor) -> None:
+    settings = experiment(me)
     run = trained(settings.but(standardise=False, epochs=0))
     rows, names = run.setup.training.rows, run.setup.problem.outcome.names
     best = fit(run.setup.problem.table, settings=settings)
@@ -53,11 +64,11 @@ def show() -> Settings:
     )
     straight = [parts.line(x, None, "yours", INK, 3, live={"y": line}, key=())]
     best_loss = best.deviance / 2 / len(rows)
-    if answered("odds"):
+    if answered(me):
         curve.append(parts.line(x, sigmoid(bias + slope * x), f"best fit, loss {best_loss:.3f}", ACCENT, 2.5, "dash"))
         straight.append(parts.line(x, bias + slope * x, "best fit", ACCENT, 2.5, "dash", key=()))
     z = weights @ [1, FLAVOUR]
-    footer: parts.Text = [
+    footer: Text = [
         f"At flavour {FLAVOUR}: the log-odds are ",
         parts.number(z, "cents"),
         ", the odds ",
@@ -75,9 +86,9 @@ def show() -> Settings:
         Slider("w", SLOPES, int(np.searchsorted(SLOPES, 0.2)), "cents"),
         Slider("b", BIASES, len(BIASES) * 3 // 4, "cents"),
     ]
-    stage.show(stage.Stage("by-hand", panels, sliders, footer))
+    stage.show(me, Stage("by-hand", panels, [stage.linked(me, slider.label, slider) for slider in sliders], footer))
     ask(
-        "odds",
+        me,
         "Add 1 to the flavour. What happens, wherever you start?",
         ["The probability rises by the same amount", "The odds are multiplied by the same number"],
         1,
@@ -85,7 +96,6 @@ def show() -> Settings:
         f"dashed on the charts, has *w* = {slope:.2f} and *b* = {bias:.2f}, so each step multiplies the odds by "
         f"{np.exp(slope):.2f}. Its loss is {best_loss:.3f}. How close did you get?",
     )
-    return settings
 
 
-LESSON = Lesson("From a line to a probability", show)
+LESSON = Lesson("From a line to a probability", show, experiment)

@@ -1,5 +1,6 @@
 """Likelihood, its logarithm, and why cross-entropy is the loss to descend."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -11,14 +12,23 @@ from core.fitting.descent import Plan, descend
 from core.fitting.objective import CROSS_ENTROPY, SQUARED_ERROR, Rows, mean_loss
 
 from ..figures import parts
-from ..figures.parts import ACCENT, INK, Panel, Slider
+from ..session.visitor import Visitor
 from ..stage import component as stage
+from ..stage.colours import (
+    ACCENT,
+    INK,
+)
+from ..stage.spec import Panel, Slider, Stage, Text
 from . import Lesson, ask, preset, trained
 
 START, RATE, EPOCHS, MANY = -10.0, 1.0, 400, 5000
 
 
-def show() -> Settings:
+def experiment(_me: Visitor) -> Settings:
+    return preset("cookies", test_share=0, start=(0, START), landscape=True, learning_rate=RATE, epochs=EPOCHS)
+
+
+def show(me: Visitor) -> None:
     settings = preset("cookies", test_share=0)
     run = trained(settings)
     rows = run.setup.training.rows
@@ -44,7 +54,7 @@ def show() -> Settings:
         "xaxis": parts.share_axis("q, the probability given to the true class", (0, 1.02)),
         "yaxis": parts.axis("cost"),
     }
-    key: parts.Text = ["this one costs ", parts.number(cost, "cents")]
+    key: Text = ["this one costs ", parts.number(cost, "cents")]
     panel = Panel(
         "cost",
         "What a guess costs",
@@ -53,16 +63,17 @@ def show() -> Settings:
         [parts.dot(sure, cost, size=13)],
         height=190,
     )
-    stage.show(stage.Stage("cost", [panel], [Slider("Sure", sure, int(np.searchsorted(sure, 0.6)), "percent")]))
+    slider = Slider("Sure", sure, int(np.searchsorted(sure, 0.6)), "percent")
+    stage.show(me, Stage("cost", [panel], [stage.linked(me, "sure", slider)]))
 
     st.markdown(
         "Why not use the squared error, (*p* − *y*)²? Here are both losses for the same cookies, with one weight. "
         f"Both start confidently wrong, at *w* = {START:g}, and descend at the same rate. Answer, then press Play."
     )
     race, arrivals = _race()
-    stage.show(race)
+    stage.show(me, replace(race, sliders=[stage.linked(me, "epoch", race.sliders[0])]))
     ask(
-        "race",
+        me,
         "Which reaches the bottom first?",
         ["Cross-entropy", "Squared error", "They tie"],
         int(np.argmin(arrivals)),
@@ -70,11 +81,10 @@ def show() -> Settings:
         f"{arrivals[1]}. Cross-entropy is **convex**, a single bowl, and stays steep where the model is badly wrong. "
         "Squared error flattens into a plateau there, so its slope gives almost no push.",
     )
-    return settings.but(start=(0, START), landscape=True, learning_rate=RATE, epochs=EPOCHS)
 
 
 @cache
-def _race() -> tuple[stage.Stage, list[int]]:
+def _race() -> tuple[Stage, list[int]]:
     cookies = trained(preset("cookies", test_share=0)).setup.training.rows
     rows, grid = Rows(cookies.X[:, 1:], cookies.y), np.linspace(START - 2, 12, 120)
     panels, arrivals = [], []
@@ -82,13 +92,13 @@ def _race() -> tuple[stage.Stage, list[int]]:
         path = descend(rows, np.array([START]), RATE, Plan(EPOCHS), loss)
         heights, shape = mean_loss(rows, path.weights, loss), mean_loss(rows, grid[:, None], loss)
         arrivals.append(int(path.epochs[np.argmax(heights < shape.min() + 0.05)]))
-        key: parts.Text = ["loss ", parts.number(heights)]
+        key: Text = ["loss ", parts.number(heights)]
         layout = {"xaxis": parts.axis("w"), "yaxis": parts.axis("loss", (0, 1.08 * shape.max()))}
         ball = parts.dot(path.weights[:, 0], heights, INK, 14)
         panels.append(
             Panel(name, name, [parts.line(grid, shape, name, ACCENT, 3, key=key)], layout, [ball], height=210)
         )
-    return stage.Stage("race", panels, [Slider("Epoch", path.epochs, 0, "whole", 1)]), arrivals
+    return Stage("race", panels, [Slider("Epoch", path.epochs, 0, "whole", 1)]), arrivals
 
 
-LESSON = Lesson("Likelihood and loss", show)
+LESSON = Lesson("Likelihood and loss", show, experiment)

@@ -5,15 +5,26 @@ import streamlit as st
 
 from core import Settings
 from core.fitting import formulas
+from core.rules import Rule
 
+from ..session.looking import Knob
+from ..session.visitor import Visitor
 from ..widgets import text
+from ..widgets.bound import knob
 from . import Lesson, ask, preset, trained
 
 POINTS = (1, 2, 0, 2, 6, 0, 4, 3, 0, 3, 7, 1, 6, 5, 1)  # x, y and class of five drawn points
 START = (-1.0, 0.5)
+RATE = Knob("rate", Rule("view", "Learning rate", "number", 0.05, 1), 0.1)
+SUMMED = Knob("summed", Rule("view", "Sum over the rows instead of averaging", "switch"), False)
 
 
-def show() -> Settings:
+def experiment(me: Visitor) -> Settings:
+    one_step = preset("drawn", points=POINTS, features=["x"], standardise=False, start=START, epochs=1)
+    return one_step.but(learning_rate=RATE.of(me), summed=SUMMED.of(me))
+
+
+def show(me: Visitor) -> None:
     st.markdown(
         "Training asks how the loss *L* changes when a weight does. The weight moves *z*, which moves *p*, which moves "
         "the loss, so the **chain rule** multiplies three slopes. Nearly everything cancels."
@@ -30,19 +41,8 @@ def show() -> Settings:
         "each cell with a calculator."
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        rate = st.slider("Learning rate", 0.05, 1.0, 0.1, 0.05, key="step rate", width=300)
-        summed = st.toggle("Sum over the rows instead of averaging", key="step summed")
-    settings = preset(
-        "drawn",
-        points=POINTS,
-        features=["x"],
-        standardise=False,
-        start=START,
-        epochs=1,
-        learning_rate=rate,
-        summed=summed,
-    )
-    run = trained(settings)
+        rate, summed = knob(me, RATE, step=0.05, slider=True, width=300), knob(me, SUMMED)
+    run = trained(experiment(me))
     X, y = run.setup.training.rows.X, run.setup.training.rows.y
     w = np.array(START)
     z, p, pushes = formulas.log_odds(X, w), formulas.probability(X, w), formulas.row_gradients(X, y, w)
@@ -60,14 +60,13 @@ def show() -> Settings:
         f"The loss goes from {before:.4f} to {after:.4f}{'.' if after < before else ': this step was too long.'}"
     )
     ask(
-        "summed",
+        me,
         f"A friend sums the gradient over these {len(y)} rows, at rate 0.1. Which averaged rate takes the same step?",
         [f"{0.1 / len(y):g}", "0.1", f"{0.1 * len(y):g}"],
         2,
         f"The sum is {len(y)} times the mean, so the averaged rate must be {len(y)} times as large. Try both above. "
         "Averaging lets one rate suit any number of rows.",
     )
-    return settings
 
 
-LESSON = Lesson("One step by hand", show)
+LESSON = Lesson("One step by hand", show, experiment)

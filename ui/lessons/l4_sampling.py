@@ -8,14 +8,20 @@ from core.evaluate.metrics import Judged
 
 from ..figures import parts
 from ..figures.evaluation import draws_panel
+from ..session.visitor import Visitor
 from ..stage import component as stage
+from ..stage.spec import Slider, Stage, Text
 from . import Lesson, ask, preset, trained
 
 DRAWS, EXAMPLE = 500, 0.7
 
 
-def show() -> Settings:
-    settings = preset("breast_cancer", test_share=0)
+def experiment(_me: Visitor) -> Settings:
+    return preset("breast_cancer", test_share=0)
+
+
+def show(me: Visitor) -> None:
+    settings = experiment(me)
     run = trained(settings)
     rows = run.setup.training.rows
     judged, by_threshold = Judged(rows.y, rows.X @ run.weights), run.curves["threshold_accuracy"][-1]
@@ -30,7 +36,7 @@ def show() -> Settings:
     )
     accuracies = judged.draws(DRAWS, settings.seed)["accuracy"]
     numbers = np.arange(1, DRAWS + 1)
-    footer: parts.Text = [
+    footer: Text = [
         "This draw got ",
         parts.number(accuracies, "percent"),
         " right. The mean so far is ",
@@ -38,10 +44,10 @@ def show() -> Settings:
         f", and the expectation is {judged.sampled.value:.2%}.",
     ]
     panel = draws_panel(judged, accuracies, by_threshold, growing=True)
-    stage.show(stage.Stage("draws", [panel], [parts.Slider("Draw", numbers, 0, "whole", 1)], footer))
+    stage.show(me, Stage("draws", [panel], [stage.linked(me, "draw", Slider("Draw", numbers, 0, "whole", 1))], footer))
     coin = EXAMPLE**2 + (1 - EXAMPLE) ** 2
     ask(
-        "coin",
+        me,
         f"Many lumps each truly have a {EXAMPLE:.0%} chance. How often is the coin right about them?",
         [f"{0.5:.0%}", f"{coin:.0%}", f"{EXAMPLE:.0%}"],
         1,
@@ -50,7 +56,6 @@ def show() -> Settings:
         f"{judged.sampled.value:.1%} against {by_threshold:.1%}. The coin's merit is that it keeps the mix: it calls "
         f"{EXAMPLE:.0%} of those lumps malignant, where the threshold calls them all malignant.",
     )
-    return settings
 
 
-LESSON = Lesson("Threshold or coin flip", show)
+LESSON = Lesson("Threshold or coin flip", show, experiment)

@@ -10,18 +10,32 @@ from core import Model, Settings, fit
 from core.fitting.descent import at_most
 from core.fitting.objective import sigmoid
 from core.fitting.perceptron import perceptron
+from core.rules import Rule
 from core.words import percent
 
 from ..figures import parts
 from ..figures.surface import surface_panel
+from ..session.looking import Knob
+from ..session.visitor import Visitor
 from ..stage import component as stage
+from ..stage.colours import (
+    INK,
+)
+from ..stage.spec import Slider, Stage
+from ..widgets.bound import knob
 from . import Lesson, ask, preset, trained
 
 LONG = 100_000
+BODY = Knob("body", Rule("view", "Body length (cm)", "number", 100, 300), 240)
+SKULL = Knob("skull", Rule("view", "Skull length (mm)", "number", 180, 340), 260)
 
 
-def show() -> Settings:
-    settings = preset("sea_lions")
+def experiment(_me: Visitor) -> Settings:
+    return preset("sea_lions")
+
+
+def show(me: Visitor) -> None:
+    settings = experiment(me)
     run, long_run = trained(settings), trained(settings.but(epochs=LONG))
     recipe, firth = run.setup.training.recipe, _firth()
     st.markdown(
@@ -30,8 +44,7 @@ def show() -> Settings:
         f"animals for {settings.epochs:,} epochs, and measure a new one."
     )
     with st.container(horizontal=True):
-        body = st.number_input("Body length (cm)", 100, 300, 240, 5, key="lion body", width=180)
-        skull = st.number_input("Skull length (mm)", 180, 340, 260, 5, key="lion skull", width=180)
+        body, skull = (knob(me, length, step=5, width=180) for length in (BODY, SKULL))
     animal = [np.array([float(body)]), np.array([float(skull)])]
     x = recipe.matrix(animal, 1)[0]
     (b, w1, w2), z = run.weights, float(x @ run.weights)
@@ -45,7 +58,7 @@ def show() -> Settings:
     early, late = at_most(settings.epochs + 1, 100), np.flatnonzero(long_run.path.epochs > settings.epochs)[::-4][::-1]
     epochs = np.concatenate([early, long_run.path.epochs[late]])
     weights = np.concatenate([run.path.weights[early], long_run.path.weights[late]])
-    new = parts.points([body], [skull], "the new animal", parts.INK, "star", 15)
+    new = parts.points([body], [skull], "the new animal", INK, "star", 15)
     logistic = surface_panel(run.setup, weights, settings)
     rivals = surface_panel(run.setup, weights[-1:], settings, _perceptrons())
     # The perceptron has lines only: no surface, no rings and no probability.
@@ -69,9 +82,10 @@ def show() -> Settings:
             caption=["Each stopped at the first line that separates. None gives a probability."],
         ),
     ]
-    stage.show(stage.Stage("lions", panels, [parts.Slider("Epoch", epochs, len(early) - 1, "whole", 0.25)]))
+    slider = Slider("Epoch", epochs, len(early) - 1, "whole", 0.25)
+    stage.show(me, Stage("lions", panels, [stage.linked(me, "epoch", slider)]))
     ask(
-        "lions",
+        me,
         f"Train for {LONG:,} epochs instead. What happens to the probabilities?",
         ["They have already settled", "They keep moving towards 0% and 100%", "They drift back to 50%"],
         1,
@@ -79,7 +93,6 @@ def show() -> Settings:
         "perfectly, so larger weights always lower the loss, and there is no best answer: the figure depends on "
         f"when you stop. Firth's fit, which holds the weights back, says {percent(gentle)}.",
     )
-    return settings
 
 
 @cache
@@ -97,4 +110,4 @@ def _perceptrons() -> list[tuple[str, Model]]:
     ]
 
 
-LESSON = Lesson("Sea lions", show)
+LESSON = Lesson("Sea lions", show, experiment)

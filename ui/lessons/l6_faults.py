@@ -7,10 +7,14 @@ import streamlit as st
 
 from core import Settings
 from core.explore.diagnosis import cure, diagnose
+from core.rules import Rule
 from core.words import described, listing
 
 from ..figures.player import player
+from ..session.looking import Knob
+from ..session.visitor import Visitor
 from ..stage import component as stage
+from ..widgets.bound import knob
 from ..widgets.text import say
 from . import Lesson, ask, preset, trained
 
@@ -23,6 +27,9 @@ FAULTS = {
     "Separation": preset("sea_lions"),
     "Overfitting": preset("moons", size=80, noise=0.5, degree=6, penalty="none", test_share=0.5, epochs=2000),
 }
+TITLES = {title.lower().replace(" ", "-"): title for title in FAULTS}
+FAULT = Knob("fault", Rule("view", "The fault", "text", choices=TITLES), next(iter(TITLES)))
+CURED = Knob("cured", Rule("view", "The cure", "switch"), False)
 
 
 @cache
@@ -32,19 +39,16 @@ def cured(fault: str) -> Settings:
     return cure(run, found) if found else run.settings
 
 
-def show() -> Settings:
-    fault = st.pills(
-        "Choose a fault",
-        list(FAULTS),
-        default=next(iter(FAULTS)),
-        required=True,
-        key="fault",
-        label_visibility="collapsed",
-    )
-    found = diagnose(trained(FAULTS[fault]))
+def experiment(me: Visitor) -> Settings:
+    fault = TITLES[FAULT.of(me)]
+    return cured(fault) if CURED.of(me) else FAULTS[fault]
+
+
+def show(me: Visitor) -> None:
+    fault = TITLES[knob(me, FAULT, resets=(CURED.name, "epoch"))]
+    found, settings = diagnose(trained(FAULTS[fault])), experiment(me)
     with st.container(horizontal=True, vertical_alignment="center"):
-        healed = st.toggle(f"Cure it: {found.remedy.lower()}" if found else "Cure it", key=f"cure {fault}")
-        settings = cured(fault) if healed else FAULTS[fault]
+        healed = knob(me, CURED, label=f"Cure it: {found.remedy.lower()}" if found else "Cure it", resets=("epoch",))
         if healed:
             say(
                 f"Changed to {listing(described(*change) for change in settings.differences(FAULTS[fault]).items())}.",
@@ -52,17 +56,18 @@ def show() -> Settings:
             )
         elif found:
             say(found.sentence, "warning")
-    stage.show(replace(player(trained(settings), settings), name="faults", linked=False, subject=f"{fault} {healed}"))
+    shown = player(trained(settings), settings)
+    sliders = [stage.linked(me, "epoch", shown.sliders[0])]
+    stage.show(me, replace(shown, name="faults", sliders=sliders, subject=f"{fault} {healed}"))
     overfit = trained(FAULTS["Overfitting"]).curves
     ask(
-        "faults",
+        me,
         "Which of these faults can the training rows never reveal?",
         ["Rate too high", "Separation", "Overfitting"],
         2,
         f"The overfitted run ends with a training loss of {overfit['loss'][-1]:.3f}, which looks splendid. Only the "
         f"test rows, which it never saw, show the damage: their loss is {overfit['test_loss'][-1]:.3f}.",
     )
-    return settings
 
 
-LESSON = Lesson("When it goes wrong", show)
+LESSON = Lesson("When it goes wrong", show, experiment)

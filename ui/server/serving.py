@@ -3,29 +3,24 @@
 import asyncio
 import gc
 import gzip
-import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 import pyarrow as pa
-import streamlit as st
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
 from starlette.middleware import Middleware
 from starlette.responses import Response
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from streamlit.runtime import Runtime
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from core.limits import MEGABYTE
 from core.parallel import one_core_each
 
 from .. import assets
 from ..session.catalogue import catalogue
-from . import guards
+from . import guards, streamlit_private, transfers
 
-STREAMLIT_FILES = Path(st.__file__).parent / "static"
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 TIDY_SECONDS = 20
 
@@ -33,9 +28,8 @@ TIDY_SECONDS = 20
 @cache
 def _paths() -> dict[str, str | Path]:
     """Ours, and Streamlit's own bundles, which it would send uncompressed to forty laptops."""
-    bundles = (path for path in STREAMLIT_FILES.glob("static/*/*") if path.suffix in (".js", ".css"))
     ours: dict[str, str | Path] = {assets.address(name): name for name in assets.SOURCES}
-    return ours | {path.relative_to(STREAMLIT_FILES).as_posix(): path for path in bundles}
+    return ours | streamlit_private.bundles()
 
 
 @cache
@@ -51,16 +45,15 @@ def _front_page() -> str:
     head = (
         f'<link rel="stylesheet" href="./{assets.address("style.css")}">'
         f'<script async id="plotly" src="./{assets.address("plotly.js")}"></script>'
-        f'<link rel="modulepreload" href="./{assets.address("stage.js")}">'
+        f'<link rel="modulepreload" href="./{assets.address("app.js")}">'
     )
-    page = (STREAMLIT_FILES / "index.html").read_text("utf-8")
+    page = streamlit_private.front_page()
     return page.replace("<title>Streamlit", "<title>Logit Lab").replace("</head>", f"{head}</head>")
 
 
 def _serving_files(app: ASGIApp) -> ASGIApp:
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        base = st.get_option("server.baseUrlPath").strip("/")
-        path = scope.get("path", "").removeprefix("/").removeprefix(base).removeprefix("/")
+        path = guards.own_path(scope)
         if scope["type"] != "http" or scope["method"] != "GET":
             await app(scope, receive, send)
         elif path in _paths():
@@ -69,9 +62,6 @@ def _serving_files(app: ASGIApp) -> ASGIApp:
             headers |= {"Content-Encoding": "gzip"} if compressed else {}
             content = await run_in_threadpool(_content, path, compressed)
             await Response(content, 200, headers, MEDIA_TYPES[Path(path).suffix])(scope, receive, send)
-        elif path.startswith("media/"):  # compressing a 400 MB download takes longer than sending it
-            plain = [header for header in scope["headers"] if header[0] != b"accept-encoding"]
-            await app({**scope, "headers": plain}, receive, partial(_send_in_pieces, send))
         elif "text/html" in Headers(scope=scope).get("accept", "") and (path.isalpha() or not path):
             await Response(_front_page(), 200, {"Cache-Control": "no-cache"}, "text/html")(scope, receive, send)
         else:
@@ -80,25 +70,15 @@ def _serving_files(app: ASGIApp) -> ASGIApp:
     return serve
 
 
-async def _send_in_pieces(send: Send, message: Message) -> None:
-    """Sent whole, a big download would be copied again and again on its way to the socket."""
-    body = message.get("body", b"")
-    if len(body) <= MEGABYTE:
-        return await send(message)
-    for at in range(0, len(body), MEGABYTE):
-        await send({**message, "body": body[at : at + MEGABYTE], "more_body": True})
-    await send({**message, "body": b""})
-
-
 MIDDLEWARE = [
-    Middleware(layer) for layer in (guards.known_hosts, guards.own_pages, guards.bounded_uploads, _serving_files)
+    Middleware(layer) for layer in (guards.known_hosts, guards.own_pages, transfers.file_routes, _serving_files)
 ]
 
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     one_core_each()
-    _send_without_delay()
+    streamlit_private.send_without_delay()
     catalogue()
     gc.collect()
     gc.freeze()  # what is loaded by now stays, so later collections need not look at it
@@ -107,17 +87,9 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     tidying.cancel()
 
 
-def _send_without_delay() -> None:
-    """Streamlit's socket holds small messages back for up to 40 ms, and it gives no handle to change that."""
-    for found in gc.get_objects():
-        if type(found) is socket.socket and found.fileno() >= 0 and found.family in (socket.AF_INET, socket.AF_INET6):
-            found.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # its connections inherit this
-
-
 async def _tidy() -> None:
-    """Streamlit forgets a visitor who has left only when the next one leaves, so prompt it."""
     while True:
         await asyncio.sleep(TIDY_SECONDS)
-        Runtime.instance()._session_mgr._session_storage._cache.expire()  # type: ignore[attr-defined]
+        streamlit_private.expire_sessions()
         gc.collect()
         pa.default_memory_pool().release_unused()  # this also hands back what NumPy and Python have freed

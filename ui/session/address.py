@@ -1,79 +1,149 @@
-"""Keeping the browser's address and the visitor's settings in step."""
+"""The work as an address, and an address as an edit. The format is in docs/hosting.md."""
 
-import streamlit as st
+from dataclasses import replace
+from typing import Any
+from urllib.parse import urlsplit
 
 from core import InputError, Settings
-from core.links import Query, decode, encode, from_query, to_query
+from core.links import Query, decode, encode, from_query, to_query, value_of
+from core.rules import Rule
 from core.settings import RULES
 from core.words import quoted
 
 from .catalogue import catalogue
-from .visitor import MOST_PINS, UPLOAD, Visitor
+from .choices import opened
+from .edit import Edit
+from .undo import replacing
+from .usable import most_of
+from .visitor import Visitor
+from .work import MOST_PINS, PAGES, UPLOAD, Note, Study, Work, with_features
+
+KNOB = "view."
+OPENS_UNNAMED = "breast_cancer"  # the dataset of a link that has settings but names none
+OWN_RULES = {
+    "lesson": Rule("view", "The lesson", "whole", 1, 99),
+    "present": Rule("view", "Presentation mode", "switch"),
+    "epoch": Rule("view", "The epoch", "whole", 0, 10**9),
+}
+NO_UPLOAD = "This link was made for an upload, and links never hold data. Upload it again on the Data page."
 
 
-def follow_address(me: Visitor) -> None:
-    """Open what the address says, if it is not what we last wrote: a link, a reload or the back button."""
-    query = _in_browser()
-    if not query or query == me.query:  # Streamlit empties it on every page switch
-        return
-    key = query.get("dataset", [me.settings.dataset if me.query else next(iter(catalogue()))])[-1]
-    if key not in me.datasets:
-        lost = "Your upload is no longer on the server, and links never hold data. Upload it again on the Data page."
-        unknown = f"The link's dataset {quoted(key, 40)} is not on this server, so another is open."
-        me.messages.append((lost if key == UPLOAD else unknown, "warning"))
-        return
-    base = me.datasets[key].settings
-    if key == UPLOAD:  # its columns are not in the address, so they come from what the visitor last had
-        last = me.settings if me.settings.dataset == UPLOAD else me.upload_settings or base
-        base = base.but(**{name: getattr(last, name) for name, rule in RULES.items() if rule.private})
-    pins = me.pins
-    me.open(_trainable(me, query, base))
-    if key == UPLOAD:
-        me.pins = [pin for pin in pins if pin.dataset == UPLOAD]
-    else:
-        me.pins = [_trainable(me, decode(pin), base) for pin in query.get("pin", [])[:MOST_PINS]]
-    if not all(epoch.isdecimal() for epoch in st.query_params.get_all("epoch")):
-        me.messages.append(("The link's epoch was ignored. It must be a whole number.", "warning"))
+def address_of(work: Work) -> str:
+    """Relative to the app's own. It holds what is on screen, and nothing of an upload's cells or columns."""
+    view = work.view
+    query: Query = {}
+    query |= {"lesson": [str(view.lesson)]} if view.page == "learn" else _study_query(work)
+    query |= {"present": ["1"]} if view.present else {}
+    query |= {KNOB + name: [text] for name, text in sorted(view.knobs.get(view.place, {}).items())}
+    return f"{'' if view.page == PAGES[0] else view.page}?{encode(query)}"
 
 
-def _trainable(me: Visitor, query: Query, base: Settings) -> Settings:
-    """The query's settings, less any that cannot be used."""
-    settings, problems = from_query(query, base)
-    if _fault(me, settings):
-        wanted, settings = settings.differences(base), base
-        for name, value in wanted.items():
-            fault = _fault(me, settings.but(**{name: value}))
-            if fault:
-                problems.append(f"The link's {name} was ignored. {fault}")
-            else:
-                settings = settings.but(**{name: value})
-    me.messages += [(problem, "warning") for problem in problems]
-    return settings
-
-
-def _fault(me: Visitor, settings: Settings) -> str:
-    try:
-        me.setup(settings).start(settings)
-    except InputError as error:
-        return str(error)
-    return ""
-
-
-def query_of(me: Visitor) -> Query:
-    base, private = me.dataset.settings, me.settings.dataset == UPLOAD
-    query = to_query(me.settings, base, private)
-    if me.pins and not private:
-        query["pin"] = [encode(to_query(pin, base, always=["learning_rate"])) for pin in me.pins]
+def _study_query(work: Work) -> Query:
+    study, base, private = work.study, _base(work), work.dataset == UPLOAD
+    query = to_query(study.settings, base, private)
+    if study.pins and not private:
+        query["pin"] = [encode(to_query(pin, base, always=["learning_rate"])) for pin in study.pins]
+    if study.case and work.view.page == "predict" and not private:
+        query["case"] = [text for pair in sorted(study.case.items()) for text in pair]
+    if study.epoch is not None and work.view.page == "playground":
+        query["epoch"] = [str(study.epoch)]
     return query
 
 
-def write_address(me: Visitor) -> None:
-    just_opened, me.query = me.query is None, query_of(me)
-    if me.query != _in_browser():
-        # The player owns the epoch. It is passed on only from a link just opened, before the player has seen it.
-        epoch = {"epoch": st.query_params.get_all("epoch")} if "epoch" in st.query_params and just_opened else {}
-        st.query_params.from_dict(me.query | epoch)
+def _base(work: Work) -> Settings:
+    """What a link means by the settings that it leaves out."""
+    key = work.dataset
+    return catalogue()[key].settings if key in catalogue() else work.study.suggested
 
 
-def _in_browser() -> Query:
-    return {name: st.query_params.get_all(name) for name in st.query_params if name in RULES or name == "pin"}
+class Navigate(Edit, frozen=True):
+    """A first load, a pasted link, Back or Forward."""
+
+    value: str = ""
+    by_history: bool = False
+
+    def apply(self, me: Visitor) -> Work:
+        parts = urlsplit(f"/./{self.value}")
+        page = next((page for page in PAGES if page == parts.path.strip("/.").lower()), PAGES[0])
+        query = decode(parts.query)
+        own, problems = _own_values(query)
+        work = me.work.showing(page=page, dialog="")
+        if own or query.keys() & {*RULES, "pin", "case"} or any(name.startswith(KNOB) for name in query):
+            work = work.showing(lesson=own.get("lesson", work.view.lesson), present=own.get("present", False))
+            knobs = {name.removeprefix(KNOB): texts[-1] for name, texts in query.items() if name.startswith(KNOB)}
+            work = work.showing(knobs=work.view.knobs | {work.view.place: knobs})
+            if page != "learn" or query.get("dataset", [UPLOAD])[-1] != UPLOAD:
+                work = _with_dataset(me.at(work), query, own.get("epoch"), problems)
+        work = work.noting(*(Note("warning", problem) for problem in problems))
+        replaced = work.dataset == UPLOAD or work.dataset in me.work.studies
+        return replacing(me.work, work, "what the link replaced") if replaced and not self.by_history else work
+
+
+def _own_values(query: Query) -> tuple[dict[str, Any], list[str]]:
+    values, problems = {}, []
+    for name in OWN_RULES.keys() & query.keys():
+        try:
+            values[name] = OWN_RULES[name].checked(value_of(query[name], OWN_RULES[name]))
+        except InputError as error:
+            problems.append(f"The link's {name} was ignored. {error}")
+    return values, sorted(problems)
+
+
+def _with_dataset(me: Visitor, query: Query, epoch: int | None, problems: list[str]) -> Work:
+    key = query.get("dataset", [OPENS_UNNAMED])[-1]
+    if key not in me.titles:
+        unknown = f"The link's dataset {quoted(key, 40)} is not on this server, so another is open."
+        problems.append(NO_UPLOAD if key == UPLOAD else unknown)
+        return me.work
+    me = me.at(opened(me.work, key).showing(rejected={}))
+    study = _upload_study(me, query, problems) if key == UPLOAD else _public_study(me, query, problems)
+    if me.view.page == "playground":
+        study = replace(study, epoch=epoch)
+    return me.work.with_study(study)
+
+
+def _upload_study(me: Visitor, query: Query, problems: list[str]) -> Study:
+    """Its columns and pins are not in the address, so they stay as they are."""
+    public = {name: texts for name, texts in query.items() if name in RULES and not RULES[name].private}
+    wanted, faults = from_query(public, me.study.suggested)
+    problems += faults
+    changes = {n: v for n, v in wanted.differences(me.study.settings).items() if not RULES[n].private}
+    if not changes:
+        return me.study
+    settings = _trainable(me, me.settings.but(**changes), me.settings, problems)
+    return me.study.choosing(**settings.differences(me.settings))
+
+
+def _public_study(me: Visitor, query: Query, problems: list[str]) -> Study:
+    def read(query: Query) -> Settings:
+        wanted, faults = from_query(query, _base(me.work))
+        problems.extend(faults)
+        return _trainable(me, wanted, _base(me.work), problems)
+
+    pins = tuple(read(decode(pin)) for pin in query.get("pin", [])[:MOST_PINS])
+    case = query.get("case", [])
+    typed = dict(zip(case[::2], case[1::2], strict=False)) if me.view.page == "predict" else me.study.case
+    return replace(study_of(read(query), me.dataset.settings), pins=pins, case=typed, epoch=me.study.epoch)
+
+
+def study_of(settings: Settings, suggested: Settings) -> Study:
+    """The choices that lead from the suggestions to these settings."""
+    chosen = settings.differences(suggested)
+    if chosen.pop("features", None) is None:
+        return Study(suggested, chosen)
+    ticks = {name: False for name in suggested.features or () if name not in (settings.features or ())}
+    return Study(suggested, chosen, ticks | dict.fromkeys(settings.features or (), True))
+
+
+def _trainable(me: Visitor, wanted: Settings, base: Settings, problems: list[str]) -> Settings:
+    """The wanted settings less any that cannot be used, with each column named as the table spells it."""
+    settings, faults = most_of(wanted, base, lambda settings: me.setup_for(settings).start(settings))
+    problems += [f"The link's {name} was ignored. {fault}" for name, fault in faults.items()]
+    problem = me.setup_for(settings).problem
+    settings = settings.but(
+        target=problem.outcome.column,
+        categorical=[problem.table[name].name for name in settings.categorical],
+        references=problem.references,
+        interactions=[[problem.table[name].name for name in pair] for pair in settings.interactions],
+    )
+    return with_features(settings, [column.name for column in problem.columns])

@@ -1,126 +1,186 @@
-"""Everything that one visitor has. Nothing here is shared with another."""
+"""One visitor's work, with the means to compute from it. Nothing here is shared with another visitor."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Protocol, TypeVar
 
-import streamlit as st
-
-from core import InputError, Model, Settings, Table
+from core import InputError, Settings, Table, read_table
 from core.datasets.library import Dataset
-from core.links import Query
+from core.limits import check_bytes
 from core.models.run import Setup, set_up
-from core.settings import RULES
+from core.rules import Stage
+from core.types import Progress
+from core.words import count, quoted
 
-from ..widgets.text import Tone
+from .cache import Arrival, Cache, Job, Kind
 from .catalogue import catalogue
+from .usable import usable
+from .work import UPLOAD, File, Source, Study, TableKey, View, Work
 
-UPLOAD = "upload"
-MOST_PINS = 4
 Value = TypeVar("Value")
+ASK_ABOVE = 60  # seconds
+SLOW_BYTES = 3_000_000
+
+
+class Screen(Protocol):
+    def watch(self, doing: str, job: Job | None, slow: bool = False) -> AbstractContextManager[Progress]:
+        """Shows progress and a Stop button, after a moment or, if the work is known to be slow, at once."""
+
+    def ask_for(self, file: File) -> None:
+        """Tells the browser to send this file."""
+
+    def during(self, edit: int) -> "Screen":
+        """The same screen, on which Stop takes this edit back."""
 
 
 @dataclass(frozen=True)
-class Files:
-    """What the visitor chose, kept so that it can be read again with other options."""
+class Browser:
+    """What the tab says about itself."""
 
-    name: str
-    contents: list[bytes]
-    options: dict[str, Any] = field(default_factory=dict)
-
-
-@dataclass
-class Attempt:
-    """Files as they were last read."""
-
-    files: Files
-    table: Table | None = None
-    problem: str = ""
+    root: str = ""  # the app's address
+    unkept: tuple[str, ...] = ()  # files that would not outlast a reload
+    absent: tuple[str, ...] = ()  # files that it cannot send
+    keeps_work: bool = True
 
 
-@dataclass
+class Halted(Exception):
+    """A result is waiting for the user's word."""
+
+    def __init__(self, sentence: str, button: str, job: Job) -> None:
+        super().__init__(sentence)
+        self.button, self.job = button, job
+
+
+@dataclass(frozen=True)
 class Visitor:
-    settings: Settings
-    pins: list[Settings] = field(default_factory=list)
-    upload: Dataset | None = None
-    upload_files: Files | None = None
-    upload_settings: Settings | None = None  # kept while another dataset is open
-    refused: Attempt | None = None  # the last upload, if it could not be used
-    second: Attempt | None = None  # the file to score
-    second_refused: Attempt | None = None
-    saved_model: Model | None = None
-    case: dict[str, Any] = field(default_factory=dict)  # the Predict form's values, by feature
-    use_saved_model: bool = False
-    query: Query | None = None  # the address as last written
-    messages: list[tuple[str, Tone]] = field(default_factory=list)
-    memory: dict[str, tuple[Any, Any]] = field(default_factory=dict)
+    work: Work
+    cache: Cache
+    screen: Screen
+    browser: Browser = Browser()
 
-    def remember(self, slot: str, key: Any, compute: Callable[[], Value]) -> Value:
-        """One result a slot, which bounds what a visitor can hold."""
-        if self.holds(slot, key):
-            return self.memory[slot][1]
-        self.forget(slot)  # first, so that the old and the new never take memory together
-        value = compute()
-        self.memory[slot] = key, value
-        return value
-
-    def forget(self, slot: str) -> None:
-        self.memory.pop(slot, None)
-
-    def holds(self, slot: str, key: Any) -> bool:
-        return slot in self.memory and self.memory[slot][0] == key
+    def at(self, work: Work) -> "Visitor":
+        return replace(self, work=work)
 
     @property
-    def datasets(self) -> dict[str, Dataset]:
-        return {UPLOAD: self.upload, **catalogue()} if self.upload else catalogue()
+    def view(self) -> View:
+        return self.work.view
 
     @property
+    def study(self) -> Study:
+        return self.work.study
+
+    @property
+    def titles(self) -> dict[str, str]:
+        """The datasets that this visitor can open."""
+        titles = {key: dataset.title for key, dataset in catalogue().items()}
+        titles |= {key: file.name for key, file in self.work.carried.items()}
+        if not self.work.upload:
+            return titles
+        name = self.work.upload.source.name
+        return {UPLOAD: f"{name} (your upload)" if name in titles.values() else name, **titles}
+
+    @property
+    def source(self) -> Source | None:
+        """The open dataset's files, if they are the visitor's own."""
+        if self.work.dataset == UPLOAD and self.work.upload:
+            return self.work.upload.source
+        carried = self.work.carried.get(self.work.dataset)
+        return Source((carried,)) if carried else None
+
+    @cached_property
     def dataset(self) -> Dataset:
-        return self.datasets[self.settings.dataset]
+        key = self.work.dataset
+        if self.source:
+            table = self.read(self.source)
+            story = f"Your upload: {count(len(table), 'row')}, {count(len(table.columns), 'column')}."
+            return Dataset(self.titles[key], story, "your own upload.", self.study.suggested, table)
+        if key not in catalogue():
+            raise InputError(f"The dataset {quoted(key)} is no longer on this server. Choose another.")
+        return catalogue()[key]
+
+    @cached_property
+    def table(self) -> Table:
+        return self.dataset.table(self.study.settings)
+
+    @cached_property
+    def _usable(self) -> tuple[Settings, list[str]]:
+        return usable(self.study.settings, self.table)
 
     @property
-    def table(self) -> Table:
-        return self.dataset.table(self.settings)
+    def settings(self) -> Settings:
+        """The study's settings, less any choice that the table cannot meet as it is read now."""
+        return self._usable[0]
 
-    def setup(self, settings: Settings) -> Setup:
-        table = self.datasets[settings.dataset].table(settings)
-        key = table, settings.key("terms", "split"), bool(settings.l1 or settings.l2)
-        return self.remember("setup", key, lambda: set_up(table, settings))
+    @property
+    def set_aside(self) -> list[str]:
+        return self._usable[1]
 
-    def change(self, **changes: Any) -> None:
-        """Apply the changes if they leave something that can be trained. Otherwise say why, and keep what was."""
-        try:
-            settings = self.settings.but(**changes)
-            changed = settings.differences(self.settings)
-            if any(RULES[name].stage in ("data", "terms", "split", "penalty") for name in changed):
-                if (
-                    settings.start
-                    and self.setup(self.settings).training.recipe.names != self.setup(settings).training.recipe.names
-                ):
-                    settings = settings.but(start=())
-                self.setup(settings)
-            if changed.keys() & {"target", "positive", "cut"}:
-                self.pins = []
-            self.settings = settings
-        except InputError as error:
-            self.messages.append((f"{error} Nothing was changed.", "error"))
+    @property
+    def setup(self) -> Setup:
+        return self.setup_for(self.settings)
 
-    def open(self, settings: Settings) -> None:
-        """Move to another experiment. The way of looking at it stays."""
-        if self.settings.dataset == UPLOAD:
-            self.upload_settings = self.settings
-        if settings.dataset != self.settings.dataset:
-            self.memory.clear()
-            self.case.clear()
-        self.settings, self.pins, self.use_saved_model = settings, [], False
+    def setup_for(self, settings: Settings) -> Setup:
+        job = self.job("setup", settings, "terms", "split").then("setup", bool(settings.l1 or settings.l2))
+        return self.cache.remember(job, lambda: set_up(self.dataset.table(settings), settings))
 
-    def open_dataset(self, key: str) -> None:
-        settings = self.upload_settings if key == UPLOAD and self.upload_settings else self.datasets[key].settings
-        self.open(settings.but(present=self.settings.present, lesson=self.settings.lesson))
+    @property
+    def table_key(self) -> TableKey | str:
+        return self.source.key if self.source else self.work.dataset
 
+    def job(self, kind: Kind, settings: Settings, *stages: Stage) -> Job:
+        """A result made from the open table and these stages of the settings."""
+        return Job(kind, self.table_key, settings.key("data", *stages))
 
-def visitor() -> Visitor:
-    if "visitor" not in st.session_state:
-        st.session_state["visitor"] = Visitor(next(iter(catalogue().values())).settings)
-    found: Visitor = st.session_state["visitor"]
-    return found
+    def compute(self, job: Job, doing: str, make: Callable[[Progress], Value], seconds: float = 0) -> Value:
+        """The job's result, made with progress if it is not held. `seconds` is a guess at how long that takes."""
+
+        def watched() -> Value:
+            with self.screen.watch(doing, job) as progress:
+                return make(progress)
+
+        if not self.cache.find(job):
+            self._check_wanted(job, doing, seconds)
+        return self.cache.remember(job, watched)
+
+    def _check_wanted(self, job: Job, doing: str, seconds: float = 0) -> None:
+        if self.view.stopped and self.view.stopped == job.name:
+            raise Halted(f"{doing} was stopped. Change something, or start it again.", "Start again", job)
+        if seconds > ASK_ABOVE and job.name not in self.view.allowed:
+            wait = count(round(seconds / 60), "minute")
+            raise Halted(f"{doing} will take about {wait}. You can stop it at any time.", "Start", job)
+
+    def read(self, source: Source) -> Table:
+        found = self.cache.tables.get(source.key)
+        if found is None:
+            job, size = Job("table", source.key), sum(file.size for file in source.files if not file.member)
+            check_bytes(size)
+            self._check_wanted(job, "Reading")
+            self.cache.keep_tables(self.work)
+            contents = [self.content(file, job) for file in source.files]
+            with self.screen.watch("Reading", job, sum(map(len, contents)) > SLOW_BYTES) as progress:
+                try:
+                    found = read_table(contents, progress=progress, **source.options)
+                except InputError as error:
+                    found = str(error)
+            self.cache.tables[source.key] = found
+        if isinstance(found, str):
+            raise InputError(found)
+        return found
+
+    def content(self, file: File, job: Job | None = None) -> bytes:
+        """Waits for the browser to send it, if the server does not have it."""
+        data = self.cache.files.get(file.id)
+        if data is None:
+            check_bytes(file.size)
+            if file.id in self.browser.absent:
+                raise InputError(f"This browser does not have {quoted(file.name)} any more. Upload it again.")
+            arrival = self.cache.awaited.setdefault(file.id, Arrival(file.size))
+            self.screen.ask_for(file)
+            with self.screen.watch("Sending the file", job, file.size > SLOW_BYTES) as progress:
+                while not arrival.done.wait(0.05):
+                    progress(arrival.received / max(file.size, 1))
+            self.cache.awaited.pop(file.id, None)
+            data = self.cache.files[file.id] = arrival.data
+        return data

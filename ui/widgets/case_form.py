@@ -1,55 +1,84 @@
 """The form for one case, in the data's own units."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
-from core import Model
+from core import InputError, Model
 from core.models.run import round_rate
-from core.prepare.features import Category, Feature, Input
+from core.prepare.features import Category, Feature, Input, Quantity
+from core.rules import Rule
 
+from ..session.edit import Edit
+from ..session.results import uses_saved
+from ..session.typed import typed_number
 from ..session.visitor import Visitor
-from .controls import bind, choose
-from .text import label
+from ..session.work import Work
+from .controls import choose, control, number
 
 EPOCH = date(1970, 1, 1)
 MOST_FIELDS = 60
+VALUE = Rule("view", "This", "number")
 
 
-def case_form(me: Visitor, model: Model) -> list[Input]:
-    """Fields start from a row of the data, and keep their values across pages."""
+class FillIn(Edit, frozen=True):
+    feature: str
+    value: str = ""
+
+    def apply(self, me: Visitor) -> Work:
+        case = _typed(me) | {self.feature: self.value}
+        if me.work.saved and uses_saved(me):
+            return replace(me.work, saved=replace(me.work.saved, case=case))
+        return me.work.with_study(replace(me.study, case=case))
+
+
+def _typed(me: Visitor) -> dict[str, str]:
+    return me.work.saved.case if me.work.saved and uses_saved(me) else me.study.case
+
+
+def case_form(me: Visitor, model: Model) -> list[Input] | None:
+    """Fields start from a row of the data. None while one of them holds something that cannot be used."""
     inputs = model.recipe.unknown()
-    example = inputs if me.use_saved_model else model.recipe.read(me.table, me.setup(me.settings).problem.rows[:1])
+    example = inputs if uses_saved(me) else model.recipe.read(me.table, me.setup.problem.rows[:1])
     with st.container(horizontal=True):
-        for place, feature in enumerate(model.recipe.features[:MOST_FIELDS]):
-            inputs[place] = np.array([_field(me, feature, f"case {place}", example[place][0].item())])
+        values = [
+            _field(feature, _typed(me).get(feature.name), example[place][0].item())
+            for place, feature in enumerate(model.recipe.features[:MOST_FIELDS])
+        ]
     if len(inputs) > MOST_FIELDS:
         st.caption(f"The form has the first {MOST_FIELDS} features. The others are at their typical values.")
-    return inputs
+    return None if None in values else [*(np.array([value]) for value in values), *inputs[MOST_FIELDS:]]
 
 
-def _field(me: Visitor, feature: Feature, name: str, example: Any) -> float:
-    given = me.case.get(feature.name)
-
-    def keep(value: Any) -> None:
-        me.case[feature.name] = value
-
+def _field(feature: Feature, text: str | None, example: Any) -> float | None:
     if isinstance(feature, Category):
-        level = given if given in feature.levels else feature.levels[max(example, 0)]
-        choose(label(feature.name), name, sorted(feature.levels), level, keep, width=190)
+        level = text if text in feature.levels else feature.levels[max(example, 0)]
+        choose(feature.name, FillIn(feature.name), sorted(feature.levels), level, width=190)
         return feature.levels.index(level)
     example = feature.median if np.isnan(example) else example
-    if feature.is_date:
-        day = given if isinstance(given, date) else EPOCH + timedelta(int(example))
-        bound = bind(name, day, keep, feature.name)
-        st.date_input(
-            label(feature.name), bound.origin, date(1000, 1, 1), date(9999, 1, 1), width=190, **bound.arguments
-        )
-        return float((day - EPOCH).days)
-    value = given if isinstance(given, float) else example
-    bound, step = bind(name, value, keep, feature.name), round_rate((feature.high - feature.low) / 30)
+    return _date(feature, text, example) if feature.is_date else _number(feature, text, example)
+
+
+def _date(feature: Quantity, text: str | None, example: float) -> float | None:
+    text = (EPOCH + timedelta(int(example))).isoformat() if text is None else text
+    try:
+        days, problem = float((date.fromisoformat(text) - EPOCH).days), ""
+    except ValueError:
+        days, problem = None, "This must be a whole date."
+    control("date", feature.name, FillIn(feature.name), 190, value=text, problem=problem)
+    return days
+
+
+def _number(feature: Quantity, text: str | None, example: float) -> float | None:
+    try:
+        value, problem = example if text is None else typed_number(text, VALUE), ""
+    except InputError as error:
+        value, problem = None, str(error)
+    step = round_rate((feature.high - feature.low) / 30)
     step = max(step, 1.0) if feature.looks_whole else step
-    st.number_input(label(feature.name), -1e100, 1e100, bound.origin, step, "%.10g", width=190, **bound.arguments)
+    shown = text or "" if value is None else value
+    number(feature.name, FillIn(feature.name), shown, step=step, problem=problem, width=190)
     return value

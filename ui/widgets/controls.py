@@ -1,92 +1,75 @@
-"""Widgets that show a value which lives elsewhere, usually in the settings."""
+"""Controls. Each shows a value from the work, and sends an edit when it is used. web/ draws them.
 
-import time
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+Streamlit's own widgets would lose a click made while the page changes or the connection is down, and cannot say in
+which order things happened. All text here stays text, so a user's words are safe in any of them.
+"""
 
-import streamlit as st
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
 
-from core.settings import RULES
+import msgspec
 
-from ..session.visitor import visitor
+from ..bridge import Width, mount
+from ..session.edit import Edit
 
-Apply = Callable[[Any], None]
-
-
-@dataclass(frozen=True)
-class Bound:
-    origin: Any  # the value that the widget was made with
-    arguments: dict[str, Any]
+Choices = Mapping[Any, str] | Sequence[str]
+Style = Literal["buttons", "tabs", "radio", "links"]
 
 
-def bind(name: str, value: Any, apply: Apply, scope: Any = None) -> Bound:
-    """When the value changes from outside, the widget is made anew under another key.
-
-    Writing to the old key would race with the browser, which can send the old value back as if it were an edit.
-    Keys start from the clock, so that after a server restart none matches a widget that is still on screen.
-    """
-    generation, origin, old_scope = st.session_state.get(f"bound {name}", (time.time_ns(), value, scope))
-    if st.session_state.get(f"{name}-{generation}", origin) != value or scope != old_scope:
-        generation, origin = generation + 1, value
-    st.session_state[f"bound {name}"] = generation, origin, scope
-    key = f"{name}-{generation}"
-    return Bound(origin, {"key": key, "on_change": lambda: apply(st.session_state[key])})
+def control(kind: str, label: str, edit: Edit | None, width: Width = "stretch", **spec: Any) -> None:
+    """One that is drawn again later in the same run needs another `copy` each time."""
+    spec = msgspec.to_builtins({"kind": kind, "label": label, "edit": edit, **spec})
+    name = json.dumps([kind, label, spec["edit"]])
+    mount("control", f"{name}{spec.get('copy', '')}", {**spec, "name": name}, width)
 
 
-def setting(name: str, **more: Any) -> None:
-    """The widget that suits a setting's rule."""
-    rule, me = RULES[name], visitor()
-    value, label = getattr(me.settings, name), more.pop("label", rule.label)
-
-    def apply(new: Any) -> None:
-        me.change(**{name: new})
-
-    if rule.choices:
-        choose(label, name, rule.choices, value, apply, **more)
-        return
-    bound = bind(name, value, apply)
-    if rule.kind == "switch":
-        st.toggle(label, bound.origin, **bound.arguments, **more)
-        return
-    number = int if rule.kind == "whole" else float
-    widget = st.slider if more.pop("slider", False) else st.number_input
-    more.setdefault("format", "%d" if number is int else "%g")
-    widget(label, number(rule.low), number(rule.high), number(bound.origin), **bound.arguments, **more)
+def _options(choices: Choices) -> list[tuple[Any, str]]:
+    return list(choices.items()) if isinstance(choices, Mapping) else [(choice, choice) for choice in choices]
 
 
-def choose(
-    label: str,
-    name: str,
-    choices: Mapping[Any, str] | Sequence[str],
-    value: Any,
-    apply: Apply,
-    buttons: bool = False,
-    **more: Any,
+def button(label: str, edit: Edit, primary: bool = False, help: str = "", width: Width = "content") -> None:
+    control("button", label, edit, width, primary=primary, help=help)
+
+
+def link(label: str, edit: Edit, address: str) -> None:
+    """`address` serves a click that opens a new tab."""
+    control("link", label, edit, "content", address=address)
+
+
+def switch(
+    label: str, edit: Edit, on: bool, help: str = "", look: str = "toggle", field: str = "value", **more: Any
 ) -> None:
-    """Buttons render Markdown, so use them only for the app's own words."""
-    titles = dict(choices) if isinstance(choices, Mapping) else dict(zip(choices, choices, strict=True))
-    options, bound = list(titles), bind(name, value, apply, titles)
-    more |= bound.arguments | {"format_func": titles.__getitem__}
-    if buttons:
-        st.segmented_control(label, options, default=bound.origin, required=True, **more)
-    else:
-        st.selectbox(label, options, options.index(bound.origin) if bound.origin in titles else None, **more)
+    """Its look is a "toggle", a "tick" or a "fold". The new state goes into the edit's `field`."""
+    control("switch", label, edit, more.pop("width", "content"), value=on, help=help, look=look, field=field, **more)
 
 
-def choose_many(
-    label: str, name: str, choices: Mapping[Any, str] | Sequence[str], values: Sequence[Any], apply: Apply, **more: Any
-) -> None:
-    titles = dict(choices) if isinstance(choices, Mapping) else dict(zip(choices, choices, strict=True))
-    bound = bind(name, [value for value in values if value in titles], apply, titles)
-    st.multiselect(label, list(titles), bound.origin, titles.__getitem__, **bound.arguments, **more)
+def number(label: str, edit: Edit, value: float | str, **more: Any) -> None:
+    """Sends what is typed as text. With `step`, it has + and −; `problem` says why its text is not in use."""
+    control("number", label, edit, value=value if isinstance(value, str) else f"{value:.15g}", **more)
 
 
-def ladder(name: str, steps: Sequence[float], **more: Any) -> None:
-    """A box to type any value in, over a slider of round values on a log scale."""
-    me = visitor()
-    setting(name, **more)
-    bound = bind(f"{name} slider", getattr(me.settings, name), lambda value: me.change(**{name: value}))
-    options = sorted({bound.origin, *steps})
-    label = f"{RULES[name].label} slider"
-    st.select_slider(label, options, bound.origin, "{:,.10g}".format, label_visibility="collapsed", **bound.arguments)
+def slider(label: str, edit: Edit, values: Sequence[float], value: float, **more: Any) -> None:
+    options = [(one, f"{one:,.10g}") for one in sorted({value, *values})]
+    control("slider", label, edit, value=value, options=options, **more)
+
+
+def choose(label: str, edit: Edit, choices: Choices, value: Any, **more: Any) -> None:
+    """A list to search. With `free`, anything typed may be chosen too."""
+    control("picker", label, edit, value=value, options=_options(choices), **more)
+
+
+def choose_many(label: str, edit: Edit, choices: Choices, values: Sequence[Any], **more: Any) -> None:
+    """Each edit has one item as its `value`, and `on` to say whether it goes in or out."""
+    control("picker", label, edit, value=list(values), options=_options(choices), many=True, **more)
+
+
+def row_of(label: str, edit: Edit, choices: Choices, value: Any, style: Style = "buttons", **more: Any) -> None:
+    """A few choices, all in view."""
+    width = "content" if style == "buttons" else "stretch"
+    control("choices", label, edit, width, value=value, options=_options(choices), style=style, **more)
+
+
+def ask_numbers(label: str, edit: Edit, fields: Mapping[str, float], submit: str) -> None:
+    """A button that opens a small form. The edit's value is the list of texts typed."""
+    control("form", label, edit, "content", fields=list(fields.items()), submit=submit)

@@ -35,12 +35,3 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]], caption: str) ->
         f"<caption>{escape(caption)}</caption><thead><tr>{line(header, True)}</tr></thead>"
         f"<tbody>{''.join(f'<tr>{line(row, False)}</tr>' for row in body)}</tbody></table></div>"
     )
-
-
-def label(text: str) -> str:
-    """For a widget's label, which is always Markdown. A code span shows anything as typed."""
-    if re.fullmatch(r"[^\W_](?:[^\W_]|[ (),/%]|(?<=[^\W_])[_-](?=[^\W_]))*", text) and not re.match(r"\d+\)", text):
-        return text
-    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    # Streamlit rewrites its icon shortcode even inside a code span, unless something invisible breaks it.
-    return f"{fence} {text.replace(':material/', ':material' + chr(0x2060) + '/')} {fence}"

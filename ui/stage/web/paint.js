@@ -42,13 +42,7 @@ function paintSurface(pen, { x, y, z, colorscale }, scale) {
  * A 3D surface as coarse tiles, seen through Plotly's own camera and painted from the back forwards.
  * @param {CanvasRenderingContext2D} pen @param {any} trace @param {any} area
  */
-function paintSolid(pen, { x, y, z, colorscale, opacity }, { scene, width, height }) {
-  const { model, view, projection } = scene.glplot.cameraParams;
-  const matrix = (/** @type {ArrayLike<number>} */ values) => new DOMMatrix(Array.from(values));
-  const camera = matrix(projection)
-    .multiply(matrix(view))
-    .multiply(matrix(model))
-    .scale(...scene.dataScale);
+function paintSolid(pen, { x, y, z, colorscale, opacity }, { camera, width, height }) {
   const few = (/** @type {number} */ length) =>
     Array.from({ length: TILES + 1 }, (_, k) => Math.round((k * (length - 1)) / TILES));
   const grid = few(y.length).map((j) =>

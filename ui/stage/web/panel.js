@@ -1,15 +1,18 @@
 // @ts-check
 // One chart. Plotly draws it at rest, so hover, zoom and PNG export are right. Canvases draw it in motion.
 
+import { element } from "../../web/element.js";
+import { listenForClicks } from "./clicks.js";
 import { traceAt } from "./frames.js";
 import { paintTrace } from "./paint.js";
-import { element, legend, liveTable, liveText } from "./readouts.js";
+import { plotArea } from "./plotly_private.js";
+import { legend, liveTable, liveText } from "./readouts.js";
 
 const plotly = () => /** @type {any} */ (window).Plotly;
 
 export class Panel {
-  /** @param {(point: number[]) => void} onClick */
-  constructor(onClick) {
+  /** @param {import("./stage.js").Session | null} session */
+  constructor(session) {
     this.head = element("figcaption");
     this.plot = /** @type {any} */ (element("div", { className: "ll-plot" }));
     this.under = element("canvas", { ariaHidden: "true" });
@@ -25,7 +28,7 @@ export class Panel {
     this.drawn = "";
     this.drawnSize = [0, 0];
     this.config = this.configure();
-    this.listenForClicks(onClick);
+    listenForClicks(this, session);
     new ResizeObserver(() => this.size().some((now, i) => now !== this.drawnSize[i]) && this.settle()).observe(
       this.chart,
     );
@@ -40,7 +43,7 @@ export class Panel {
     if (spec.zoomKey !== this.spec?.zoomKey) this.zoom = {};
     this.spec = spec;
     this.root.dataset.panel = spec.name;
-    this.root.classList.toggle("ll-clickable", spec.clickable);
+    this.root.classList.toggle("ll-clickable", Boolean(spec.click));
     this.chart.hidden = Boolean(spec.table);
     this.chart.style.minHeight = spec.height ? `${spec.height}px` : "";
     const keys = legend([...spec.data, ...spec.overlays], updates);
@@ -97,10 +100,7 @@ export class Panel {
     }));
     const first = !this.plot.on;
     plotly().react(this.plot, data, layout, this.config);
-    if (first) {
-      this.plot.on("plotly_relayout", (/** @type {any} */ change) => this.zoomed(change));
-      this.plot.on("plotly_doubleclick", () => this.resetZoom());
-    }
+    if (first) this.plot.on("plotly_relayout", (/** @type {any} */ change) => this.zoomed(change));
     this.drawn = this.signature();
     this.root.classList.remove("ll-moving");
     this.paint([]);
@@ -108,7 +108,7 @@ export class Panel {
 
   /** @param {any[]} moving */
   paint(moving) {
-    const area = this.plotArea();
+    const area = plotArea(this.plot);
     const traces = area ? [...moving, ...this.spec.overlays].map((trace) => traceAt(trace, this.frame)) : [];
     for (const canvas of [this.under, this.over]) {
       const own = traces.filter((trace) => (trace.type === "heatmap") === (canvas === this.under));
@@ -125,22 +125,6 @@ export class Panel {
       pen.clearRect(0, 0, width, height);
       for (const trace of own) paintTrace(pen, trace, area);
     }
-  }
-
-  /** Where Plotly has put the data, and its way from data to pixels. @returns {any} */
-  plotArea() {
-    const { xaxis, yaxis, scene, width, height } = this.plot._fullLayout ?? {};
-    if (scene) return scene._scene?.glplot && { left: 0, top: 0, width, height, scene: scene._scene };
-    return (
-      xaxis && {
-        left: xaxis._offset,
-        top: yaxis._offset,
-        width: xaxis._length,
-        height: yaxis._length,
-        x: xaxis.c2p,
-        y: yaxis.c2p,
-      }
-    );
   }
 
   /** Plotly forgets a zoom when the default range changes, as it does with every run. @param {any} change */
@@ -173,19 +157,5 @@ export class Panel {
       { name: "Download as PNG", icon: camera, click: save },
     ];
     return { displaylogo: false, doubleClick: false, showTips: false, modeBarButtons: [buttons] };
-  }
-
-  /** Plotly reports clicks on points only, and covers the page while the button is down. @param {(point: number[]) => void} onClick */
-  listenForClicks(onClick) {
-    this.chart.addEventListener("pointerdown", (down) => {
-      const area = /** @type {Element} */ (down.target).closest(".nsewdrag");
-      if (!this.spec.clickable || !area || down.button) return;
-      const released = (/** @type {PointerEvent} */ up) => {
-        if (Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY) > 4) return;
-        const [box, { xaxis, yaxis }] = [area.getBoundingClientRect(), this.plot._fullLayout];
-        onClick([xaxis.p2c(down.clientX - box.left), yaxis.p2c(down.clientY - box.top)]);
-      };
-      addEventListener("pointerup", released, { once: true, capture: true });
-    });
   }
 }

@@ -1,19 +1,10 @@
 // @ts-check
 // Words and numbers that follow the frame. Everything is set as text, never as HTML.
 
+import { element } from "../../web/element.js";
 import { inFrame } from "./frames.js";
 
 /** @typedef {(frame: number) => void} Update */
-
-/**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag @param {Record<string, any>} properties @param {(Node | string)[]} children
- */
-export function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return /** @type {HTMLElementTagNameMap[Tag]} */ (made);
-}
 
 const WHOLE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 const short = (/** @type {number} */ value) =>

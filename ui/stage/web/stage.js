@@ -1,15 +1,21 @@
 // @ts-check
 // A stage is a set of charts whose frames Python has already computed. It only looks them up and draws them.
 
-import { Slider } from "./controls.js";
+import { element } from "../../web/element.js";
+import { house } from "../../web/homes.js";
 import { Panel } from "./panel.js";
 import { inflate, themeOf, unpack } from "./payload.js";
-import { element, liveText } from "./readouts.js";
+import { liveText } from "./readouts.js";
+import { Slider } from "./slider.js";
+
+/** An offline page has none. @typedef {import("../../session/web/session.js").Session} Session */
 
 const REST_MS = 300;
 
 class Stage {
-  constructor() {
+  /** @param {Session | null} session */
+  constructor(session) {
+    this.session = session;
     this.controls = element("div", { className: "ll-controls" });
     this.grid = element("div");
     this.footer = element("p", { className: "ll-footer" });
@@ -22,13 +28,9 @@ class Stage {
     this.updates = [];
     /** @type {any} */
     this.spec = null;
-    /** @type {(name: string, value: any) => void} */
-    this.report = () => {};
-    /** @type {any[]} */
-    this.clicks = [];
     this.latest = 0;
     this.restTimer = 0;
-    this.linkedEpoch = "";
+    session?.listeners.add((number) => this.follow(number));
   }
 
   /** With several sliders, frames run through the last one fastest. */
@@ -44,13 +46,13 @@ class Stage {
     this.loadSliders(sameSubject);
     const old = this.panels;
     this.panels = new Map(
-      spec.panels.map((/** @type {any} */ { name }) => [name, old.get(name) ?? this.newPanel(name)]),
+      spec.panels.map((/** @type {any} */ { name }) => [name, old.get(name) ?? new Panel(this.session)]),
     );
     for (const [name, panel] of old) if (!this.panels.has(name)) /** @type {any} */ (window).Plotly.purge(panel.plot);
     for (const panel of spec.panels) this.panels.get(panel.name)?.describe(panel, this.updates);
     if (String([...old.keys()]) !== String([...this.panels.keys()]))
       this.grid.replaceChildren(...[...this.panels.values()].map((panel) => panel.root));
-    this.root.classList.toggle("ll-linked", spec.linked);
+    if (spec.rows !== null) this.root.dataset.rows = spec.rows;
     this.grid.className = `ll-grid ll-${spec.grid}`;
     this.footer.replaceChildren(...liveText(spec.footer, this.updates));
     this.show((panel) => panel.draw(this.frame));
@@ -60,35 +62,20 @@ class Stage {
   loadSliders(sameSubject) {
     const specs = /** @type {any[]} */ (this.spec.sliders);
     const kept = String(specs.map(({ label }) => label)) === String(this.sliders.map(({ spec }) => spec.label));
-    if (!kept || !sameSubject) this.sliders.forEach((slider) => slider.pause());
     if (!kept) {
-      this.sliders = specs.map(
-        (spec) =>
-          new Slider(
-            spec,
-            () => this.moved(),
-            (value) => this.report("release", value),
-          ),
-      );
+      this.sliders.forEach((slider) => slider.pause());
+      this.sliders = specs.map((spec) => new Slider(spec, () => this.moved(), this.session));
       this.controls.replaceChildren(...this.sliders.map((slider) => slider.root));
     }
-    const linked = new URLSearchParams(location.search).get("epoch") ?? "";
-    this.sliders.forEach((slider, place) => {
-      const spec = specs[place];
-      const stays = kept && sameSubject && spec.start === slider.spec.start;
-      const midway = kept && sameSubject && spec.speed && !slider.atEnd;
-      const follows = this.spec.linked && /^\d+$/.test(linked) && (linked !== this.linkedEpoch || !sameSubject);
-      slider.load(spec, follows ? Number(linked) : midway || (stays && !spec.speed) ? slider.value : null);
-    });
+    this.sliders.forEach((slider, place) => slider.load(specs[place], this.spec.scope, kept && sameSubject));
   }
 
-  /** @param {string} name */
-  newPanel(name) {
-    return new Panel((point) => {
-      // Quick clicks can reach Python in one message, so each message repeats the last few.
-      this.clicks = [...this.clicks.slice(-9), [Date.now(), name, ...point]];
-      this.report("click", this.clicks);
-    });
+  /** Back may move a slider and change nothing else, and then no new stage is sent. @param {number} acknowledged */
+  follow(acknowledged) {
+    if (!this.root.isConnected) return;
+    const [frame, playing] = [this.frame, this.sliders.some((slider) => slider.playing)];
+    this.sliders.forEach((slider) => slider.follow(acknowledged));
+    if (frame !== this.frame || playing) this.moved();
   }
 
   moved() {
@@ -108,35 +95,26 @@ class Stage {
   }
 
   rest() {
-    if (!this.root.isConnected) return;
-    this.panels.forEach((panel) => panel.rest());
-    if (!this.spec.linked) return;
-    // The epoch goes into the address from here, so that reloading and sharing keep it with no server call.
-    const [address, [slider]] = [new URL(location.href), this.sliders];
-    this.linkedEpoch = slider.atEnd ? "" : `${slider.value}`;
-    if (slider.atEnd) address.searchParams.delete("epoch");
-    else address.searchParams.set("epoch", this.linkedEpoch);
-    if (address.searchParams.get("epoch") !== new URLSearchParams(location.search).get("epoch"))
-      history.replaceState(history.state, "", address);
+    if (this.root.isConnected) this.panels.forEach((panel) => panel.rest());
   }
 }
 
 /** Kept by name, so that zoom and playback outlive Streamlit's redrawing of the page. @type {Map<string, Stage>} */
 const stages = new Map();
 
-/** @param {HTMLElement} parent @param {Uint8Array<ArrayBuffer>} packed @param {Stage["report"]} report */
-export async function mount(parent, packed, report) {
+/** @param {HTMLElement} parent @param {Uint8Array<ArrayBuffer>} packed @param {Session | null} session */
+export async function mountStage(parent, packed, session) {
   const arrived = performance.now();
   const spec = unpack(await inflate(packed), themeOf(parent));
-  const stage = stages.get(spec.name) ?? new Stage();
+  if (!(/** @type {any} */ (window).Plotly))
+    await new Promise((loaded) => document.getElementById("plotly")?.addEventListener("load", loaded));
+  const stage = stages.get(spec.name) ?? new Stage(session);
   stages.set(spec.name, stage);
-  if (arrived < stage.latest || !parent.isConnected) return;
+  if (arrived < stage.latest || !parent.isConnected) return undefined;
   stage.latest = arrived;
   // A preview of a long run borrows the stage where it stands.
-  if (!spec.preview || !stage.root.isConnected) {
-    if (stage.root.parentNode !== parent) parent.replaceChildren(stage.root);
-    stage.report = report;
-  }
+  const leave = spec.preview && stage.root.isConnected ? undefined : house(stage.root, parent);
   stage.load(spec);
   stage.root.dataset.drawn = spec.stamp;
+  return leave;
 }

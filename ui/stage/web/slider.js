@@ -1,26 +1,35 @@
 // @ts-check
 // The sliders that choose the frame, and the player's buttons.
 
-import { element, FORMATS } from "./readouts.js";
+import { element } from "../../web/element.js";
+import { FORMATS } from "./readouts.js";
 
 const SPEEDS = [0.05, 0.25, 1, 4, 16]; // frames for each refresh of a 60 Hz screen
 
 export class Slider {
-  /** @param {any} spec @param {() => void} onMove @param {(value: number) => void} onRelease */
-  constructor(spec, onMove, onRelease) {
+  /** @param {any} spec @param {() => void} onMove @param {import("./stage.js").Session | null} session */
+  constructor(spec, onMove, session) {
     this.spec = spec;
     this.onMove = onMove;
+    this.session = session;
+    this.scope = "";
+    /** Where the work last had it. @type {number | null | undefined} */
+    this.known = undefined;
+    this.lastEdit = 0;
+    this.unreleased = false;
+    this.record = this.record.bind(this);
     this.index = spec.start;
     this.playing = 0;
     this.input = element("input", { type: "range", min: 0, ariaLabel: spec.label });
     this.output = element("b");
-    this.input.oninput = () => this.pauseAt(this.input.valueAsNumber);
-    /** Values sent to Python that have not come back yet. @type {number[]} */
-    this.unanswered = [];
+    this.input.oninput = () => {
+      this.unreleased = true;
+      this.pauseAt(this.input.valueAsNumber);
+    };
     this.input.onchange = () => {
-      if (!spec.reports) return;
-      this.unanswered.push(this.value);
-      onRelease(this.value);
+      const { edit, param } = this.spec;
+      this.unreleased = false;
+      if (session && edit && !param) this.lastEdit = session.send({ ...edit, value: this.value });
     };
     this.play = element("button", { className: "ll-play", onclick: () => this.toggle() }, "Play");
     this.speed = element(
@@ -51,16 +60,40 @@ export class Slider {
     return this.index === this.spec.values.length - 1;
   }
 
-  /** @param {any} spec @param {number | null} value where to stand; null for the spec's own start */
-  load(spec, value) {
-    const standing = this.value;
+  /** @param {any} spec @param {string} scope @param {boolean} sameSubject */
+  load(spec, scope, sameSubject) {
+    const stays = sameSubject && (!this.atEnd || !spec.speed) ? this.value : null;
+    if (!sameSubject) this.pause();
     this.spec = spec;
+    this.scope = scope;
     this.input.max = `${spec.values.length - 1}`;
-    // An answer to an earlier release must not pull the slider back from where it has gone since.
-    const answered = this.unanswered.indexOf(spec.values[spec.start]);
-    if (answered >= 0) value = standing;
-    this.unanswered = answered < 0 ? [] : this.unanswered.slice(answered + 1);
-    const found = value === null ? spec.start : spec.values.findIndex((/** @type {number} */ v) => v >= value);
+    this.standAt(stays);
+    this.follow(this.session?.tab.number ?? 0);
+  }
+
+  /** Goes where the work has it, unless the user has moved it since. @param {number} acknowledged */
+  follow(acknowledged) {
+    const { edit, param } = this.spec;
+    if (edit && !param && !this.unreleased && this.lastEdit <= acknowledged) this.standAt(null);
+    const position = param ? this.session?.position(param, this.scope) : undefined;
+    if (position === undefined) return;
+    if (position !== this.known) this.pause(); // Back, or a link
+    this.known = position;
+    if (!this.playing) this.standAt(position);
+  }
+
+  /** Puts where it stands into the work. While it plays, that is a draft. */
+  record() {
+    const { edit, param, start } = this.spec;
+    if (!param || !this.session) return;
+    this.known = this.index === start ? null : this.value;
+    this.session.slide({ ...edit, value: this.known }, param, this.scope);
+  }
+
+  /** @param {number | null} value null for the spec's own start */
+  standAt(value) {
+    const { start, values } = this.spec;
+    const found = value === null ? start : values.findIndex((/** @type {number} */ v) => v >= value);
     this.show(found < 0 ? Infinity : found);
   }
 
@@ -75,12 +108,14 @@ export class Slider {
   pauseAt(index) {
     this.pause();
     this.show(index);
+    this.record();
     this.onMove();
   }
 
   pause() {
     cancelAnimationFrame(this.playing);
     this.playing = 0;
+    this.session?.drafts.delete(this.record);
     this.play.textContent = "Play";
   }
 
@@ -95,8 +130,10 @@ export class Slider {
       before = now;
       this.show(this.index + Math.floor(owed));
       owed %= 1;
-      if (this.atEnd || !this.root.isConnected) this.pause();
-      else this.playing = requestAnimationFrame(tick);
+      if (!this.root.isConnected) return this.pause();
+      if (this.atEnd) return this.pauseAt(this.index);
+      this.session?.drafts.add(this.record);
+      this.playing = requestAnimationFrame(tick);
       this.onMove();
     };
     this.playing = requestAnimationFrame(tick);

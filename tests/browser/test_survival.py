@@ -1,0 +1,105 @@
+"""Work outlasts a reload and a restart, and reaches no other tab."""
+
+import shutil
+
+from driver import Visit
+from helpers import CASES, ROOT, case
+
+from benchmarks.servers import free_port, logit_lab, serving
+from core import fit
+
+STORED_FILES = """() => new Promise((done) => {
+  const opening = indexedDB.open("logitlab");
+  opening.onsuccess = () => {
+    const count = opening.result.transaction("files").objectStore("files").count();
+    count.onsuccess = () => done(count.result);
+  };
+})"""
+NO_DATABASE = "IDBObjectStore.prototype.put = () => { throw new DOMException('Full', 'QuotaExceededError'); }"
+NO_STORAGE = "Storage.prototype.setItem = () => { throw new DOMException('Refused', 'SecurityError'); }"
+
+
+def another_tab(app, path=""):
+    return Visit(None, app.url, page=app.page.context.new_page()).open(path)
+
+
+def test_from_upload_to_download_across_a_reload_and_a_restart(visit, tmp_path):
+    training, second = (shutil.copy(CASES / name, tmp_path) for name in ("na_is_a_place.csv", "new_rows.csv"))
+    table = case("na_is_a_place", missing={"cover": ["Basic"]})
+    wanted = fit(table, "cured", features=["dose", "cover"]).predict(case("new_rows")).to_csv()
+    port = free_port()
+    with serving(logit_lab(), port) as server:
+        app = visit("?dataset=drawn", server.url).click_chart("surface", 0.1, 0.9).go("Data")
+        app.page.get_by_label("Upload your own table").set_input_files(training)
+        app.wait().click("region", "checkbox").choose("Column", "cover").choose("Missing marks", "Basic")
+        app.go("Playground").click("Pin this run").type("Epochs", 80).go("Predict")
+        app.page.get_by_label("Upload a second file").set_input_files(second)
+        app.wait().upload(ROOT / "tests" / "stored" / "model_v1.json", box=1).shows("37.53%")
+        shutil.rmtree(tmp_path)
+        seen, address = app.click("×").main.inner_text(), app.page.url
+        app.page.reload()
+        assert (app.wait().main.inner_text(), app.page.url) == (seen, address)
+    with serving(logit_lab(), port) as server:
+        app.page.wait_for_event("requestfinished", lambda request: request.method == "PUT")  # with no click
+        app.wait().shows("37.53%").press("Best fit")
+        assert app.download("Download CSV") == wanted
+    with serving(logit_lab(), port) as server:
+        app.page.reload()
+        assert app.wait().download("Download CSV") == wanted
+        app.go("Playground").at_epoch(80).shows("Pin 1: epochs 500").choose("Dataset", "Draw your own")
+        app.shows("15 training rows")
+        assert "Traceback" not in server.output()
+
+
+def test_another_tab_sees_nothing_and_a_duplicate_goes_its_own_way(visit):
+    app = visit("data").upload(CASES / "clean.csv")
+    other = another_tab(app, app.page.url.removeprefix(f"{app.url}/")).shows("Upload it again")
+    assert "clean.csv" not in other.page.content()
+    with app.page.expect_popup() as opened:  # it starts with a copy of the tab's storage, as a duplicate does
+        app.page.evaluate("open(location.href)")
+    twin = Visit(None, app.url, page=opened.value).wait().shows("clean.csv: 40 rows")
+    twin.upload(CASES / "windows_german.csv").click("Forget my data")
+    app.page.reload()
+    app.wait().shows("clean.csv: 40 rows")
+    assert app.page.evaluate(STORED_FILES) == 1
+
+
+def test_forgetting_clears_the_tab_the_browser_and_the_server(visit):
+    app = visit("data").upload(CASES / "windows_german.csv").upload(CASES / "clean.csv").go("Predict")
+    token = app.page.evaluate("JSON.parse(sessionStorage.logitlab).token")
+    app.page.route("**/downloads/*", lambda route: route.fulfill(status=503))  # so that one stays on the server
+    with app.page.expect_request("**/downloads/*") as asked:
+        app.page.get_by_role("button", name="Download CSV").click()
+
+    def on_the_server():
+        return app.page.request.get(asked.value.url, headers={"X-Logitlab-Tab": token}).ok
+
+    assert (app.page.evaluate(STORED_FILES), on_the_server(), app.page.request.get(asked.value.url).ok) == (
+        2,
+        True,
+        False,
+    )
+    app.click("Forget my data").shows("Breast cancer").click("Undo").shows("Nothing has been replaced")
+    assert (app.page.evaluate(STORED_FILES), on_the_server()) == (0, False)
+    kept = app.page.evaluate("JSON.stringify([sessionStorage, localStorage])") + app.page.content()
+    assert [word for word in ("clean.csv", "cured", "geheilt", token) if word in kept] == []
+
+
+def test_a_closed_tabs_files_go_after_an_hour_and_a_sleeping_tabs_stay(visit):
+    asleep = visit("data").upload(CASES / "clean.csv")
+    closed = another_tab(asleep, "data").upload(CASES / "windows_german.csv")
+    closed.page.goto("about:blank")
+    closed.page.close()
+    for minutes, files in ((55, 2), (65, 1), (60 * 24, 1)):
+        later = asleep.page.context.new_page()
+        later.add_init_script(f"{{ const now = Date.now; Date.now = () => now() + {minutes * 60_000}; }}")
+        assert Visit(None, asleep.url, page=later).open("learn").page.evaluate(STORED_FILES) == files
+    asleep.page.reload()
+    asleep.wait().shows("clean.csv: 40 rows")
+
+
+def test_an_upload_named_like_a_class_file_stays_the_upload(visit, tmp_path):
+    shutil.copy(CASES / "windows_german.csv", tmp_path / "clean.csv")
+    with serving(logit_lab(f"--data={tmp_path}")) as server:
+        app = visit("data", server.url).upload(CASES / "clean.csv").go("Explain").shows("cured = yes")
+        app.choose("Dataset", "clean.csv").shows("geheilt").choose("Dataset", "clean.csv (your upload)").shows("cured")

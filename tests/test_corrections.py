@@ -1,0 +1,146 @@
+"""A correction changes only what it corrects."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import CASES
+from tab import Tab
+
+from ui.session.choices import ChooseReference, ChooseTarget, Set, Tick
+from ui.session.files import AdoptWithTarget, Correct, MarkMissing, Retype
+from ui.session.playing import Pin
+
+
+def patients(seed=1, rows=80):
+    random = np.random.default_rng(seed)
+    return pd.DataFrame(
+        {
+            "age": random.integers(20, 80, rows),
+            "dose": random.normal(5, 1, rows).round(2),
+            "ward": random.choice(["east", "north", "west"], rows),
+            "stage": random.choice([1, 2, 3], rows),
+            "smoker": random.choice(["yes", "no"], rows),
+            "answer": random.choice(["agree", "differ", "skipped"], rows, p=[0.3, 0.3, 0.4]),
+        }
+    )
+
+
+def csv(frame, encoding="utf-8", **more):
+    return frame.to_csv(index=False, **more).encode(encoding)
+
+
+def workbook(**sheets):
+    saved = io.BytesIO()
+    with pd.ExcelWriter(saved) as book:
+        for name, frame in sheets.items():
+            frame.to_excel(book, sheet_name=name, index=False)
+    return saved.getvalue()
+
+
+@pytest.fixture(params=[False, True], ids=["warm", "restarted"])
+def tab(request):
+    return Tab(forgetful=request.param)
+
+
+def test_a_missing_mark_moves_neither_the_target_nor_the_ticks(tab):
+    """Afterwards “answer” is the last column with two classes, and too empty to be suggested."""
+    before = tab.upload(csv(patients())).do(Tick("dose", False)).settings
+    assert (before.target, before.features) == ("smoker", ("age", "ward", "stage", "answer"))
+    assert (tab.do(MarkMissing("answer", "skipped")).settings, tab.notes) == (before, "")
+    assert tab.me.table["answer"].labels.names == ("agree", "differ")
+
+
+def test_a_mark_that_leaves_one_class_is_refused_and_then_nothing_was_changed(tab):
+    before = tab.upload(csv(patients())).me.work
+    assert "Nothing was changed" in tab.do(MarkMissing("smoker", "yes")).notes
+    assert (tab.me.work.upload.source, tab.settings) == (before.upload.source, before.study.settings)
+
+
+def test_choices_follow_their_columns_and_labels_through_another_encoding(tab):
+    frame = patients().replace({"east": "восток", "north": "север", "west": "запад", "yes": "был", "no": "избежал"})
+    frame.columns = ["возраст", "доза", "палата", "стадия", "исход", "ответ"]
+
+    def garbled(text):
+        return text.encode("cp1251").decode("cp1252")
+
+    tab.upload(csv(frame, "cp1251")).do(Tick(garbled("доза"), False), Set("positive", garbled("был")), Pin())
+    tab.do(ChooseReference(garbled("палата"), garbled("север")), Retype(garbled("ответ"), "text"))
+    found = tab.do(Correct("upload", "encoding", "cp1251")).settings
+    assert (found.target, found.positive, found.references) == ("исход", ("был",), (("палата", "север"),))
+    assert (found.features, tab.me.table["ответ"].kind, tab.notes) == (("возраст", "палата", "стадия"), "text", "")
+    assert tab.me.study.pins[0].target == "исход"
+
+
+def test_one_stale_choice_is_set_aside_alone_and_comes_back(tab):
+    tab.upload(csv(patients())).do(ChooseReference("ward", "west"), Tick("age", False), Set("degree", 2))
+    before = tab.settings
+    assert tab.do(MarkMissing("ward", "west")).settings == before.but(references=())
+    assert "no level “west”" in tab.notes
+    assert tab.do(MarkMissing("ward", "west", False)).settings == before
+
+
+def test_another_target_leaves_what_was_unticked(tab):
+    tab.upload(csv(patients())).do(Tick("dose", False), Set("epochs", 77), ChooseTarget("answer"))
+    assert (tab.settings.features, tab.settings.epochs) == (("age", "ward", "stage", "smoker"), 77)
+    assert tab.do(ChooseTarget("smoker")).settings.features == ("age", "ward", "stage", "answer")
+
+
+def test_another_target_leaves_a_built_in_datasets_features(tab):
+    assert tab.do(ChooseTarget("mean radius")).settings.features == ("mean texture",)
+
+
+def test_a_new_version_keeps_types_marks_and_choices(tab):
+    tab.upload(csv(patients())).do(ChooseTarget("ward"), Set("positive", "west"), Tick("age", False))
+    tab.do(Retype("stage", "category"), MarkMissing("answer", "skipped"))
+    newer = patients(2, 120).drop(columns="smoker").rename(columns={"stage": "Stage"}).assign(weight=range(40, 160))
+    found = tab.upload(csv(newer, sep=";"), "march.csv").settings
+    assert (found.target, found.positive, found.categorical) == ("ward", ("west",), ("Stage",))
+    assert (found.features, len(tab.me.table)) == (("dose", "Stage", "answer", "weight"), 120)
+    assert tab.me.table["answer"].labels.names == ("agree", "differ")
+
+
+def test_another_table_starts_afresh(tab):
+    tab.upload(csv(patients())).do(Tick("age", False), Set("degree", 3), Correct("upload", "decimal", ","))
+    found = tab.upload(CASES / "clean.csv").settings
+    assert (found.target, found.features, found.degree) == ("cured", ("dose", "age"), 1)
+
+
+def test_a_new_version_is_not_forced_into_the_old_encoding(tab):
+    frame = patients().replace({"east": "восток"})
+    tab.upload(csv(frame, "cp1251")).do(Correct("upload", "encoding", "cp1251"))
+    for encoding in ("cp1251", "utf-8"):
+        assert "восток" in tab.upload(csv(frame, encoding)).me.table["ward"].labels.names
+
+
+def test_each_sheet_has_its_own_ticks_and_header_row(tab):
+    tab.upload(workbook(First=patients(1), Second=patients(2)), "book.xlsx").do(Tick("age", False))
+    tab.do(Correct("upload", "sheet", "Second"))
+    assert "age" in tab.settings.features
+    assert len(tab.do(Correct("upload", "header_row", "0")).me.table) == 81
+    tab.do(Correct("upload", "sheet", "First"))
+    assert (len(tab.me.table), "age" in tab.settings.features) == (80, False)
+    tab.do(Correct("upload", "sheet", "Second"), Correct("upload", "header_row", ""))
+    assert (len(tab.me.table), tab.settings.target) == (80, "smoker")
+    assert tab.settings.features == ("age", "dose", "ward", "stage", "answer")
+
+
+@pytest.mark.parametrize("ticked", [False, True])
+@pytest.mark.parametrize(
+    ("column", "there", "back"),
+    [("ward", "number", "category"), ("dose", "text", "number"), ("stage", "date", "number")],
+)
+def test_another_type_and_back_changes_nothing(tab, column, there, back, ticked):
+    tab.upload(csv(patients())).do(*[Tick(column)] * ticked)
+    before, frame = tab.settings, tab.me.table.frame
+    assert tab.do(Retype(column, there)).me.table[column].kind == there
+    assert tab.do(Retype(column, back)).settings == before
+    pd.testing.assert_frame_equal(tab.me.table.frame, frame)
+
+
+def test_a_refused_file_replaces_nothing_until_it_is_corrected(tab):
+    tab.upload(CASES / "clean.csv").upload(csv(patients().assign(outcome="fine")))
+    assert (tab.me.dataset.title, "only one class" in tab.me.work.refused.reason) == ("clean.csv", True)
+    tab.do(AdoptWithTarget("smoker"))
+    assert (tab.me.dataset.title, tab.settings.target, tab.me.work.refused) == ("mine.csv", "smoker", None)

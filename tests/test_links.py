@@ -1,0 +1,108 @@
+"""A link holds what is on screen, and keeps its meaning."""
+
+import json
+
+import numpy as np
+import pytest
+from helpers import CASES, ROOT
+from tab import Tab
+
+from core.links import decode, encode, from_query, to_query
+from core.settings import DEFAULTS
+from pages.learn import OpenInPlayground, OpenLesson
+from ui.session.address import Navigate
+from ui.session.choices import ChooseReference, ChooseTarget, OpenDataset, Set, Tick
+from ui.session.looking import Go, SetEpoch, Turn
+from ui.session.playing import Pin
+from ui.session.results import my_run
+from ui.session.undo import Undo
+from ui.widgets.case_form import FillIn
+
+STORED = [
+    pair for path in sorted(ROOT.glob("tests/stored/links_v*.json")) for pair in json.loads(path.read_text()).items()
+]
+
+
+@pytest.mark.parametrize(("link", "weights"), STORED)
+def test_stored_links_train_the_same_run(link, weights):
+    tab = Tab().do(Navigate(f"?{link}"))
+    assert tab.notes == ""
+    np.testing.assert_allclose(my_run(tab.me).weights, weights, atol=1e-7)
+    assert Tab().do(Navigate(tab.address)).settings == tab.settings
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        [OpenDataset("penguins"), Tick("species"), ChooseReference("species", "Gentoo"), Pin(), Set("seed", 3)],
+        [OpenDataset("iris"), Tick("petal length (cm)", False), Tick("petal length (cm)"), SetEpoch("iris", 40)],
+        [OpenDataset("penguins"), ChooseTarget("body_mass_g"), Set("cut", "4000"), Go("data")],
+        [Go("evaluate"), Turn("evaluate", "tab", "calibration"), Set("false_negative_cost", "5000")],
+        [Go("predict"), FillIn("mean radius", "12.5"), Turn("predict", "draw", 3)],
+        [Go("learn"), OpenLesson(3), Turn("lesson 3", "rate", 0.25), Turn("lesson 3", "summed", True)],
+    ],
+)
+def test_a_link_opens_what_the_sender_sees(edits):
+    def screen(tab):
+        view, study = tab.me.view, tab.me.study
+        return view.place, view.knobs.get(view.place, {}), tab.settings, study.pins, study.case, study.epoch
+
+    sender = Tab().do(*edits)
+    receiver = Tab().do(Navigate(sender.address))
+    assert (screen(receiver), receiver.address, receiver.notes) == (screen(sender), sender.address, "")
+    assert screen(sender) != screen(Tab())
+
+
+def test_a_link_says_nothing_of_an_upload_or_of_a_saved_model():
+    tab = Tab().upload(CASES / "na_is_a_place.csv").do(Tick("age", False), ChooseReference("region", "NA"), Pin())
+    assert tab.do(Go("predict"), FillIn("dose", "0.777")).address.count("&") == 2  # the dataset, rate and epochs
+    tab.upload(ROOT / "tests" / "stored" / "model_v1.json", box="model").do(OpenDataset("iris"))
+    tab.upload(ROOT / "tests" / "stored" / "model_v1.json", box="model").do(FillIn("dose", "0.777"))
+    assert "dose" not in tab.address
+
+
+@pytest.mark.parametrize("old", [False, True])
+def test_a_lessons_link_works_when_the_sender_has_an_upload(old):
+    link = Tab().upload(CASES / "clean.csv").do(Go("learn"), OpenLesson(4)).address
+    receiver = Tab().do(Navigate("learn?dataset=upload&learning_rate=1&epochs=500&lesson=4" if old else link))
+    assert (receiver.me.view.place, receiver.notes) == ("lesson 4", "")
+
+
+def test_back_leaves_an_uploads_columns_and_pins():
+    tab = Tab().upload(CASES / "clean.csv")
+    earlier = tab.address
+    tab.do(Tick("age", False), Pin(), Set("epochs", 9), Set("degree", 2), Navigate(earlier, by_history=True))
+    assert (tab.settings.features, len(tab.me.study.pins)) == (("dose",), 1)
+    assert (tab.settings.epochs, tab.settings.degree, tab.address) == (500, 1, earlier)
+
+
+@pytest.mark.parametrize("edits", [[Navigate("?dataset=cookies")], [Go("learn"), OpenInPlayground()]])
+def test_what_a_link_replaces_can_be_brought_back(edits):
+    tab = Tab().do(OpenDataset("cookies"), Set("epochs", 9), *edits)
+    assert (tab.settings.epochs, tab.do(Undo()).settings.epochs) == (300, 9)
+
+
+def test_an_address_with_no_settings_changes_only_the_page():
+    tab = Tab().do(OpenDataset("iris"), Set("epochs", 9), Navigate("evaluate?utm_source=mail"))
+    assert (tab.me.view.page, tab.settings.dataset, tab.settings.epochs) == ("evaluate", "iris", 9)
+
+
+def test_every_setting_survives_a_link():
+    changed = DEFAULTS.but(
+        size=50, noise=0.1, points=(1, 2.5, 0), target="a&b=c", positive=["x y", "é"], cut=-1.5, features=[],
+        categorical=["a,b"], references={"a": "1"}, interactions=[("a", "b"), ("a", "c")], degree=2, fill_missing=True,
+        test_share=0, seed=2**32 - 1, standardise=False, penalty="l1", strength=1e-7, learning_rate=0.1 + 0.2, epochs=0,
+        optimiser="momentum", momentum=0.5, batch_size=3, summed=True, start=(-1e-9, 2), threshold=0.25, model="best",
+        view="z", axes=["b"], landscape=True, landscape_axes=["c"], sweep=True,
+        false_positive_cost=50, false_negative_cost=1e-9,
+    )  # fmt: skip
+    assert set(vars(changed)) - set(changed.differences(DEFAULTS)) == {"dataset"}
+    assert from_query(decode(encode(to_query(changed, DEFAULTS))), DEFAULTS) == (changed, [])
+    assert "a" not in {text for texts in to_query(changed, DEFAULTS, private=True).values() for text in texts}
+
+
+def test_bad_values_in_a_link_fall_back_one_by_one():
+    settings, problems = from_query(
+        decode("epochs=1e9&learning_rate=nan&summed=maybe&seed=5&interactions=a&utm=x"), DEFAULTS
+    )
+    assert (settings, len(problems)) == (DEFAULTS.but(seed=5), 4)

@@ -1,0 +1,28 @@
+"""The one Streamlit component. Every control and chart goes through it, to `mount` in web/main.js."""
+
+import hashlib
+from typing import Any
+
+import msgspec
+import streamlit as st
+
+from . import assets
+
+LOADER = """export default (component) => {
+  const root = new URL("../..", document.getElementById("plotly").src);
+  const mounted = import(new URL("%s", root)).then((app) => app.mount(component, root));
+  return () => mounted.then((unmount) => unmount?.());
+}"""
+Width = int | str
+
+
+def mount(
+    kind: str, name: str, data: bytes | dict[str, Any] | None = None, width: Width = "stretch", **more: Any
+) -> Any:
+    """`name` tells it from the others on the page, and stays the same from run to run."""
+    # Registering is cheap, and a registration does not outlive the server that it was made on.
+    component = st.components.v2.component(kind, js=LOADER % assets.address("app.js"), isolate_styles=False)
+    key = f"{kind}-{hashlib.sha256(name.encode()).hexdigest()[:12]}"
+    # As bytes, or Streamlit would spend longer looking for data frames in it than sending it.
+    packed = msgspec.json.encode(data) if isinstance(data, dict) else data
+    return component(key=key, data=packed, width=width, **more)  # type: ignore[arg-type]

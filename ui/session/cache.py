@@ -1,0 +1,99 @@
+"""What the server holds for one tab. All of it can be made again from the work and the browser's files."""
+
+import hashlib
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeVar
+from weakref import WeakValueDictionary
+
+from core import Table
+
+from .work import TableKey, Work
+
+Value = TypeVar("Value")
+Kind = Literal[
+    "setup", "advice", "offered", "run", "judged", "diagnosis", "sweep", "landscape", "pin", "best", "best here",
+    "evaluation", "draws", "profile", "marginal", "statistics", "inflation", "saved", "scored", "verdict", "table",
+]  # fmt: skip
+MOST_DELIVERIES = 8
+
+
+@dataclass(frozen=True)
+class Job:
+    """The key of a result: all that it is made from. It means the same after a restart."""
+
+    kind: Kind
+    table: TableKey | str  # the key of a dataset, if the server has the table itself
+    inputs: tuple[Any, ...] = ()
+    slot: int = 0  # where a visitor may hold several of a kind
+
+    def then(self, kind: Kind, *inputs: Any) -> "Job":
+        """A result made from this one."""
+        return Job(kind, self.table, (self.kind, self.inputs, *inputs))
+
+    @property
+    def name(self) -> str:
+        return hashlib.sha256(repr(self).encode()).hexdigest()[:16]
+
+
+@dataclass
+class Arrival:
+    """A file that the browser has been asked for."""
+
+    size: int
+    received: int = 0
+    data: bytes = b""
+    done: threading.Event = field(default_factory=threading.Event)
+
+
+@dataclass(eq=False)
+class Cache:
+    files: dict[str, bytes] = field(default_factory=dict)
+    awaited: dict[str, Arrival] = field(default_factory=dict)
+    tables: dict[TableKey, Table | str] = field(default_factory=dict)  # or why it cannot be read
+    results: dict[tuple[Kind, int], tuple[Job, Any]] = field(default_factory=dict)
+    deliveries: dict[int, tuple[str, bytes]] = field(default_factory=dict)  # downloads, by their edit's number
+
+    def find(self, job: Job) -> Any | None:
+        """The job's result in a tuple of one, since a result may itself be None."""
+        held, value = self.results.get((job.kind, job.slot), (None, None))
+        return (value,) if held == job else None
+
+    def remember(self, job: Job, compute: Callable[[], Value]) -> Value:
+        """One result of a kind, which bounds what a visitor can hold."""
+        if found := self.find(job):
+            return found[0]
+        self.forget(job)  # first, so that the old and the new never take memory together
+        value = compute()
+        self.results[job.kind, job.slot] = job, value
+        return value
+
+    def forget(self, job: Job) -> None:
+        self.results.pop((job.kind, job.slot), None)
+
+    def deliver(self, number: int, name: str, data: bytes) -> None:
+        self.deliveries[number] = name, data
+        for old in sorted(self.deliveries)[:-MOST_DELIVERIES]:
+            self.deliveries.pop(old, None)
+
+    def keep_tables(self, work: Work) -> None:
+        live = {source.key for source in work.sources}
+        self.tables = {key: table for key, table in dict(self.tables).items() if key in live}
+        self.results = {
+            slot: held for slot, held in dict(self.results).items() if held[0].table in (*live, work.dataset, "")
+        }
+
+    def keep_only(self, work: Work) -> None:
+        """The files that Undo would bring back stay too."""
+        self.keep_tables(work)
+        wanted = {file.id for one in (work, *(step.work for step in work.past[-1:])) for file in one.files}
+        self.files = {name: data for name, data in dict(self.files).items() if name in wanted}
+        self.awaited = {name: arrival for name, arrival in dict(self.awaited).items() if name in wanted}
+
+    def clear(self) -> None:
+        vars(self).update(vars(Cache()))
+
+
+# By each tab's secret token. Only Streamlit's sessions hold a cache alive, so it goes when the last of them does.
+CACHES: WeakValueDictionary[str, Cache] = WeakValueDictionary()

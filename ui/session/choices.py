@@ -1,0 +1,168 @@
+"""Edits that choose a dataset or a setting. One that would leave nothing to train is refused."""
+
+from dataclasses import replace
+from typing import Any
+
+from core import InputError
+from core.datasets.library import first_choices
+from core.prepare.suggest import suggest_classes
+from core.settings import RULES
+from core.words import quoted
+
+from .catalogue import catalogue
+from .edit import Edit
+from .typed import typed_number
+from .undo import replacing
+from .visitor import Visitor
+from .work import UPLOAD, Rejection, Study, Work
+
+CLASSES = ("target", "positive", "cut")
+
+
+def fresh_work() -> Work:
+    key, dataset = next(iter(catalogue().items()))
+    return Work(key, studies={key: Study(dataset.settings)})
+
+
+def opened(work: Work, key: str) -> Work:
+    """With this dataset on screen, as it was left."""
+    if key == work.dataset:
+        return work
+    first_time = {key: Study(catalogue()[key].settings)} if key != UPLOAD and key not in work.studies else {}
+    return replace(work, dataset=key, studies=work.studies | first_time).showing(rejected={})
+
+
+def change(me: Visitor, **changes: Any) -> Work:
+    rejected = {name: typed for name, typed in me.view.rejected.items() if name not in changes}
+    return with_checked(me, me.study.choosing(**changes)).showing(rejected=rejected)
+
+
+def with_checked(me: Visitor, study: Study) -> Work:
+    changed = study.settings.differences(me.study.settings)
+    if any(RULES[name].stage in ("data", "terms", "split", "penalty") for name in changed):
+        terms = me.setup.training.recipe.names if study.settings.start else None
+        after = me.at(me.work.with_study(study))
+        for reason in after.set_aside:
+            if reason not in me.set_aside:
+                raise InputError(reason)
+        if after.setup.training.recipe.names != terms and terms:
+            study = study.choosing(start=())
+    if study.epoch is not None and study.epoch >= study.settings.epochs:
+        study = replace(study, epoch=None)
+    if changed.keys() & CLASSES and study.pins:  # they predict something else
+        return replacing(me.work, me.work.with_study(replace(study, pins=())), "the earlier target and its pins")
+    return me.work.with_study(study)
+
+
+class OpenDataset(Edit, frozen=True):
+    value: str = ""
+
+    def apply(self, me: Visitor) -> Work:
+        if self.value not in me.titles:
+            raise InputError(f"There is no dataset {quoted(self.value)}.")
+        return opened(me.work, self.value)
+
+
+class Reset(Edit, frozen=True):
+    def apply(self, me: Visitor) -> Work:
+        fresh = me.work.with_study(Study(me.dataset.settings, columns=me.study.columns)).showing(rejected={})
+        return replacing(me.work, fresh, "your settings")
+
+
+class Set(Edit, frozen=True):
+    """A number may come as typed. If it cannot be used, it stays in its box with the reason."""
+
+    name: str
+    value: Any = None
+
+    def apply(self, me: Visitor) -> Work:
+        if self.name not in RULES or self.name in ("dataset", "target", "features"):
+            raise InputError(f"There is no setting {quoted(self.name)}.")
+        rule = RULES[self.name]
+        if rule.kind not in ("whole", "number") or not isinstance(self.value, str):
+            return change(me, **{self.name: self.value})
+        try:
+            return change(me, **{self.name: typed_number(self.value, rule)})
+        except InputError as error:
+            return me.work.showing(rejected=me.view.rejected | {self.name: Rejection(self.value[:40], str(error))})
+
+
+class Step(Edit, frozen=True):
+    """From wherever the setting stands by then."""
+
+    name: str
+    value: float = 0
+
+    def apply(self, me: Visitor) -> Work:
+        now = getattr(me.study.settings, self.name) or 0
+        return change(me, **{self.name: float(f"{now + self.value:.12g}")})
+
+
+class Include(Edit, frozen=True):
+    """Puts an item into a setting that is a list, or takes it out."""
+
+    name: str
+    value: Any = None
+    on: bool = True
+
+    def apply(self, me: Visitor) -> Work:
+        (item,) = RULES[self.name].checked([self.value])
+        now = me.setup.problem.outcome.positive if self.name == "positive" else self._listed(me.study)
+        items = [*(other for other in now if other != item), *[item] * self.on]
+        if self.name == "positive" and not items:
+            raise InputError("At least one class must be positive. Add the new one first.")
+        return change(me, **{self.name: items})
+
+    def _listed(self, study: Study) -> tuple[Any, ...]:
+        """With the items that are set aside for now."""
+        return tuple(getattr(study.suggested.but(**study.chosen), self.name))
+
+
+class Tick(Edit, frozen=True):
+    value: str = ""
+    on: bool = True
+
+    def apply(self, me: Visitor) -> Work:
+        if self.on and self.value == me.study.settings.target:
+            raise InputError(f"{quoted(self.value)} is the target, so it cannot be a feature too.")
+        return with_checked(me, me.study.ticking({self.value: self.on}))
+
+
+class ClearFeatures(Edit, frozen=True):
+    def apply(self, me: Visitor) -> Work:
+        cleared = with_checked(me, me.study.ticking(dict.fromkeys(me.study.settings.features or (), False)))
+        return replacing(me.work, cleared, "the features")
+
+
+class ChooseReference(Edit, frozen=True):
+    column: str
+    value: str = ""
+
+    def apply(self, me: Visitor) -> Work:
+        return change(me, references=dict(me.study.settings.references) | {self.column: self.value})
+
+
+class ChooseTarget(Edit, frozen=True):
+    value: str = ""
+
+    def apply(self, me: Visitor) -> Work:
+        study, classes = me.study, suggest_classes(me.table[self.value])
+        if classes["target"] == study.settings.target:
+            return me.work.with_study(study.choosing(target=classes["target"]))
+        suggested = study.suggested.but(**classes)
+        if me.source or me.dataset.path:  # a built-in dataset's features belong to its preset, and stay
+            suggested = first_choices(me.table, suggested)
+        chosen = {name: value for name, value in study.chosen.items() if name not in CLASSES}
+        return with_checked(me, replace(study, suggested=suggested, chosen=chosen | {"target": classes["target"]}))
+
+
+class SplitBy(Edit, frozen=True):
+    """How a numeric target becomes two classes: by a "cut", or by a "pick" of its values."""
+
+    value: str = ""
+
+    def apply(self, me: Visitor) -> Work:
+        column = me.table[me.settings.target or ""]
+        if self.value == "cut":
+            return change(me, positive=(), cut=suggest_classes(column)["cut"])
+        return change(me, positive=column.labels.names[-1], cut=None)

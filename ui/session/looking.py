@@ -1,0 +1,130 @@
+"""Edits that change only what is on view."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from core import InputError
+from core.links import value_of
+from core.rules import Rule
+from core.tables.spelling import number_label
+
+from .edit import Edit
+from .typed import typed_number
+from .visitor import Visitor
+from .work import Note, Page, View, Work
+
+MOST_ALLOWED = 8
+
+
+@dataclass(frozen=True)
+class Knob:
+    """A tab, a fold or a lesson's control. It is kept as text, and checked when it is used."""
+
+    name: str
+    rule: Rule
+    default: Any
+    linked: bool = True  # it belongs to the page or lesson on screen, and goes into its link
+
+    def place(self, view: View) -> str:
+        return view.place if self.linked else ""
+
+    def text(self, view: View) -> str | None:
+        return view.knobs.get(self.place(view), {}).get(self.name)
+
+    def read(self, view: View) -> tuple[Any, str]:
+        """Its value; or its default, and what is wrong with its text."""
+        text = self.text(view)
+        if text is None:
+            return self.default, ""
+        try:
+            if self.rule.kind in ("whole", "number"):
+                return typed_number(text, self.rule), ""
+            return self.rule.checked(value_of([text], self.rule)), ""
+        except InputError as error:
+            return self.default, str(error)
+
+    def of(self, me: Visitor) -> Any:
+        return self.read(me.view)[0]
+
+
+def knob_text(value: str | float | bool) -> str:
+    return value if isinstance(value, str) else number_label(float(value))
+
+
+class Turn(Edit, frozen=True):
+    place: str
+    name: str
+    value: str | float | bool | None = None  # None is the default
+    resets: tuple[str, ...] = ()  # knobs whose values went with the old one
+
+    def apply(self, me: Visitor) -> Work:
+        knobs = {n: text for n, text in me.view.knobs.get(self.place, {}).items() if n not in (self.name, *self.resets)}
+        knobs |= {} if self.value is None else {self.name: knob_text(self.value)}
+        return me.work.showing(knobs=me.view.knobs | {self.place: knobs})
+
+
+class Slide(Turn, frozen=True):
+    """A slider on a lesson's stage."""
+
+    quiet = True
+
+
+class SetEpoch(Edit, frozen=True):
+    dataset: str
+    value: int | None = None
+    quiet = True
+
+    def apply(self, me: Visitor) -> Work:
+        return me.work.with_study(replace(me.study, epoch=self.value)) if self.dataset == me.work.dataset else me.work
+
+
+class Go(Edit, frozen=True):
+    value: Page = "playground"
+
+    def apply(self, me: Visitor) -> Work:
+        return me.work.showing(page=self.value, dialog="")
+
+
+class Present(Edit, frozen=True):
+    on: bool = True
+
+    def apply(self, me: Visitor) -> Work:
+        return me.work.showing(present=self.on)
+
+
+class OpenDialog(Edit, frozen=True):
+    name: str = ""  # "" closes it
+
+    def apply(self, me: Visitor) -> Work:
+        return me.work.showing(dialog=self.name)
+
+
+class Reloaded(Edit, frozen=True):
+    def apply(self, me: Visitor) -> Work:
+        return me.work.showing(dialog="")
+
+
+class StopJob(Edit, frozen=True):
+    job: str
+
+    def apply(self, me: Visitor) -> Work:
+        return me.work.showing(stopped=self.job)
+
+
+class StartJob(Edit, frozen=True):
+    job: str
+
+    def apply(self, me: Visitor) -> Work:
+        return me.work.showing(stopped="", allowed=(*me.view.allowed, self.job)[-MOST_ALLOWED:])
+
+
+class Withdrawn(Edit, frozen=True):
+    """The browser puts this in the place of an edit that the user stopped."""
+
+    def apply(self, me: Visitor) -> Work:
+        return me.work.noting(Note("info", "Stopped. Nothing was changed."))
+
+
+class DismissNotes(Edit, frozen=True):
+    def apply(self, me: Visitor) -> Work:
+        return me.work  # as after any edit, the notes go

@@ -1,0 +1,78 @@
+// @ts-check
+// A tab's files: kept on its shelf, sent when the server asks, and downloaded when the server has made them.
+
+import { Shelf } from "./shelf.js";
+import { randomName } from "./tab.js";
+import { isReadable, saveAs, transfer } from "./transfers.js";
+
+export class Files {
+  /** @param {URL} root @param {string} token @param {() => void} onChange @param {string} [copyOf] */
+  constructor(root, token, onChange, copyOf) {
+    this.root = root;
+    this.token = token;
+    this.onChange = onChange;
+    this.shelf = new Shelf(token, onChange, copyOf);
+    /** @type {Map<string, AbortController>} */
+    this.sending = new Map();
+    /** @type {Set<string>} */
+    this.absent = new Set();
+    this.forgotten = new AbortController();
+    this.downloads = 0;
+  }
+
+  get busy() {
+    return this.downloads + this.shelf.writes > 0;
+  }
+
+  /** What the server is told. */
+  get state() {
+    return { unkept: [...this.shelf.unkept], absent: [...this.absent] };
+  }
+
+  /** The files as an edit names them. Past the limit the server refuses them unseen. @param {File[]} chosen @param {number} limit */
+  add(chosen, limit) {
+    const fits = chosen.reduce((total, file) => total + file.size, 0) <= limit;
+    return chosen.map((file) => {
+      const id = randomName();
+      if (fits) this.shelf.add(id, file);
+      return { id, name: file.name, size: file.size };
+    });
+  }
+
+  /** @param {string} id */
+  async supply(id) {
+    if (this.sending.has(id)) return;
+    const stop = new AbortController();
+    this.sending.set(id, stop);
+    const body = await this.shelf.get(id);
+    if (await isReadable(body))
+      await transfer(new URL(`files/${id}`, this.root), this.token, { method: "PUT", body, signal: stop.signal });
+    else this.absent.add(id);
+    this.sending.delete(id);
+    this.onChange();
+  }
+
+  /** Whether the server still had the file. @param {number} number @param {string} name */
+  async download(number, name) {
+    const [url, { signal }] = [new URL(`downloads/${number}`, this.root), this.forgotten];
+    this.downloads++;
+    const answer = await transfer(url, this.token, { signal });
+    if (answer?.ok) saveAs(answer.body, name);
+    this.downloads--;
+    this.onChange();
+    transfer(url, this.token, { method: "DELETE", signal });
+    return answer?.ok ?? true;
+  }
+
+  /** @param {() => string[]} wanted */
+  keepOnly(wanted) {
+    for (const [id, stop] of this.sending) if (!wanted().includes(id)) stop.abort();
+    this.shelf.keepOnly(wanted);
+  }
+
+  /** @param {string} successor the tab's new token */
+  forget(successor) {
+    for (const stop of [this.forgotten, ...this.sending.values()]) stop.abort();
+    return this.shelf.clear(successor);
+  }
+}

@@ -1,0 +1,260 @@
+"""All that a visitor has done, as one frozen value. The browser keeps it, and a project file stores it."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal, get_args
+
+import msgspec
+
+from core import InputError, Settings
+from core.words import listing
+
+VERSION = 1
+UPLOAD = "upload"
+MOST_PINS = 4
+Page = Literal["playground", "data", "evaluate", "explain", "predict", "learn"]
+PAGES: tuple[Page, ...] = get_args(Page)
+
+
+@dataclass(frozen=True)
+class File:
+    """Bytes that the browser holds under `id`, or one member of them if they are a project file."""
+
+    id: str
+    name: str
+    size: int
+    member: str = ""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The user's corrections to how one sheet is read. They are `read_table`'s keywords."""
+
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    header_row: int | None = None
+    types: dict[str, str] = field(default_factory=dict)
+    missing: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class TableKey:
+    files: tuple[File, ...]
+    options: str
+
+
+@dataclass(frozen=True)
+class Source:
+    """Files to stack, and how to read them."""
+
+    files: tuple[File, ...]
+    sheet: str = ""  # "" is the one that the reader picks
+    usual_sheet: str = ""  # its name, once another has been chosen
+    readings: dict[str, Reading] = field(default_factory=dict)  # by sheet
+
+    @property
+    def name(self) -> str:
+        return listing((file.name for file in self.files), 2)
+
+    @property
+    def reading(self) -> Reading:
+        return self.readings.get(self.sheet, Reading())
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return vars(self.reading) | {"sheet": self.sheet or None}
+
+    @property
+    def key(self) -> TableKey:
+        return TableKey(self.files, json.dumps(self.options, sort_keys=True))
+
+    def read_with(self, **corrections: Any) -> "Source":
+        return replace(self, readings=self.readings | {self.sheet: replace(self.reading, **corrections)})
+
+
+@dataclass(frozen=True)
+class Study:
+    """The work on one table. A suggestion is made once, and fills only what has not been chosen."""
+
+    suggested: Settings
+    chosen: dict[str, Any] = field(default_factory=dict)  # any setting but the features
+    ticks: dict[str, bool] = field(default_factory=dict)  # features that the user put in or left out
+    pins: tuple[Settings, ...] = ()
+    case: dict[str, str] = field(default_factory=dict)  # the one-case form as typed, by feature
+    classes: dict[str, dict[str, Any]] = field(default_factory=dict)  # chosen for earlier targets, by target
+    epoch: int | None = None  # on screen; None is the last
+    columns: dict[str, str] = field(default_factory=dict)  # an upload's names and kinds, to follow them by
+
+    def __post_init__(self) -> None:
+        if len(self.pins) > MOST_PINS or any(pin.dataset != self.settings.dataset for pin in self.pins):
+            raise InputError("The pins do not belong to their dataset.")
+
+    @cached_property
+    def settings(self) -> Settings:
+        settings = self.suggested.but(**self.chosen)
+        names = [name for name in self.suggested.features or () if name not in self.ticks]
+        names += [name for name, on in self.ticks.items() if on]
+        return with_features(settings, [name for name in names if name != settings.target])
+
+    def choosing(self, **changes: Any) -> "Study":
+        checked = self.suggested.but(**changes)
+        return replace(self, chosen=self.chosen | {name: getattr(checked, name) for name in changes})
+
+    def ticking(self, ticks: dict[str, bool]) -> "Study":
+        return replace(self, ticks={name: on for name, on in self.ticks.items() if name not in ticks} | ticks)
+
+
+def with_features(settings: Settings, names: list[str]) -> Settings:
+    return settings.but(features=names, interactions=[p for p in settings.interactions if set(p) <= set(names)])
+
+
+@dataclass(frozen=True)
+class Upload:
+    source: Source
+    studies: dict[str, Study]  # by sheet
+
+    def __post_init__(self) -> None:
+        if self.source.sheet not in self.studies or any(s.settings.dataset != UPLOAD for s in self.studies.values()):
+            raise InputError("The upload's choices are missing.")
+
+
+@dataclass(frozen=True)
+class Refused:
+    """An upload that could not be used. It stays, so that its reading can be corrected."""
+
+    source: Source
+    reason: str
+
+
+@dataclass(frozen=True)
+class SavedModel:
+    file: File
+    used_on: tuple[str, ...] = ()  # the datasets whose Predict page uses it
+    case: dict[str, str] = field(default_factory=dict)  # apart from a study's, which may go into a link
+
+
+@dataclass(frozen=True)
+class Rejection:
+    text: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class View:
+    page: Page = "playground"
+    lesson: int = 1
+    present: bool = False
+    knobs: dict[str, dict[str, str]] = field(default_factory=dict)  # tabs, folds and lesson controls, by place
+    rejected: dict[str, Rejection] = field(default_factory=dict)  # what stands in a setting's box, unused
+    dialog: str = ""
+    stopped: str = ""  # the name of a job
+    allowed: tuple[str, ...] = ()  # long jobs that the user agreed to
+
+    @property
+    def place(self) -> str:
+        return f"lesson {self.lesson}" if self.page == "learn" else self.page
+
+
+@dataclass(frozen=True)
+class Note:
+    kind: Literal["info", "warning", "error"]
+    text: str
+    cause: str = ""  # the kind of edit that it answers
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """What an edit replaced. `work` holds only the `parts` that it changed."""
+
+    what: str
+    parts: tuple[Literal["dataset", "studies", "upload", "second", "saved", "carried"], ...]
+    work: "Work"
+
+
+@dataclass(frozen=True)
+class Work:
+    dataset: str
+    version: int = VERSION
+    studies: dict[str, Study] = field(default_factory=dict)  # by dataset; an upload holds its own
+    upload: Upload | None = None
+    refused: Refused | None = None
+    second: Source | None = None  # the file to score
+    saved: SavedModel | None = None
+    carried: dict[str, File] = field(default_factory=dict)  # class files that came in a project, by dataset
+    view: View = View()
+    notes: tuple[Note, ...] = ()
+    past: tuple[Earlier, ...] = ()
+    undone: tuple[Earlier, ...] = ()
+
+    @property
+    def study(self) -> Study:
+        if self.dataset == UPLOAD and self.upload:
+            return self.upload.studies[self.upload.source.sheet]
+        return self.studies[self.dataset]
+
+    def with_study(self, study: Study) -> "Work":
+        if self.dataset == UPLOAD and self.upload:
+            studies = self.upload.studies | {self.upload.source.sheet: study}
+            return replace(self, upload=replace(self.upload, studies=studies))
+        return replace(self, studies=self.studies | {self.dataset: study})
+
+    def showing(self, **changes: Any) -> "Work":
+        return replace(self, view=replace(self.view, **changes))
+
+    def noting(self, *notes: Note) -> "Work":
+        return replace(self, notes=(*self.notes, *notes))
+
+    def using_saved(self, on: bool) -> "Work":
+        if self.saved is None:
+            return self
+        others = [key for key in self.saved.used_on if key != self.dataset]
+        return replace(self, saved=replace(self.saved, used_on=(*others, *[self.dataset] * on)))
+
+    @property
+    def sources(self) -> list[Source]:
+        found = [part.source for part in (self.upload, self.refused) if part] + [self.second] * bool(self.second)
+        return [*filter(None, found), *(Source((file,)) for file in self.carried.values())]
+
+    @property
+    def files(self) -> list[File]:
+        return [file for source in self.sources for file in source.files] + ([self.saved.file] if self.saved else [])
+
+    def with_files(self, moved: Callable[[File], File]) -> "Work":
+        def source(old: Source) -> Source:
+            return replace(old, files=tuple(map(moved, old.files)))
+
+        return replace(
+            self,
+            upload=self.upload and replace(self.upload, source=source(self.upload.source)),
+            refused=self.refused and replace(self.refused, source=source(self.refused.source)),
+            second=self.second and source(self.second),
+            saved=self.saved and replace(self.saved, file=moved(self.saved.file)),
+            carried={key: moved(file) for key, file in self.carried.items()},
+        )
+
+
+def to_json(work: Work) -> str:
+    return msgspec.json.encode(work).decode()
+
+
+def from_json(text: str | bytes) -> Work:
+    """Checked field by field, since it comes from a browser or a file."""
+    try:
+        version = msgspec.json.decode(text, type=_Versioned).version
+        if version != VERSION:
+            raise InputError(f"It is version {version}, and this Logit Lab reads version {VERSION}. Update Logit Lab.")
+        work = msgspec.json.decode(text, type=Work)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise InputError(f"It is damaged: {str(error)[:200]}.") from None
+    has_study = work.upload if work.dataset == UPLOAD else work.dataset in work.studies
+    if not has_study or any(study.settings.dataset != key for key, study in work.studies.items()):
+        raise InputError("It is damaged: a dataset's choices are missing.")
+    return work
+
+
+@dataclass(frozen=True)
+class _Versioned:
+    version: int

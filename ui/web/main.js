@@ -1,0 +1,21 @@
+// @ts-check
+// The page's script. ui/bridge.py hands every component to `mount`.
+
+import { Session } from "../session/web/session.js";
+import { mountStage } from "../stage/web/stage.js";
+import { mountControl } from "../widgets/web/mount.js";
+
+/** @type {Session | undefined} */
+let pageSession;
+
+/** @param {any} component @param {URL} root the app's address @returns {any} what to do when it leaves the page */
+export function mount({ name, data, parentElement, setStateValue }, root) {
+  const session = (pageSession ??= new Session(root));
+  const fields = () => JSON.parse(new TextDecoder().decode(data));
+  if (name === "stage") return mountStage(parentElement, data, session);
+  if (name === "control") return mountControl(parentElement, fields(), session);
+  if (name === "outbox") session.connect((message) => setStateValue("message", JSON.stringify(message)));
+  if (name === "reply") session.receive(fields());
+  if (name === "request") session.supply(fields().id);
+  if (name === "drawn") session.pageDrawn(fields());
+}

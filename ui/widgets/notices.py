@@ -1,0 +1,44 @@
+"""What the app has to say besides the page: notes on the last edit, and why a part cannot be shown."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from core import InputError
+from core.words import names
+
+from ..session.looking import DismissNotes, StartJob
+from ..session.visitor import Halted, Visitor
+from .controls import button
+from .text import say
+
+
+def notes(me: Visitor) -> None:
+    with st.container(key="notes", gap="xsmall") if me.work.notes else st.empty():
+        for note in me.work.notes:
+            say(note.text, note.kind)
+        if me.work.notes:
+            button("×", DismissNotes(), help="Close these notes")
+
+
+def storage_warning(me: Visitor) -> None:
+    unkept = list(dict.fromkeys(file.name for file in me.work.files if file.id in me.browser.unkept))
+    if me.browser.keeps_work and not unkept:
+        st.empty()
+        return
+    what = names(unkept) if me.browser.keeps_work else "your work"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        say(f"This browser will not store {what}, so a reload may lose it. A project file keeps everything.", "warning")
+
+
+@contextmanager
+def or_the_reason() -> Iterator[None]:
+    """Shows why the block could not finish, and goes on with the rest of the page."""
+    try:
+        yield
+    except InputError as error:
+        say(str(error), "error")
+    except Halted as halt:
+        say(str(halt), "info")
+        button(halt.button, StartJob(halt.job.name), primary=True)

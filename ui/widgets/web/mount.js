@@ -1,0 +1,56 @@
+// @ts-check
+// Puts the controls of ui/widgets/controls.py on the page.
+
+import { house } from "../../web/homes.js";
+import { pageHeader } from "../../web/streamlit_private.js";
+import { Button, Choices, CloseButton, ForgetButton, Link, StopButton, Switch } from "./buttons.js";
+import { NumberField, Range, TextField } from "./fields.js";
+import { FileBox, NumbersForm, PasteForm } from "./forms.js";
+import { Picker } from "./picker.js";
+
+/** @type {Record<string, typeof import("./control.js").Control>} */
+const CONTROLS = {
+  button: Button,
+  stop: StopButton,
+  forget: ForgetButton,
+  close: CloseButton,
+  link: Link,
+  switch: Switch,
+  choices: Choices,
+  number: NumberField,
+  date: TextField,
+  slider: Range,
+  picker: Picker,
+  files: FileBox,
+  paste: PasteForm,
+  form: NumbersForm,
+};
+
+/** Kept by name, so that what is being typed outlives a redrawing. @type {Map<string, import("./control.js").Control>} */
+const controls = new Map();
+
+/** @param {HTMLElement} parent @param {any} spec @param {import("./control.js").Session} session */
+export function mountControl(parent, spec, session) {
+  const control = controls.get(spec.name) ?? new CONTROLS[spec.kind](spec, session);
+  if (!controls.has(spec.name)) session.listeners.add((number) => control.root.isConnected && control.settle(number));
+  controls.set(spec.name, control);
+  control.update(spec);
+  const header = spec.style === "links" && pageHeader();
+  if (!header) return parent.isConnected ? house(control.root, parent) : undefined;
+  if (control.root.parentNode !== header) header.append(control.root);
+}
+
+// A redrawing can move a button between the press and the release. The click still belongs to what was pressed.
+addEventListener(
+  "pointerdown",
+  (down) => {
+    const pressed = /** @type {Element} */ (down.target).closest(".ll-control :is(button, a, label, [role=option])");
+    if (!(pressed instanceof HTMLElement) || down.button || down.pointerType !== "mouse") return;
+    const released = (/** @type {PointerEvent} */ up) => {
+      const still = Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY) < 5;
+      if (still && !pressed.contains(/** @type {Node} */ (up.target))) pressed.click();
+    };
+    addEventListener("pointerup", released, { once: true, capture: true });
+  },
+  true,
+);
