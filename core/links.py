@@ -11,6 +11,7 @@ from .tables.spelling import number_label
 from .words import quoted
 
 Query = dict[str, list[str]]
+VERSION = 2  # a link that names none is version 1
 ALWAYS = ("dataset", "learning_rate", "epochs")
 SWITCH = {"1": True, "true": True, "on": True, "0": False, "false": False, "off": False}
 

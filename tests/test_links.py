@@ -1,16 +1,19 @@
 """A link holds what is on screen, and keeps its meaning."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from helpers import CASES, ROOT
 from tab import Tab
 
+from core.datasets.library import built_in, link_presets
 from core.links import decode, encode, from_query, to_query
 from core.settings import DEFAULTS
 from pages.learn import OpenInPlayground, OpenLesson
 from ui.session.address import Navigate
+from ui.session.catalogue import catalogue
 from ui.session.choices import ChooseReference, ChooseTarget, OpenDataset, Set, Tick
 from ui.session.looking import Go, SetEpoch, Turn
 from ui.session.playing import Pin
@@ -24,11 +27,22 @@ STORED = [
 
 
 @pytest.mark.parametrize(("link", "weights"), STORED)
-def test_stored_links_train_the_same_run(link, weights):
+def test_stored_links_train_the_same_run_whatever_the_presets_become(link, weights, monkeypatch):
+    for key, dataset in catalogue().items():
+        improved = dataset.settings.but(learning_rate=0.0123, epochs=9, seed=8, size=50, features=[])
+        monkeypatch.setitem(catalogue(), key, replace(dataset, settings=improved))
     tab = Tab().do(Navigate(f"?{link}"))
     assert tab.notes == ""
     np.testing.assert_allclose(my_run(tab.me).weights, weights, atol=1e-7)
     assert Tab().do(Navigate(tab.address)).settings == tab.settings
+
+
+def test_every_dataset_has_frozen_settings_for_links():
+    assert link_presets().keys() == built_in().keys()
+
+
+def test_a_link_from_a_later_release_says_so():
+    assert "newer Logit Lab" in Tab().do(Navigate("?v=99&dataset=iris")).notes
 
 
 @pytest.mark.parametrize(
@@ -55,7 +69,7 @@ def test_a_link_opens_what_the_sender_sees(edits):
 
 def test_a_link_says_nothing_of_an_upload_or_of_a_saved_model():
     tab = Tab().upload(CASES / "na_is_a_place.csv").do(Tick("age", False), ChooseReference("region", "NA"), Pin())
-    assert tab.do(Go("predict"), FillIn("dose", "0.777")).address.count("&") == 2  # the dataset, rate and epochs
+    assert tab.do(Go("predict"), FillIn("dose", "0.777")).address.count("&") == 3  # the dataset, rate and epochs
     tab.upload(ROOT / "tests" / "stored" / "model_v1.json", box="model").do(OpenDataset("iris"))
     tab.upload(ROOT / "tests" / "stored" / "model_v1.json", box="model").do(FillIn("dose", "0.777"))
     assert "dose" not in tab.address

@@ -51,6 +51,13 @@ def built_in() -> dict[str, Dataset]:
     return found
 
 
+@cache
+def link_presets() -> dict[str, Settings]:
+    """What links leave unsaid about each built-in dataset. Unlike the presets themselves, these never change."""
+    frozen = tomllib.loads((FOLDER / "link_presets.toml").read_text("utf-8"))
+    return {key: Settings(key, **frozen["defaults"] | own) for key, own in frozen["datasets"].items()}
+
+
 @lru_cache(maxsize=64)
 def _generated(settings: Settings) -> Table:
     return read_table(pd.DataFrame(GENERATORS[settings.dataset](settings, for_made_up_data())))

@@ -5,7 +5,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from core import InputError, Settings
-from core.links import Query, decode, encode, from_query, to_query, value_of
+from core.datasets.library import link_presets
+from core.links import VERSION, Query, decode, encode, from_query, to_query, value_of
 from core.rules import Rule
 from core.settings import RULES
 from core.words import quoted
@@ -21,6 +22,7 @@ from .work import MOST_PINS, PAGES, UPLOAD, Note, Study, Work, with_features
 KNOB = "view."
 OPENS_UNNAMED = "breast_cancer"  # the dataset of a link that has settings but names none
 OWN_RULES = {
+    "v": Rule("view", "The version", "whole", 1, 1_000_000),
     "lesson": Rule("view", "The lesson", "whole", 1, 99),
     "present": Rule("view", "Presentation mode", "switch"),
     "epoch": Rule("view", "The epoch", "whole", 0, 10**9),
@@ -31,7 +33,7 @@ NO_UPLOAD = "This link was made for an upload, and links never hold data. Upload
 def address_of(work: Work) -> str:
     """Relative to the app's own. It holds what is on screen, and nothing of an upload's cells or columns."""
     view = work.view
-    query: Query = {}
+    query: Query = {"v": [str(VERSION)]}
     query |= {"lesson": [str(view.lesson)]} if view.page == "learn" else _study_query(work)
     query |= {"present": ["1"]} if view.present else {}
     query |= {KNOB + name: [text] for name, text in sorted(view.knobs.get(view.place, {}).items())}
@@ -53,6 +55,8 @@ def _study_query(work: Work) -> Query:
 def _base(work: Work) -> Settings:
     """What a link means by the settings that it leaves out."""
     key = work.dataset
+    if key in link_presets():
+        return link_presets()[key]
     return catalogue()[key].settings if key in catalogue() else work.study.suggested
 
 
@@ -68,6 +72,8 @@ class Navigate(Edit, frozen=True):
         query = decode(parts.query)
         own, problems = _own_values(query)
         work = me.work.showing(page=page, dialog="")
+        if own.get("v", 1) > VERSION:
+            problems.append("This link comes from a newer Logit Lab, so parts of it may be misread. Update Logit Lab.")
         if own or query.keys() & {*RULES, "pin", "case"} or any(name.startswith(KNOB) for name in query):
             work = work.showing(lesson=own.get("lesson", work.view.lesson), present=own.get("present", False))
             knobs = {name.removeprefix(KNOB): texts[-1] for name, texts in query.items() if name.startswith(KNOB)}
