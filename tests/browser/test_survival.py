@@ -2,8 +2,10 @@
 
 import shutil
 
+import pytest
 from driver import Visit
 from helpers import CASES, ROOT, case
+from playwright.sync_api import expect
 
 from benchmarks.servers import free_port, logit_lab, serving
 from core import fit
@@ -96,6 +98,29 @@ def test_a_closed_tabs_files_go_after_an_hour_and_a_sleeping_tabs_stay(visit):
         assert Visit(None, asleep.url, page=later).open("learn").page.evaluate(STORED_FILES) == files
     asleep.page.reload()
     asleep.wait().shows("clean.csv: 40 rows")
+
+
+@pytest.mark.parametrize(("fault", "named"), [(NO_DATABASE, "“clean.csv”"), (NO_STORAGE, "your work")])
+def test_a_browser_that_stores_nothing_says_so_and_offers_the_project(visit, fault, named):
+    app = visit()
+    app.page.add_init_script(fault)
+    app.open("data").upload(CASES / "clean.csv").shows(f"will not store {named}").click("age", "checkbox")
+    project = app.download("Save the project file")
+    elsewhere = visit("data").upload(project).shows("clean.csv: 40 rows")
+    elsewhere.page.reload()
+    expect(elsewhere.wait().page.get_by_role("checkbox", name="age")).not_to_be_checked()
+    assert "will not store" not in elsewhere.main.inner_text()
+
+
+def test_a_project_can_be_dropped_on_the_uploader(visit):
+    app = visit("data")
+    data = list((ROOT / "tests" / "stored" / "project_v1.logitlab").read_bytes())
+    dropped = app.page.evaluate_handle(
+        "(data) => { const t = new DataTransfer(); t.items.add(new File([new Uint8Array(data)], 'p')); return t; }",
+        data,
+    )
+    app.page.get_by_text("or drop it here").dispatch_event("drop", {"dataTransfer": dropped})
+    app.shows("37.53%").go("Playground").at_epoch(30).shows("Pin 1: learning rate 0.05")
 
 
 def test_an_upload_named_like_a_class_file_stays_the_upload(visit, tmp_path):

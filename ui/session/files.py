@@ -10,8 +10,10 @@ from core.rules import Rule
 from core.words import quoted
 
 from .adoption import adopt, adopted
+from .archive import is_project
 from .choices import change
 from .edit import Edit
+from .project import opened_project
 from .results import saved_model
 from .typed import typed_number
 from .undo import replacing
@@ -25,7 +27,7 @@ HEADER_ROW = Rule("view", "The header row", "whole", 0, 10_000)
 
 
 class Receive(Edit, frozen=True):
-    """Files chosen or pasted in one of the boxes."""
+    """Files chosen or pasted in one of the boxes. Any of the boxes takes a project."""
 
     box: Box
     files: tuple[File, ...] = ()
@@ -34,6 +36,10 @@ class Receive(Edit, frozen=True):
         source = Source(self.files)
         try:
             check_bytes(sum(file.size for file in self.files))
+            if is_project(me.content(self.files[0])):
+                if len(self.files) > 1:
+                    raise InputError("A project must be chosen alone.")
+                return opened_project(me, self.files[0])
             if self.box == "model":
                 return _with_model(me, self.files[0])
         except InputError as error:

@@ -14,6 +14,7 @@ from core.rules import Stage
 from core.types import Progress
 from core.words import count, quoted
 
+from .archive import member_of
 from .cache import Arrival, Cache, Job, Kind
 from .catalogue import catalogue
 from .usable import usable
@@ -183,4 +184,4 @@ class Visitor:
                     progress(arrival.received / max(file.size, 1))
             self.cache.awaited.pop(file.id, None)
             data = self.cache.files[file.id] = arrival.data
-        return data
+        return member_of(data, file.member) if file.member else data

@@ -9,6 +9,7 @@ from core import InputError
 from core.words import names
 
 from ..session.looking import DismissNotes, StartJob
+from ..session.project import SaveProject
 from ..session.visitor import Halted, Visitor
 from .controls import button
 from .text import say
@@ -30,6 +31,7 @@ def storage_warning(me: Visitor) -> None:
     what = names(unkept) if me.browser.keeps_work else "your work"
     with st.container(horizontal=True, vertical_alignment="center"):
         say(f"This browser will not store {what}, so a reload may lose it. A project file keeps everything.", "warning")
+        button("Save the project file", SaveProject(), primary=True)
 
 
 @contextmanager

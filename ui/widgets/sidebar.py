@@ -8,6 +8,7 @@ from core.prepare.suggest import unsuitable
 
 from ..session.choices import ClearFeatures, Include, OpenDataset, Reset, Tick
 from ..session.looking import OpenDialog, Present
+from ..session.project import SaveProject
 from ..session.undo import Redo, Undo, last_step
 from ..session.visitor import Visitor
 from .bound import fold, ladder, setting
@@ -63,6 +64,7 @@ def footer(me: Visitor) -> None:
         if me.view.page != "learn":
             button("Reset", Reset(), help="Returns this dataset to its first settings. Undo brings yours back.")
         if not me.view.present:
+            button("Save project", SaveProject(), help="One file with your data and every choice. Data opens it.")
             control("forget", "Forget my data", None, "content", help=FORGETTING)
         if me.work.undone:
             button("Redo", Redo())
