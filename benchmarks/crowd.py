@@ -1,11 +1,13 @@
 """A class on one server: visitors who speak Streamlit's websocket protocol, over loopback only."""
 
 import asyncio
+import json
 import os
 import random
+import secrets
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -26,39 +28,55 @@ FORGOTTEN_AFTER = 170  # Streamlit keeps a visitor for 120 s, and the server tid
 
 
 class Visitor:
-    def __init__(self, socket: ClientConnection, query: str = "", page: str = "") -> None:
-        self.socket, self.query, self.page, self.session = socket, query, page, ""
-        self.widgets: dict[str, str] = {}
-        self.text, self.errors = "", 0
+    """On Logit Lab it keeps the work and numbers its edits, as the page's script does."""
 
-    async def receive(self) -> ForwardMsg:
-        return ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(decode=False), 180))
+    def __init__(self, socket: ClientConnection, query: str = "") -> None:
+        self.socket, self.query, self.tab = socket, query, secrets.token_hex(16)
+        self.widgets: dict[str, str] = {}
+        self.reply: dict[str, Any] = {}
+        self.text, self.errors = "", 0
+        self.supply: Callable[[], object] = lambda: None
 
     async def run(self, *states: WidgetState) -> float:
         """Seconds from the request to the end of the page. A page with an error, or with no chart, is counted."""
         request = BackMsg()
-        request.rerun_script.query_string, request.rerun_script.page_name = self.query, self.page
+        request.rerun_script.query_string = self.query
         request.rerun_script.widget_states.widgets.extend(states)
         started, kinds, self.text = time.perf_counter(), set(), ""
         await self.socket.send(request.SerializeToString())
         while True:
-            message = await self.receive()
-            element = message.delta.new_element
-            kind = element.WhichOneof("type")
-            kinds.add(kind)
-            self.text += element.html.body
-            if kind in ("number_input", "file_uploader"):
-                self.widgets[getattr(element, kind).label] = getattr(element, kind).id
-            self.session = message.new_session.initialize.session_id or self.session
-            self.query = message.page_info_changed.query_string or self.query
+            message = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(decode=False), 180))
+            kinds.add(self._note(message.delta.new_element))
             if message.HasField("script_finished") and message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
-                self.errors += (
-                    "exception" in kinds or "ll-error" in self.text or not kinds & {"plotly_chart", "bidi_component"}
-                )
+                self.errors += "exception" in kinds or "ll-error" in self.text or not kinds & {"plotly_chart", "stage"}
                 return time.perf_counter() - started
 
+    def _note(self, element: Any) -> str:
+        """Takes what it needs from one element of the page, and returns its kind."""
+        kind = element.bidi_component.component_name or element.WhichOneof("type")
+        self.text += element.html.body
+        if kind == "number_input":
+            self.widgets[element.number_input.label] = element.number_input.id
+        elif kind == "outbox":
+            self.widgets[kind] = element.bidi_component.id
+        elif kind == "reply":
+            self.reply = json.loads(element.bidi_component.bytes)
+        elif kind == "request":
+            self.supply()
+        return str(kind)
+
+    async def edit(self, **edit: Any) -> float:
+        number = self.reply["number"]
+        message = {"tab": self.tab, "line": self.tab, "serial": number, "number": number, "work": self.reply["work"]}
+        text = json.dumps(message | {"edits": [{"number": number + 1, "edit": edit}]})
+        return await self.run(WidgetState(id=self.widgets["outbox"], json_value=json.dumps({"message": text})))
+
     async def retrain(self, rate: float) -> float:
-        return await self.run(WidgetState(id=self.widgets["Learning rate"], double_value=rate))
+        if not self.reply:
+            return await self.run(WidgetState(id=self.widgets["Learning rate"], double_value=rate))
+        wait = await self.edit(do="Set", name="learning_rate", value=f"{rate:.6f}")
+        self.errors += f"learning_rate={float(f'{rate:.6f}')}" not in self.reply["address"]
+        return wait
 
 
 def _connect(server: Server) -> Any:
@@ -107,25 +125,13 @@ def classroom() -> Iterator[Result]:
 
 async def _upload_and_leave(server: Server, data: bytes) -> None:
     async with _connect(server) as socket:
-        visitor = Visitor(socket, page="data")
+        visitor = Visitor(socket)
         await visitor.run()
-        ask = BackMsg()
-        ask.file_urls_request.session_id, ask.file_urls_request.request_id = visitor.session, "1"
-        ask.file_urls_request.file_names.append("mine.csv")
-        await socket.send(ask.SerializeToString())
-        while not (urls := (await visitor.receive()).file_urls_response.file_urls):
-            continue
+        await visitor.edit(do="Go", value="data")
         with requests.Session() as http:
             http.trust_env = False
-            token = str(http.get(f"{server.url}/_stcore/health").cookies["_streamlit_xsrf"])
-            http.put(
-                server.url + urls[0].upload_url, files={"file": ("mine.csv", data)}, headers={"X-Xsrftoken": token}
-            ).raise_for_status()
-        state = WidgetState(id=visitor.widgets["Upload your own table"])
-        state.file_uploader_state_value.uploaded_file_info.add(
-            file_id=urls[0].file_id, name="mine.csv", file_urls=urls[0]
-        )
-        await visitor.run(state)
+            visitor.supply = lambda: http.put(f"{server.url}/files/a", data, headers={"X-Logitlab-Tab": visitor.tab})
+            await visitor.edit(do="Receive", box="upload", files=[{"id": "a", "name": "mine.csv", "size": len(data)}])
         if "Your upload" not in visitor.text:
             raise RuntimeError("The upload was not taken.")
 

@@ -38,7 +38,7 @@ FRAME_RATE = """(slider, playing) => new Promise((done) => {
   };
   requestAnimationFrame(tick);
 })"""
-DONE = "[data-test-script-state=notRunning]"
+DONE = "html:not([data-busy]) [data-test-script-state=notRunning]"
 
 
 def _page(browser: Browser) -> Page:
@@ -117,11 +117,11 @@ def _frame_rates(page: Page, size: str) -> Iterator[Result]:
     yield rate("Scrubbing in 3D", slider)
     page.get_by_text("Map", exact=True).click()
     _settle(page)
-    page.get_by_text("Sweep rates").click()
+    page.get_by_role("switch", name="Sweep rates").click()
     page.get_by_role("slider", name="Learning rate", exact=True).wait_for()
     _settle(page)
     yield rate("Sweep dragging", slider)
-    page.get_by_text("Sweep rates").click()
+    page.get_by_role("switch", name="Sweep rates").click()
     _settle(page)
     go("Evaluate")
     yield rate("Threshold dragging", slider)
@@ -192,9 +192,6 @@ Step = Callable[[str, Callable[[], object], str], None]
 
 
 def _download(page: Page, name: str) -> None:
-    prepare = page.get_by_role("button", name=name.replace("Download", "Prepare"))
-    if name.startswith("Download") and prepare.count():
-        prepare.click()
     with page.expect_download() as download:
         page.get_by_role("button", name=name, exact=True).click()
     download.value.path()
@@ -207,6 +204,8 @@ def _to_download(page: Page, path: Path, step: Step) -> None:
 
 
 def _other_pages(page: Page, step: Step) -> None:
+    step("Save project", lambda: _download(page, "Save project"), "Take the model away")
+    step("Reload", page.reload, "Take the model away")
     step("Workbook with formulas", lambda: _download(page, "Workbook with formulas"), "Take the model away")
     for name, click, sign in (
         ("Evaluate page", "Evaluate", "ROC curve"),
