@@ -14,6 +14,10 @@ from ui.widgets.text import bullets, say
 from ui.widgets.uploads import file_box, paste_box, reading_options, table_if_readable
 
 KINDS = "CSV and other text, Excel, ODS, Parquet, or a saved project. Several files with the same columns are stacked."
+KEPT = (
+    "This tab keeps your file in this browser. An hour after the tab closes, the file is due to be cleared, which "
+    "happens as soon as Logit Lab is open here. Forget my data clears it now; Save project keeps your work."
+)
 
 
 def show(me: Visitor) -> None:
@@ -88,3 +92,4 @@ def _import_report(me: Visitor) -> None:
     bullets(notes or ["The file was read as it stands: nothing was skipped, converted or renamed."])
     if not me.work.refused:
         reading_options(me, "upload")
+    say(KEPT, "small")

@@ -8,9 +8,11 @@ import pytest
 from helpers import CASES
 from tab import Tab
 
-from ui.session.choices import ChooseReference, ChooseTarget, Set, Tick
+from ui.session.choices import ChooseReference, ChooseTarget, OpenDataset, Set, Tick
 from ui.session.files import AdoptWithTarget, Correct, MarkMissing, Retype
-from ui.session.playing import Pin
+from ui.session.playing import Pin, StartAt
+from ui.session.results import my_run
+from ui.widgets.run_stage import stage_of
 
 
 def patients(seed=1, rows=80):
@@ -88,7 +90,9 @@ def test_another_target_leaves_what_was_unticked(tab):
 
 
 def test_another_target_leaves_a_built_in_datasets_features(tab):
-    assert tab.do(ChooseTarget("mean radius")).settings.features == ("mean texture",)
+    before = tab.do(OpenDataset("sea_lions")).settings
+    assert tab.do(ChooseTarget("body_length_cm")).settings.features == ("skull_length_mm",)
+    assert tab.do(ChooseTarget("sex")).settings == before
 
 
 def test_a_new_version_keeps_types_marks_and_choices(tab):
@@ -144,3 +148,10 @@ def test_a_refused_file_replaces_nothing_until_it_is_corrected(tab):
     assert (tab.me.dataset.title, "only one class" in tab.me.work.refused.reason) == ("clean.csv", True)
     tab.do(AdoptWithTarget("smoker"))
     assert (tab.me.dataset.title, tab.settings.target, tab.me.work.refused) == ("mine.csv", "smoker", None)
+
+
+def test_a_pin_that_no_longer_fits_hides_neither_the_run_nor_the_other_pins(tab):
+    tab.upload(csv(patients())).do(Pin(), StartAt((1, 1)), Pin(), MarkMissing("ward", "west"))
+    stage = stage_of(tab.me, my_run(tab.me))
+    assert [trace["name"][:5] for trace in stage.panels[1].data if trace["name"].startswith("Pin")] == ["Pin 1"]
+    assert "Pin 2 is not shown" in stage.footer[-1]

@@ -8,7 +8,7 @@ import pytest
 from helpers import CASES, ROOT
 from tab import Tab
 
-from core.datasets.library import built_in, link_presets
+from core.datasets.library import built_in, from_folder, link_presets
 from core.links import decode, encode, from_query, to_query
 from core.settings import DEFAULTS
 from pages.learn import OpenInPlayground, OpenLesson
@@ -120,3 +120,10 @@ def test_bad_values_in_a_link_fall_back_one_by_one():
         decode("epochs=1e9&learning_rate=nan&summed=maybe&seed=5&interactions=a&utm=x"), DEFAULTS
     )
     assert (settings, len(problems)) == (DEFAULTS.but(seed=5), 4)
+
+
+def test_a_version_1_link_to_another_target_of_a_class_file(tmp_path, monkeypatch):
+    (tmp_path / "week1.csv").write_text("x,side,cured\n" + "1,left,yes\n2,right,no\n3,left,no\n4,right,yes\n" * 5)
+    monkeypatch.setitem(catalogue(), *next(from_folder(tmp_path)))
+    tab = Tab().do(Navigate("?dataset=class/week1.csv&target=side&features=x&features=cured"))
+    assert (tab.notes, tab.me.setup.problem.outcome.positive) == ("", ("right",))

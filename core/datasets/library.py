@@ -82,9 +82,8 @@ def from_folder(folder: Path) -> Iterator[tuple[str, Dataset | InputError]]:
 def first_choices(table: Table, settings: Settings) -> Settings:
     """Features and a learning rate that suit this table and target."""
     column = table[settings.target or ""]
-    outcome = outcome_of(column, settings.positive, settings.cut)
-    features = suggest_features(table, column.name, outcome.read(column), settings.fill_missing).features
-    settings = settings.but(positive=outcome.positive)
+    y = outcome_of(column, settings.positive, settings.cut).read(column)
+    features = suggest_features(table, column.name, y, settings.fill_missing).features
     settings = settings.but(features=[name for name in features if not table[name].doubt], interactions=(), start=())
     epochs = 500 if len(table) <= 50_000 else 100
     return settings.but(learning_rate=set_up(table, settings).safe_rate(settings), epochs=epochs)

@@ -141,3 +141,29 @@ def test_sharing_a_folder_with_a_class(visit, tmp_path):
         assert (link.startswith(address), address in server.output(), "broken.csv" in server.output()) == (True,) * 3
         visit(link.removeprefix(f"{address}/"), server.url).at_epoch(60).shows("geheilt = ja")
         assert [answer(server.port, "/", host).status for host in ("lectern.test", "other.example")] == [200, 400]
+
+
+def test_a_link_holds_the_tab_the_costs_and_a_lessons_controls(visit):
+    app = visit("data").upload(CASES / "clean.csv").go("Learn")
+    app.main.get_by_role("slider", name="w").fill("17")
+    seen = app.press("The odds are multiplied by the same number").shows("w 0.70").main.inner_text()
+    other = visit(shared_link(app).split("/", 3)[3])
+    assert other.main.inner_text() == seen
+    other.go("Evaluate").type("Cost of a false negative", 5000).press("Calibration")
+    third = visit(other.page.url.split("/", 3)[3]).shows("diagonal").click("Threshold", "tab")
+    expect(third.field("Cost of a false negative")).to_have_value("5000")
+
+
+def test_back_restores_the_epoch_and_a_new_page_opens_at_its_top(visit):
+    app = visit()
+    scrubber = app.page.get_by_role("slider", name="Epoch", exact=True)
+    scrubber.fill("37")
+    app.click("Along z", "radio")
+    scrubber.fill("90")
+    app.go("Data").main.evaluate("main => main.scrollTo(0, 300)")
+    assert app.go("Learn").main.evaluate("main => main.scrollTop") == 0
+    assert app.click("Next lesson").main.evaluate("main => main.scrollTop") == 0
+    app.page.evaluate("history.go(-3)")
+    app.at_epoch(90).page.go_back()
+    app.at_epoch(37).shows("On the line").page.go_forward()
+    app.at_epoch(90).shows("z, the log-odds")

@@ -1,5 +1,6 @@
 import io
 
+import numpy as np
 import pandas as pd
 import pytest
 from helpers import CASES, HOSTILE, case, hostile_frame
@@ -9,8 +10,25 @@ from core import fit, read_table, train
 from core.prepare.suggest import suggest_target
 
 
-def test_titanic_from_upload_to_download(visit, reference):
-    training, second = reference / "titanic_train.csv", reference / "titanic_test.csv"
+def made_up_voyage(folder):
+    """Files shaped like the Titanic's, for a machine that does not have those."""
+    random, rows = np.random.default_rng(1), 891 + 418
+    frame = pd.DataFrame({"PassengerId": range(1, rows + 1), "Survived": 0, "Pclass": random.integers(1, 4, rows)})
+    frame["Name"] = [f'Passenger, no. "{row}"' for row in range(rows)]
+    frame["Sex"], frame["Age"] = random.choice(["male", "female"], rows), random.integers(1, 80, rows)
+    frame["SibSp"], frame["Parch"] = random.integers(0, 4, (2, rows))
+    frame["Fare"], frame["Embarked"] = random.exponential(30, rows).round(4), random.choice(list("SCQ"), rows)
+    frame["Survived"] = (random.random(rows) < np.where(frame.Sex == "female", 0.7, 0.2)).astype(int)
+    frame["Age"] = frame.Age.where((frame.index % 5 > 0) | (frame.index > 890))
+    frame[:891].to_csv(folder / "titanic_train.csv", index=False)
+    frame[891:].drop(columns="Survived").to_csv(folder / "titanic_test.csv", index=False)
+    return folder
+
+
+@pytest.mark.parametrize("published", [False, True], ids=["made up", "published"])
+def test_titanic_from_upload_to_download(visit, published, request, tmp_path):
+    folder = request.getfixturevalue("reference") if published else made_up_voyage(tmp_path)
+    training, second = folder / "titanic_train.csv", folder / "titanic_test.csv"
     app = visit("data").upload(training).shows("891 rows").shows("Left out 179 incomplete rows")
     app.main.get_by_text("Fare", exact=True).first.click()
     app.wait().go("Playground").type("Learning rate", 0.05)
@@ -28,7 +46,8 @@ def test_titanic_from_upload_to_download(visit, reference):
     assert not any(word in app.page.url for word in ("Survived", "Pclass", "titanic"))
 
 
-TARGETS = {
+OWN_FILES = {"windows_german.csv": "geheilt", "title_and_twin_headers.csv": "cured"}
+TARGETS = OWN_FILES | {
     "ucla_binary.csv": "admit",
     "challenger_data.csv": "Damage Incident",
     "endometrial.csv": "HG",
@@ -40,10 +59,11 @@ TARGETS = {
 
 
 @pytest.mark.parametrize("name", TARGETS)
-def test_a_real_file_takes_two_clicks_and_every_page_works(visit, reference, name):
-    table = read_table(reference / name)
+def test_a_file_takes_two_clicks_and_every_page_works(visit, name, request):
+    path = (CASES if name in OWN_FILES else request.getfixturevalue("reference")) / name
+    table = read_table(path)
     assert suggest_target(table)["target"] == TARGETS[name]
-    app = visit("data").upload(reference / name).press("Get predictions →")
+    app = visit("data").upload(path).press("Get predictions →")
     assert app.download("Download CSV") == fit(table, **suggest_target(table)).predict(table).to_csv()
     app.go("Evaluate").shows("cross-validation").go("Explain").shows("Std. error").go("Playground").at_epoch(500)
 

@@ -128,3 +128,9 @@ def test_an_upload_named_like_a_class_file_stays_the_upload(visit, tmp_path):
     with serving(logit_lab(f"--data={tmp_path}")) as server:
         app = visit("data", server.url).upload(CASES / "clean.csv").go("Explain").shows("cured = yes")
         app.choose("Dataset", "clean.csv").shows("geheilt").choose("Dataset", "clean.csv (your upload)").shows("cured")
+
+
+def test_a_file_that_a_server_turned_away_while_starting_is_asked_for_again(visit):
+    app = visit("data")
+    app.page.route("**/files/*", lambda route: route.fulfill(status=404), times=1)
+    app.upload(CASES / "clean.csv").shows("clean.csv: 40 rows")

@@ -1,4 +1,4 @@
-"""All that the server takes from Streamlit's private parts. tests/test_private_parts.py fails when one moves."""
+"""All that the server takes from Streamlit's private parts. tests/test_streamlit_private.py fails if one moves."""
 
 import gc
 import socket

@@ -5,14 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 from core import InputError, Table
-from core.datasets.library import first_choices
 from core.prepare.suggest import suggest_classes, suggest_target
 from core.settings import DEFAULTS
 from core.tables.spelling import name_key
 from core.words import quoted
 
 from .carrying import carried_over, kinds_of, renamed_reading
-from .choices import opened
+from .choices import opened, suggested_for
 from .undo import replacing
 from .usable import most_of
 from .visitor import Visitor
@@ -44,7 +43,7 @@ def _with_upload(work: Work, source: Source, studies: dict[str, Study], study: S
 
 def _suggestion(table: Table, target: str | None) -> Study:
     classes = suggest_classes(table[target]) if target else suggest_target(table)
-    suggested = first_choices(table, DEFAULTS.but(dataset=UPLOAD, model="best", **classes))
+    suggested = suggested_for(table, DEFAULTS.but(dataset=UPLOAD, model="best", **classes))
     return Study(suggested, {"target": suggested.target} if target else {}, columns=kinds_of(table))
 
 

@@ -3,8 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
-from core import InputError
+from core import InputError, Settings, Table
 from core.datasets.library import first_choices
+from core.prepare.outcome import outcome_of
 from core.prepare.suggest import suggest_classes
 from core.settings import RULES
 from core.words import quoted
@@ -52,6 +53,12 @@ def with_checked(me: Visitor, study: Study) -> Work:
     if changed.keys() & CLASSES and study.pins:  # they predict something else
         return replacing(me.work, me.work.with_study(replace(study, pins=())), "the earlier target and its pins")
     return me.work.with_study(study)
+
+
+def suggested_for(table: Table, settings: Settings) -> Settings:
+    """The first choices, with the positive class by name, so that no later correction can swap the classes."""
+    outcome = outcome_of(table[settings.target or ""], settings.positive, settings.cut)
+    return first_choices(table, settings.but(positive=outcome.positive))
 
 
 class OpenDataset(Edit, frozen=True):
@@ -151,7 +158,9 @@ class ChooseTarget(Edit, frozen=True):
             return me.work.with_study(study.choosing(target=classes["target"]))
         suggested = study.suggested.but(**classes)
         if me.source or me.dataset.path:  # a built-in dataset's features belong to its preset, and stay
-            suggested = first_choices(me.table, suggested)
+            suggested = suggested_for(me.table, suggested)
+        elif suggested.target == me.dataset.settings.target:
+            suggested = me.dataset.settings
         chosen = {name: value for name, value in study.chosen.items() if name not in CLASSES}
         return with_checked(me, replace(study, suggested=suggested, chosen=chosen | {"target": classes["target"]}))
 

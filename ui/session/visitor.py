@@ -1,5 +1,6 @@
 """One visitor's work, with the means to compute from it. Nothing here is shared with another visitor."""
 
+import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
@@ -21,7 +22,7 @@ from .usable import usable
 from .work import UPLOAD, File, Source, Study, TableKey, View, Work
 
 Value = TypeVar("Value")
-ASK_ABOVE = 60  # seconds
+ASK_ABOVE, ASK_AGAIN = 60, 2  # seconds
 SLOW_BYTES = 3_000_000
 
 
@@ -177,11 +178,18 @@ class Visitor:
             check_bytes(file.size)
             if file.id in self.browser.absent:
                 raise InputError(f"This browser does not have {quoted(file.name)} any more. Upload it again.")
-            arrival = self.cache.awaited.setdefault(file.id, Arrival(file.size))
-            self.screen.ask_for(file)
-            with self.screen.watch("Sending the file", job, file.size > SLOW_BYTES) as progress:
-                while not arrival.done.wait(0.05):
-                    progress(arrival.received / max(file.size, 1))
-            self.cache.awaited.pop(file.id, None)
-            data = self.cache.files[file.id] = arrival.data
+            data = self.cache.files[file.id] = self._from_browser(file, job)
         return member_of(data, file.member) if file.member else data
+
+    def _from_browser(self, file: File, job: Job | None) -> bytes:
+        arrival, received = self.cache.awaited.get(file.id) or Arrival(file.size), None
+        with self.screen.watch("Sending the file", job, file.size > SLOW_BYTES) as progress:
+            while not arrival.done.is_set():
+                if received in (None, arrival.received):  # at first, and again if the request or the file got lost
+                    self.cache.awaited[file.id] = arrival
+                    self.screen.ask_for(file)
+                received, patience = arrival.received, time.monotonic() + ASK_AGAIN
+                while not arrival.done.wait(0.05) and time.monotonic() < patience:
+                    progress(arrival.received / max(file.size, 1))
+        self.cache.awaited.pop(file.id, None)
+        return arrival.data

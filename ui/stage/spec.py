@@ -81,7 +81,7 @@ class Stage:
     panels: Sequence[Panel]
     sliders: Sequence[Slider] = ()
     footer: Text = ()
-    grid: str = "row"  # the name of a layout in web/style.css
+    grid: str = "row"  # the name of a layout in web/stage.css
     subject: str = ""  # when this changes, the sliders go back to their starts
     scope: str = ""  # the page and dataset that its sliders' places in the address belong to
     rows: int | None = None  # the usable ones, shown as data-rows

@@ -63,19 +63,21 @@ def stage_of(me: Visitor, run: Run) -> Stage:
         job = run_job(me, settings).then("landscape", first, second)
         ground = me.cache.remember(job, lambda: landscape(run, first, second)), first, second
     pins = [usable(pin, me.table)[0] for pin in me.study.pins]
-    labels = [f"Pin {place + 1}: {_differences(pin, [settings, *pins])}" for place, pin in enumerate(pins)]
-    pinned = [(labels[place], _pinned(me, run, place, pin)) for place, pin in enumerate(pins)]
-    return player(run, settings, pinned, ground)
+    found = [(place + 1, pin, _pinned(me, run, place, pin)) for place, pin in enumerate(pins)]
+    pinned = [(f"Pin {n}: {_differences(pin, [settings, *pins])}", kept) for n, pin, kept in found if kept]
+    shown = player(run, settings, pinned, ground)
+    unfit = [f" Pin {n} is not shown: it does not fit the table as it is read now." for n, _, kept in found if not kept]
+    return replace(shown, footer=[*shown.footer, *unfit])
 
 
-def _pinned(me: Visitor, current: Run, place: int, pin: Settings) -> Pinned:
+def _pinned(me: Visitor, current: Run, place: int, pin: Settings) -> Pinned | None:
     same = same_run(me, pin, me.settings)
 
-    def keep(progress: Progress) -> Pinned:
+    def keep(progress: Progress) -> Pinned | None:
         try:
             run = current if same else train(me.dataset.table(pin), settings=pin, progress=progress)
-        except InputError as error:
-            raise InputError(f"Pin {place + 1} no longer fits this table. {error} Clear the pins to go on.") from None
+        except InputError:
+            return None
         few = at_most(len(run.path.epochs), 300)
         return Pinned(run.path.epochs[few], run.curves["loss"][few], run.curves["threshold_accuracy"][few], run.model)
 

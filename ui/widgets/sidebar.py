@@ -18,10 +18,7 @@ from .text import say
 RATES = [float(f"{digit}e{power}") for power in range(-4, 3) for digit in (1, 2, 3, 5)][:-3]
 EPOCHS = [digit * 10**power for power in range(6) for digit in (1, 2, 3, 5)][:-3]
 MOST_PAIRS = 1000
-FORGETTING = (
-    "Clears your files and choices from this tab, this browser and the server, for good. Otherwise the browser drops "
-    "a closed tab's files after an hour, once Logit Lab is open in it again."
-)
+FORGETTING = "Clears your files and choices from this tab, this browser and the server, for good."
 
 
 def dataset_picker(me: Visitor) -> None:

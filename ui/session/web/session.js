@@ -233,7 +233,7 @@ export class Session {
   /** @param {import("./tab.js").Pending[]} done @param {Map<number, string>} downloads */
   async collect(done, downloads) {
     for (const { number, edit } of done) {
-      const name = downloads.get(number);
+      const name = edit.do !== "Withdrawn" && downloads.get(number);
       if (name && !(await this.files.download(number, name))) this.send(edit); // the server restarted in between
     }
   }

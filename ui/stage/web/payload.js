@@ -1,5 +1,5 @@
 // @ts-check
-// Unpacks what ui/payload.py packed, and fills in the theme's colours.
+// Unpacks what ui/stage/payload.py packed, and fills in the theme's colours.
 
 /** @type {Record<string, any>} */
 const ARRAY_TYPES = { f4: Float32Array, f8: Float64Array, u1: Uint8Array, u2: Uint16Array };
