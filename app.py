@@ -22,7 +22,10 @@ from ui.widgets.navigation import navigation, one_of
 from ui.widgets.share import share
 
 MODULES = dict(zip(PAGES, (playground, data, evaluate, explain, predict, learn), strict=True))
-PRESENTING = "<style>html { font-size: 19px !important; } .ll-stage { font-size: 1rem; --around: 12.5rem; }</style>"
+PRESENTING = """<style>@media (min-width: 700px) {
+  html { font-size: 19px !important; }
+  .ll-stage { font-size: 1rem; --around: 12.5rem; }
+}</style>"""
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ from ui.session.address import address_of, study_of
 from ui.session.catalogue import catalogue
 from ui.session.choices import opened
 from ui.session.edit import Edit
-from ui.session.undo import replacing
+from ui.session.undo import restudying
 from ui.session.visitor import Visitor
 from ui.session.work import Work
 from ui.widgets.controls import button, link, row_of
@@ -34,8 +34,8 @@ class OpenInPlayground(Edit, frozen=True):
     def apply(self, me: Visitor) -> Work:
         settings = lessons()[_number(me) - 1].experiment(me.at(me.work.showing(page="learn")))
         study = study_of(settings, catalogue()[settings.dataset].settings)
-        work = opened(me.work, settings.dataset).with_study(study).showing(page="playground")
-        return replacing(me.work, work, "what the lesson replaced")
+        work = opened(me.work, settings.dataset).showing(page="playground")
+        return restudying(work.study, work.with_study(study), "what the lesson replaced")
 
 
 def contents(me: Visitor) -> None:

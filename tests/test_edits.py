@@ -4,7 +4,7 @@ import gc
 from dataclasses import replace
 
 import pytest
-from helpers import CASES
+from helpers import CASES, ROOT
 from hypothesis import given
 from hypothesis import settings as trials
 from hypothesis import strategies as st
@@ -19,7 +19,7 @@ from ui.session.exchange import Connection, Forget, Numbered, answer
 from ui.session.files import Receive, RemoveSecond
 from ui.session.looking import Go, SetEpoch
 from ui.session.playing import ClearPins, Draw, Pin
-from ui.session.results import scored
+from ui.session.results import scored, uses_saved
 from ui.session.undo import Redo, Undo
 from ui.session.work import File
 from ui.widgets.models import ChooseModel
@@ -70,7 +70,7 @@ def test_numbers_are_read_as_people_type_them(typed, number):
 def test_a_rejected_cost_stays_in_its_box_and_sets_no_threshold(typed):
     tab = Tab().do(Set("false_positive_cost", "50"), Set("false_negative_cost", typed), ThresholdFromCosts())
     assert (tab.settings.threshold, tab.me.view.rejected["false_negative_cost"].text) == (0.5, typed)
-    assert "must be a number above 0" in tab.notes
+    assert "above 0. Nothing was changed" in tab.notes
     tab.do(Set("false_negative_cost", "5,000"), ThresholdFromCosts())
     assert (round(tab.settings.threshold, 4), tab.me.view.rejected) == (0.0099, {})
 
@@ -164,3 +164,42 @@ def test_the_server_holds_only_files_in_use_and_drops_them_with_the_visitor():
     answer(replace(tab.message(), tab="other"), Connection(Cache()), tab)
     gc.collect()
     assert "other" not in CACHES
+
+
+def test_undo_brings_back_a_point_and_leaves_all_that_came_after():
+    tab = Tab().do(OpenDataset("drawn"))
+    drawing = tab.settings.points
+    tab.do(Draw(value=(2, 3)), Draw(value=(1, 9)), Set("learning_rate", "0.7"), Pin(), Undo())
+    assert (tab.settings.points, tab.settings.learning_rate, len(tab.me.study.pins)) == ((*drawing, 1, 9, 0), 0.7, 1)
+    assert tab.do(Redo()).settings.points == (*drawing[3:], 1, 9, 0)
+
+
+def test_undo_after_a_wrong_target_keeps_the_upload():
+    tab = Tab().upload(CASES / "clean.csv").do(ChooseTarget("age"), Set("epochs", 9), Undo())
+    assert (tab.settings.target, tab.settings.features, tab.settings.epochs) == ("cured", ("dose", "age"), 9)
+
+
+def test_what_undo_took_away_outlasts_other_replacements():
+    tab = Tab(forgetful=True).upload(CASES / "clean.csv").do(Undo(), Set("epochs", 9), Reset())
+    assert (tab.reply["files"], len(tab.do(Redo()).me.table)) == (["file 0"], 40)
+
+
+def test_a_step_from_one_upload_is_never_applied_to_another():
+    tab = Tab().upload(CASES / "clean.csv").do(ChooseTarget("age"), Undo()).upload(CASES / "windows_german.csv")
+    assert ("another table" in tab.do(Redo()).notes, tab.settings.target) == (True, "geheilt")
+
+
+def test_each_target_keeps_its_positive_class():
+    tab = Tab().upload(CASES / "clean.csv").do(Set("positive", "no"), ChooseTarget("age"), Set("cut", "40"))
+    assert tab.do(ChooseTarget("cured")).me.setup.problem.outcome.labels[1] == "no"
+    assert tab.do(ChooseTarget("age")).settings.cut == 40
+
+
+def test_a_loaded_model_stays_in_use_on_the_dataset_where_it_was_loaded():
+    tab = Tab().upload(ROOT / "tests" / "stored" / "model_v1.json", box="model")
+    assert [uses_saved(tab.do(OpenDataset(key)).me) for key in ("moons", "breast_cancer")] == [False, True]
+    assert "the limit is 50 MB" in tab.do(Receive("model", (File("big", "big.csv", 2**26),))).notes
+
+
+def test_a_rejected_value_is_also_named_in_a_note_since_its_box_may_go():
+    assert "“20” was not used. Threshold must be" in Tab().do(Set("threshold", "20")).notes

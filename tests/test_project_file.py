@@ -13,8 +13,10 @@ from tab import Tab
 
 from core.datasets.library import from_folder
 from pages.predict import Predictions
+from ui.session.address import Navigate
 from ui.session.catalogue import catalogue
 from ui.session.choices import OpenDataset, Set, Tick
+from ui.session.playing import Pin
 from ui.session.project import SaveProject
 from ui.session.results import scored
 from ui.session.undo import Undo
@@ -62,7 +64,11 @@ def test_a_class_file_travels_with_the_project(tmp_path, monkeypatch):
             catalogue()["class/week1.csv"].title
         )
     at_home = Tab(forgetful=True).upload(data)
-    assert (at_home.me.dataset.title, len(at_home.me.table), at_home.settings.features) == ("week1.csv", 40, ("dose",))
+    assert (at_home.me.dataset.title, len(at_home.me.table), at_home.settings.features) == (
+        "week1.csv (from a project)",
+        40,
+        ("dose",),
+    )
 
 
 def altered(change, without=""):
@@ -107,3 +113,14 @@ def test_a_changed_byte_gives_the_same_predictions_or_a_refusal(place, flip):
         assert tab.settings.dataset == "breast_cancer"
     else:
         assert scored(tab.me).probability[0] == pytest.approx(0.375340, abs=1e-6)
+
+
+def test_a_projects_copy_of_a_class_file_never_hides_the_servers_newer_one(tmp_path, monkeypatch):
+    shutil.copy(CASES / "clean.csv", tmp_path / "week1.csv")
+    monkeypatch.setitem(catalogue(), *next(from_folder(tmp_path)))
+    data = Tab().do(OpenDataset("class/week1.csv"), Pin()).download(SaveProject())
+    (tmp_path / "week1.csv").write_text((CASES / "clean.csv").read_text() + "0.5,50,no\n")
+    monkeypatch.setitem(catalogue(), *next(from_folder(tmp_path)))
+    tab = Tab().upload(data)
+    assert (len(tab.me.table), len(tab.me.study.pins)) == (40, 1)
+    assert len(tab.do(Navigate("?dataset=class/week1.csv")).me.table) == 41

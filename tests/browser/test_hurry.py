@@ -110,3 +110,15 @@ def test_a_reload_does_not_wait_for_the_server_either(visit, server):
         app.field("Learning rate").fill("0.7")
         app.page.reload()
         expect(app.wait().at_epoch(1300).field("Learning rate")).to_have_value("0.7")
+
+
+def test_back_counts_from_an_edit_that_is_still_on_its_way(visit, server):
+    with Proxy(server.port) as proxy:
+        app = visit("", proxy.url).type("Epochs", 600).type("Epochs", 700)
+        for epochs in ("800", "900"):
+            app.field("Epochs").fill(epochs)
+            app.field("Epochs").press("Enter")
+        app.page.evaluate("history.back()")
+        app.wait().at_epoch(800).page.go_forward()
+        app.at_epoch(900).wait().page.evaluate("history.go(-3)")
+        app.at_epoch(600)

@@ -150,9 +150,22 @@ def test_long_work_asks_first_grows_and_can_be_stopped(visit):
     assert "Still training" not in app.main.inner_text()
 
 
-@pytest.mark.parametrize("path", ["", "evaluate", "learn?lesson=1"])
+@pytest.mark.parametrize("path", ["", "?present=1", "evaluate", "learn?lesson=1"])
 def test_a_phone_needs_no_sideways_scroll(visit, path):
     app = visit(path, width=390, height=800, has_touch=True)
     assert app.main.evaluate("main => main.scrollWidth") <= 390
     assert all(chart.bounding_box()["width"] > 300 for chart in app.page.locator(".ll-chart:visible").all())
     expect(app.page.locator(".main-svg").first).to_be_visible()
+    for link in app.page.get_by_test_id("stHeader").get_by_role("link").all():
+        expect(link).to_be_in_viewport(ratio=0.9)
+    app.page.get_by_test_id("stExpandSidebarButton").tap()
+    expect(app.page.get_by_role("button", name="Share")).to_be_in_viewport()
+
+
+def test_the_keyboard_keeps_its_place(visit):
+    app = visit()
+    app.page.get_by_role("button", name="Remove mean texture").press("Enter")
+    expect(app.wait().page.get_by_role("combobox", name="Features")).to_be_focused()
+    app.page.keyboard.type("mean area")
+    app.page.keyboard.press("Enter")
+    app.shows("× mean area")

@@ -68,6 +68,8 @@ def test_another_tab_sees_nothing_and_a_duplicate_goes_its_own_way(visit):
 
 def test_forgetting_clears_the_tab_the_browser_and_the_server(visit):
     app = visit("data").upload(CASES / "windows_german.csv").upload(CASES / "clean.csv").go("Predict")
+    app.click("Paste instead").page.get_by_role("textbox").fill("private rows")
+    app.page.keyboard.press("Escape")
     token = app.page.evaluate("JSON.parse(sessionStorage.logitlab).token")
     app.page.route("**/downloads/*", lambda route: route.fulfill(status=503))  # so that one stays on the server
     with app.page.expect_request("**/downloads/*") as asked:
@@ -83,6 +85,7 @@ def test_forgetting_clears_the_tab_the_browser_and_the_server(visit):
     )
     app.click("Forget my data").shows("Breast cancer").click("Undo").shows("Nothing has been replaced")
     assert (app.page.evaluate(STORED_FILES), on_the_server()) == (0, False)
+    expect(app.click("Paste instead").page.get_by_role("textbox")).to_have_value("")
     kept = app.page.evaluate("JSON.stringify([sessionStorage, localStorage])") + app.page.content()
     assert [word for word in ("clean.csv", "cured", "geheilt", token) if word in kept] == []
 
@@ -134,3 +137,21 @@ def test_a_file_that_a_server_turned_away_while_starting_is_asked_for_again(visi
     app = visit("data")
     app.page.route("**/files/*", lambda route: route.fulfill(status=404), times=1)
     app.upload(CASES / "clean.csv").shows("clean.csv: 40 rows")
+
+
+def test_back_does_not_give_one_uploads_settings_to_another(visit):
+    app = visit("data").upload(CASES / "clean.csv").press("More options").type("Threshold", 0.2)
+    app.upload(CASES / "windows_german.csv").page.go_back()
+    app.shows("another upload").shows("windows_german.csv")
+    expect(app.field("Threshold")).to_have_value("0.5")
+
+
+def test_work_from_a_later_release_is_left_as_it_is(visit):
+    app = visit("data").upload(CASES / "clean.csv")
+    swap = "sessionStorage.logitlab = sessionStorage.logitlab.replace(/(version..:)\\d/, '$1' + localStorage.version)"
+    app.page.add_init_script(swap)
+    for version, text in ((9, "left as it is"), (1, "clean.csv: 40 rows")):
+        app.page.evaluate(f"localStorage.version = {version}")
+        app.page.reload()
+        app.shows(text)
+        assert app.page.evaluate(STORED_FILES) == 1

@@ -14,7 +14,7 @@ from core.words import quoted
 from .catalogue import catalogue
 from .choices import opened
 from .edit import Edit
-from .undo import replacing
+from .undo import restudying
 from .usable import most_of
 from .visitor import Visitor
 from .work import MOST_PINS, PAGES, UPLOAD, Note, Study, Work, with_features
@@ -65,6 +65,7 @@ class Navigate(Edit, frozen=True):
 
     value: str = ""
     by_history: bool = False
+    mark: str = ""  # of the table that a step in the history was made for
 
     def apply(self, me: Visitor) -> Work:
         parts = urlsplit(f"/./{self.value}")
@@ -79,10 +80,23 @@ class Navigate(Edit, frozen=True):
             knobs = {name.removeprefix(KNOB): texts[-1] for name, texts in query.items() if name.startswith(KNOB)}
             work = work.showing(knobs=work.view.knobs | {work.view.place: knobs})
             if page != "learn" or query.get("dataset", [UPLOAD])[-1] != UPLOAD:
-                work = _with_dataset(me.at(work), query, own.get("epoch"), problems)
-        work = work.noting(*(Note("warning", problem) for problem in problems))
-        replaced = work.dataset == UPLOAD or work.dataset in me.work.studies
-        return replacing(me.work, work, "what the link replaced") if replaced and not self.by_history else work
+                work = self._with_dataset(me.at(work), query, own.get("epoch"), problems)
+        return work.noting(*(Note("warning", problem) for problem in problems))
+
+    def _with_dataset(self, me: Visitor, query: Query, epoch: int | None, problems: list[str]) -> Work:
+        key = query.get("dataset", [OPENS_UNNAMED])[-1]
+        if key not in me.titles:
+            unknown = f"The link's dataset {quoted(key, 40)} is not on this server, so another is open."
+            problems.append(NO_UPLOAD if key == UPLOAD else unknown)
+            return me.work
+        first_time = key != UPLOAD and key not in me.work.studies
+        me = me.at(opened(me.work, key).showing(rejected={}))
+        if self.mark not in ("", me.work.table_mark):
+            problems.append("That step was made with another upload or sheet, so this one keeps its own settings.")
+            return me.work
+        study = _upload_study(me, query, problems) if key == UPLOAD else _public_study(me, query, problems)
+        work = me.work.with_study(replace(study, epoch=epoch) if me.view.page == "playground" else study)
+        return work if self.by_history or first_time else restudying(me.study, work, "what the link replaced")
 
 
 def _own_values(query: Query) -> tuple[dict[str, Any], list[str]]:
@@ -93,19 +107,6 @@ def _own_values(query: Query) -> tuple[dict[str, Any], list[str]]:
         except InputError as error:
             problems.append(f"The link's {name} was ignored. {error}")
     return values, sorted(problems)
-
-
-def _with_dataset(me: Visitor, query: Query, epoch: int | None, problems: list[str]) -> Work:
-    key = query.get("dataset", [OPENS_UNNAMED])[-1]
-    if key not in me.titles:
-        unknown = f"The link's dataset {quoted(key, 40)} is not on this server, so another is open."
-        problems.append(NO_UPLOAD if key == UPLOAD else unknown)
-        return me.work
-    me = me.at(opened(me.work, key).showing(rejected={}))
-    study = _upload_study(me, query, problems) if key == UPLOAD else _public_study(me, query, problems)
-    if me.view.page == "playground":
-        study = replace(study, epoch=epoch)
-    return me.work.with_study(study)
 
 
 def _upload_study(me: Visitor, query: Query, problems: list[str]) -> Study:

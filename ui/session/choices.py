@@ -1,5 +1,6 @@
 """Edits that choose a dataset or a setting. One that would leave nothing to train is refused."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -13,9 +14,9 @@ from core.words import quoted
 from .catalogue import catalogue
 from .edit import Edit
 from .typed import typed_number
-from .undo import replacing
+from .undo import restudying
 from .visitor import Visitor
-from .work import UPLOAD, Rejection, Study, Work
+from .work import UPLOAD, Note, Rejection, Study, Work
 
 CLASSES = ("target", "positive", "cut")
 
@@ -50,9 +51,11 @@ def with_checked(me: Visitor, study: Study) -> Work:
             study = study.choosing(start=())
     if study.epoch is not None and study.epoch >= study.settings.epochs:
         study = replace(study, epoch=None)
-    if changed.keys() & CLASSES and study.pins:  # they predict something else
-        return replacing(me.work, me.work.with_study(replace(study, pins=())), "the earlier target and its pins")
-    return me.work.with_study(study)
+    if changed.keys() & CLASSES and study.pins:
+        cleared = Note("info", "The pins predicted something else, so they are cleared. Undo brings them back.")
+        return restudying(me.study, me.work.with_study(replace(study, pins=())), "the pins").noting(cleared)
+    work = me.work.with_study(study)
+    return restudying(me.study, work, "the earlier target") if "target" in changed else work
 
 
 def suggested_for(table: Table, settings: Settings) -> Settings:
@@ -73,7 +76,7 @@ class OpenDataset(Edit, frozen=True):
 class Reset(Edit, frozen=True):
     def apply(self, me: Visitor) -> Work:
         fresh = me.work.with_study(Study(me.dataset.settings, columns=me.study.columns)).showing(rejected={})
-        return replacing(me.work, fresh, "your settings")
+        return restudying(me.study, fresh, "your settings")
 
 
 class Set(Edit, frozen=True):
@@ -91,7 +94,9 @@ class Set(Edit, frozen=True):
         try:
             return change(me, **{self.name: typed_number(self.value, rule)})
         except InputError as error:
-            return me.work.showing(rejected=me.view.rejected | {self.name: Rejection(self.value[:40], str(error))})
+            rejected = me.view.rejected | {self.name: Rejection(self.value[:40], str(error))}
+            unused = Note("warning", f"{quoted(self.value, 40)} was not used. {error}")  # its box may be out of sight
+            return me.work.showing(rejected=rejected).noting(unused)
 
 
 class Step(Edit, frozen=True):
@@ -138,7 +143,7 @@ class Tick(Edit, frozen=True):
 class ClearFeatures(Edit, frozen=True):
     def apply(self, me: Visitor) -> Work:
         cleared = with_checked(me, me.study.ticking(dict.fromkeys(me.study.settings.features or (), False)))
-        return replacing(me.work, cleared, "the features")
+        return restudying(me.study, cleared, "the features")
 
 
 class ChooseReference(Edit, frozen=True):
@@ -161,8 +166,13 @@ class ChooseTarget(Edit, frozen=True):
             suggested = suggested_for(me.table, suggested)
         elif suggested.target == me.dataset.settings.target:
             suggested = me.dataset.settings
-        chosen = {name: value for name, value in study.chosen.items() if name not in CLASSES}
-        return with_checked(me, replace(study, suggested=suggested, chosen=chosen | {"target": classes["target"]}))
+        own = {name: value for name, value in study.chosen.items() if name in ("positive", "cut")}
+        chosen = {name: value for name, value in study.chosen.items() if name not in own} | {"target": suggested.target}
+        earlier = study.classes | {study.settings.target or "": own}
+        study = replace(study, suggested=suggested, chosen=chosen, classes=earlier)
+        with suppress(InputError):  # the classes chosen for this target before may be gone
+            return with_checked(me, study.choosing(**earlier.get(classes["target"], {})))
+        return with_checked(me, study)
 
 
 class SplitBy(Edit, frozen=True):

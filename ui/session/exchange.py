@@ -17,7 +17,7 @@ from .choices import fresh_work
 from .edit import Download, Edit, edit_from
 from .looking import DismissNotes
 from .visitor import Browser, Halted, Screen, Visitor
-from .work import Note, Work, from_json, to_json
+from .work import UPLOAD, Note, Work, from_json, to_json
 
 MOST_NOTES = 8
 
@@ -47,7 +47,7 @@ class Applied:
     line: str
     number: int
     work: Work
-    addresses: tuple[tuple[int, str], ...] = ()  # after each edit, for the browser's history
+    addresses: tuple[tuple[int, str, str], ...] = ()  # and table marks, after each edit, for the browser's history
 
 
 @dataclass
@@ -72,33 +72,27 @@ class Forget(Edit, frozen=True):
 
 
 def answer(message: Message, connection: Connection, screen: Screen) -> tuple[Visitor, dict[str, Any]]:
-    """The visitor after the message's edits, and the reply."""
+    """The visitor after the message's edits, and the reply. Work that cannot be read raises InputError."""
     if message.tab != connection.tab:
         connection.cache = CACHES.setdefault(message.tab, Cache() if connection.tab else connection.cache)
         connection.tab = message.tab
     cache, applied = connection.cache, connection.applied
     if not (applied and applied.line == message.line and applied.number >= message.number):
-        applied = Applied(message.line, message.number, _work_in(message))
+        applied = Applied(message.line, message.number, from_json(message.work) if message.work else fresh_work())
     for numbered in message.edits:
         if numbered.number > applied.number:
             work = _after(numbered, Visitor(applied.work, cache, screen.during(numbered.number), message.browser))
             addresses = [step for step in applied.addresses if step[0] > message.number]
-            applied = Applied(message.line, numbered.number, work, (*addresses, (numbered.number, address_of(work))))
+            addresses.append((numbered.number, address_of(work), _history_mark(work)))
+            applied = Applied(message.line, numbered.number, work, tuple(addresses))
             connection.applied = applied
     cache.keep_only(applied.work)
     return Visitor(applied.work, cache, screen, message.browser), _reply(message, applied, cache)
 
 
-def _work_in(message: Message) -> Work:
-    try:
-        return from_json(message.work) if message.work else fresh_work()
-    except InputError as error:
-        return fresh_work().noting(Note("warning", f"The work that this tab had could not be read. {error}"))
-
-
 def _after(numbered: Numbered, me: Visitor) -> Work:
     """No edit may fail in any other way than with a note, or the browser would repeat it for ever."""
-    kind, earlier = str(numbered.edit.get("do")), me.work.notes
+    kind, earlier = f"{numbered.edit.get('do')} {numbered.edit.get('name', '')}".strip(), me.work.notes
     may_be_unread = numbered.hurried and kind != DismissNotes.__name__
     unread = tuple(note for note in earlier if may_be_unread and note.kind != "info" and note.cause != kind)
     me = me.at(replace(me.work, notes=()))
@@ -128,12 +122,17 @@ def _reply(message: Message, applied: Applied, cache: Cache) -> dict[str, Any]:
         "number": applied.number,
         "work": to_json(work),
         "address": address_of(work),
+        "mark": _history_mark(work),
         "addresses": applied.addresses,
         "place": work.view.place,
         "scope": scope_of(work),
         "files": sorted({file.id for one in kept for file in one.files}),
         "downloads": [(number, name) for number, (name, _) in dict(cache.deliveries).items()],
     }
+
+
+def _history_mark(work: Work) -> str:
+    return work.table_mark if work.dataset == UPLOAD else ""
 
 
 def scope_of(work: Work) -> str:

@@ -13,7 +13,7 @@ from .adoption import adopt, adopted
 from .archive import is_project
 from .choices import change
 from .edit import Edit
-from .project import opened_project
+from .project import SUFFIX, opened_project
 from .results import saved_model
 from .typed import typed_number
 from .undo import replacing
@@ -36,6 +36,8 @@ class Receive(Edit, frozen=True):
         source = Source(self.files)
         try:
             check_bytes(sum(file.size for file in self.files))
+            if self.box == "model" and not source.name.endswith(SUFFIX):  # before it is sent
+                check_bytes(self.files[0].size, MAX_MODEL_BYTES, "The model file")
             if is_project(me.content(self.files[0])):
                 if len(self.files) > 1:
                     raise InputError("A project must be chosen alone.")
@@ -48,7 +50,6 @@ class Receive(Edit, frozen=True):
 
 
 def _with_model(me: Visitor, file: File) -> Work:
-    check_bytes(file.size, MAX_MODEL_BYTES, "The model file")
     work = replace(me.work, saved=SavedModel(file, (me.work.dataset,))).noting(
         Note("info", "The saved model is now in use.")
     )

@@ -16,7 +16,7 @@ from .edit import Edit
 from .looking import Knob
 from .results import my_run, run_job
 from .typed import typed_number
-from .undo import replacing
+from .undo import restudying
 from .visitor import Visitor
 from .work import MOST_PINS, Note, Work
 
@@ -41,7 +41,7 @@ class Draw(Edit, frozen=True):
         x, y = _numbers(self.value, Rule("view", "Each of x and y", "number", 0, 10))[:: -1 if self.swapped else 1]
         before = me.study.settings.points
         work = change(me, points=clicked(before, x, y, PEN.of(me) == "orange"))
-        return replacing(me.work, work, "the point") if len(work.study.settings.points) < len(before) else work
+        return restudying(me.study, work, "the point") if len(work.study.settings.points) < len(before) else work
 
 
 def landscape_places(me: Visitor) -> list[int]:
@@ -96,7 +96,7 @@ class Pin(Edit, frozen=True):
 
 class ClearPins(Edit, frozen=True):
     def apply(self, me: Visitor) -> Work:
-        return replacing(me.work, me.work.with_study(replace(me.study, pins=())), "the pins")
+        return restudying(me.study, me.work.with_study(replace(me.study, pins=())), "the pins")
 
 
 def diagnosis(me: Visitor, run: Run) -> Diagnosis | None:
@@ -117,4 +117,4 @@ class Cure(Edit, frozen=True):
         if not changes:
             return me.work.noting(Note("info", "That did not help here. Try other features."))
         done = Note("info", f"Changed to {listing(described(name, value) for name, value in changes.items())}.")
-        return replacing(me.work, change(me, **changes), "the run before its cure").noting(done)
+        return restudying(me.study, change(me, **changes), "the run before its cure").noting(done)

@@ -16,7 +16,7 @@ from .undo import replacing
 from .visitor import Visitor
 from .work import File, Note, Work, from_json, to_json
 
-SUFFIX = ".logitlab"
+SUFFIX, COPIES = ".logitlab", "project/"
 
 
 class SaveProject(Download, frozen=True):
@@ -54,11 +54,29 @@ def opened_project(me: Visitor, file: File) -> Work:
         raise InputError("It is damaged: one of its files is missing.")
     work = stored.with_files(lambda part: replace(part, id=file.id, size=file.size))
     check_bytes(sum(len(me.content(part)) for part in set(work.files)), 2 * MAX_BYTES, "Unpacked, the project")
-    own = {key: part for key, part in work.carried.items() if me.content(part) != _class_file(key)}
-    after = me.at(replace(work, carried=own))
+    for key, part in work.carried.items():
+        work = _as_copy(work, key) if me.content(part) != _class_file(key) else _without_file(work, key)
+    after = me.at(work)
     after.setup.start(after.settings)
     if work.saved:
         saved_model(after)
-    mine = {key: part for key, part in me.work.carried.items() if key not in work.studies}
-    work = replace(after.work, studies=me.work.studies | work.studies, carried=mine | own)
+    work = replace(work, studies=me.work.studies | work.studies, carried=me.work.carried | work.carried)
     return replacing(me.work, work, "the work before the project").noting(Note("info", f"Opened {quoted(file.name)}."))
+
+
+def _without_file(work: Work, key: str) -> Work:
+    return replace(work, carried={other: part for other, part in work.carried.items() if other != key})
+
+
+def _as_copy(work: Work, key: str) -> Work:
+    """Under a key of its own, so that it never stands in for this server's file of that name."""
+    copy, studies = COPIES + work.carried[key].name, dict(work.studies)
+    if key not in studies:
+        raise InputError("It is damaged: a dataset's choices are missing.")
+    study = studies.pop(key)
+    pins = tuple(pin.but(dataset=copy) for pin in study.pins)
+    studies[copy] = replace(study, suggested=study.suggested.but(dataset=copy), pins=pins)
+    saved = work.saved and replace(work.saved, used_on=tuple(copy if k == key else k for k in work.saved.used_on))
+    carried = _without_file(work, key).carried | {copy: work.carried[key]}
+    dataset = copy if work.dataset == key else work.dataset
+    return replace(work, dataset=dataset, studies=studies, saved=saved, carried=carried)

@@ -77,9 +77,8 @@ def saved_model(me: Visitor) -> Model:
     saved = me.work.saved
     if saved is None:
         raise InputError("No saved model is loaded.")
-    return me.compute(
-        Job("saved", "", (saved.file,)), "Loading the model", lambda _: load_model(me.content(saved.file))
-    )
+    job = Job("saved", "", (saved.file,))
+    return me.compute(job, "Loading the model", lambda _: load_model(me.content(saved.file, job)))
 
 
 def predicting_model(me: Visitor) -> Model:

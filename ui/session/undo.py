@@ -1,36 +1,92 @@
 """Bringing back what an edit replaced. Whatever else has been done since stays."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, get_args
+
+from core import InputError
 
 from .edit import Edit
 from .visitor import Visitor
-from .work import Earlier, Note, Work
+from .work import MOST_PINS, Earlier, Note, Part, Study, Work
 
 MOST_STEPS = 5
-PARTS: Any = ("dataset", "studies", "upload", "second", "saved", "carried")
 
 
 def replacing(old: Work, new: Work, what: str) -> Work:
-    """`new`, with a way back. `what` ends the sentence “Undo brings back …”."""
-    step = _step(old, new, what)
-    return replace(new, past=(*old.past, step)[-MOST_STEPS:], undone=()) if step.parts else new
+    """`new`, with a way back to the files and studies that it replaces. `what` ends “Undo brings back …”."""
+    step = _whole_step(old, new, what)
+    return _with_step(new, step) if step.parts else new
 
 
-def _step(old: Work, new: Work, what: str) -> Earlier:
-    parts = {name: getattr(old, name) for name in PARTS if getattr(old, name) != getattr(new, name)}
+def restudying(before: Study, new: Work, what: str) -> Work:
+    """`new`, with a way back to whatever its open study has lost since it was `before`."""
+    return new if before == new.study else _with_step(new, _study_step(before, new, what))
+
+
+def _with_step(work: Work, step: Earlier) -> Work:
+    return replace(work, past=(*work.past, step)[-MOST_STEPS:])
+
+
+def _study_step(before: Study, new: Work, what: str) -> Earlier:
+    return Earlier(what, Work(new.dataset), study=(before, new.study), table=new.table_mark)
+
+
+def _whole_step(old: Work, new: Work, what: str) -> Earlier:
+    parts: dict[Any, Any] = {n: getattr(old, n) for n in get_args(Part) if getattr(old, n) != getattr(new, n)}
     parts["studies"] = {key: study for key, study in old.studies.items() if study != new.studies.get(key)}
     if not parts["studies"]:
         del parts["studies"]
     if parts.keys() & {"studies", "upload", "carried"}:  # so that what comes back is on screen
         parts["dataset"] = old.dataset
-    return Earlier(what, tuple(parts), Work(**{"dataset": ""} | parts))  # type: ignore[arg-type]
+    return Earlier(what, replace(Work(""), **parts), tuple(parts))
 
 
-def _restored(work: Work, step: Earlier) -> Work:
-    parts: dict[str, Any] = {name: getattr(step.work, name) for name in step.parts}
-    parts["studies"] = work.studies | step.work.studies
-    return replace(work, **parts).showing(rejected={})
+def _taken_back(me: Visitor, step: Earlier) -> tuple[Work, Earlier]:
+    """The work without the step, and the step that would lead here again."""
+    work = me.work.showing(rejected={})
+    if step.study is None:
+        parts: dict[str, Any] = {name: getattr(step.work, name) for name in step.parts}
+        parts["studies"] = work.studies | step.work.studies
+        back = replace(work, **parts)
+        return back, _whole_step(work, back, step.what)
+    work = replace(work, dataset=step.work.dataset)
+    if work.table_mark != step.table or work.dataset not in me.titles:
+        raise InputError("It belongs to another table or sheet.")
+    back = work.with_study(_merged(work.study, *step.study))
+    after = me.at(back)
+    after.setup.start(after.settings)
+    return back, _study_step(work.study, back, step.what)
+
+
+def _merged(now: Study, before: Study, after: Study) -> Study:
+    """`now`, with only the change from `before` to `after` reversed."""
+    reversed_parts: dict[str, Any] = {
+        name: _merged_dict(*(getattr(study, name) for study in (now, before, after)))
+        for name in ("chosen", "ticks", "case", "classes")
+    }
+    if before.settings.points != after.settings.points:
+        drawings = (_drawing(study) for study in (now, before, after))
+        reversed_parts["chosen"]["points"] = tuple(value for point in _merged_list(*drawings) for value in point)
+    study = replace(now, suggested=(now if before.suggested == after.suggested else before).suggested, **reversed_parts)
+    pins = _merged_list(now.pins, before.pins, after.pins)
+    return replace(study, pins=tuple(pin for pin in pins if pin.target == study.settings.target)[:MOST_PINS])
+
+
+def _drawing(study: Study) -> list[tuple[float, ...]]:
+    points = study.settings.points
+    return [points[at : at + 3] for at in range(0, len(points), 3)]
+
+
+def _merged_dict(now: dict[str, Any], before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]:
+    changed = {key for key in before | after if (key in before, before.get(key)) != (key in after, after.get(key))}
+    kept = {key: value for key, value in now.items() if key not in changed}
+    return kept | {key: value for key, value in before.items() if key in changed}
+
+
+def _merged_list(now: Sequence[Any], before: Sequence[Any], after: Sequence[Any]) -> list[Any]:
+    kept = [item for item in before if item in now or item not in after]
+    return kept + [item for item in now if item not in before and item not in after]
 
 
 def last_step(work: Work, part: str = "") -> Earlier | None:
@@ -44,19 +100,26 @@ class Undo(Edit, frozen=True):
     def apply(self, me: Visitor) -> Work:
         work, step = me.work, last_step(me.work, self.part)
         if work.refused and not self.part:
-            return replace(work, refused=None)
+            return replace(work, refused=None).noting(Note("info", "That file had replaced nothing. It is gone."))
         if step is None:
-            return work.noting(Note("info", "Nothing has been replaced. The browser's Back button undoes a setting."))
-        back, past = _restored(work, step), tuple(other for other in work.past if other is not step)
-        back = replace(back, past=past, undone=(*work.undone, _step(work, back, step.what)))
-        return back.noting(Note("info", f"Brought back {step.what}."))
+            return work.noting(Note("info", "Nothing has been replaced, so there is nothing to bring back."))
+        work = replace(work, past=tuple(other for other in work.past if other is not step))
+        try:
+            back, again = _taken_back(me.at(work), step)
+        except InputError as error:
+            return work.noting(Note("warning", f"Could not bring back {step.what}. {error}"))
+        back = replace(back, undone=(*work.undone, again)[-MOST_STEPS:])
+        return back.noting(Note("info", f"Brought back {step.what}. Redo reverses that."))
 
 
 class Redo(Edit, frozen=True):
+    """What Undo took away stays within reach even after other replacements."""
+
     def apply(self, me: Visitor) -> Work:
-        work = me.work
-        if not work.undone:
-            return work
-        step = work.undone[-1]
-        again = _restored(work, step)
-        return replace(again, past=(*work.past, _step(work, again, step.what)), undone=work.undone[:-1])
+        if not me.work.undone:
+            return me.work
+        work = replace(me.work, undone=me.work.undone[:-1])
+        try:
+            return _with_step(*_taken_back(me.at(work), me.work.undone[-1]))
+        except InputError as error:
+            return work.noting(Note("warning", f"That can no longer be redone. {error}"))

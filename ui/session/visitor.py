@@ -77,7 +77,7 @@ class Visitor:
     def titles(self) -> dict[str, str]:
         """The datasets that this visitor can open."""
         titles = {key: dataset.title for key, dataset in catalogue().items()}
-        titles |= {key: file.name for key, file in self.work.carried.items()}
+        titles |= {key: f"{file.name} (from a project)" for key, file in self.work.carried.items()}
         if not self.work.upload:
             return titles
         name = self.work.upload.source.name

@@ -1,5 +1,6 @@
 """All that a visitor has done, as one frozen value. The browser keeps it, and a project file stores it."""
 
+import hashlib
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -165,13 +166,18 @@ class Note:
     cause: str = ""  # the kind of edit that it answers
 
 
+Part = Literal["dataset", "studies", "upload", "second", "saved", "carried"]
+
+
 @dataclass(frozen=True)
 class Earlier:
-    """What an edit replaced. `work` holds only the `parts` that it changed."""
+    """What an edit replaced: whole `parts` of the work, which are all that `work` holds, or something in a study."""
 
     what: str
-    parts: tuple[Literal["dataset", "studies", "upload", "second", "saved", "carried"], ...]
     work: "Work"
+    parts: tuple[Part, ...] = ()
+    study: tuple[Study, Study] | None = None  # before and after
+    table: str = ""  # what that study was of
 
 
 @dataclass(frozen=True)
@@ -194,6 +200,13 @@ class Work:
         if self.dataset == UPLOAD and self.upload:
             return self.upload.studies[self.upload.source.sheet]
         return self.studies[self.dataset]
+
+    @property
+    def table_mark(self) -> str:
+        """Tells one upload or sheet from another, and says nothing about either."""
+        if self.dataset != UPLOAD or not self.upload:
+            return self.dataset
+        return hashlib.sha256(repr((self.upload.source.files, self.upload.source.sheet)).encode()).hexdigest()[:16]
 
     def with_study(self, study: Study) -> "Work":
         if self.dataset == UPLOAD and self.upload:

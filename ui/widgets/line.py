@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import msgspec
 import streamlit as st
 
+from core import InputError
 from core.links import encode
 
 from ..bridge import mount
@@ -15,7 +16,9 @@ from ..session.cache import Cache
 from ..session.exchange import Connection, Message, Numbered, answer
 from ..session.visitor import Visitor
 from ..session.work import UPLOAD
+from .controls import control
 from .progress import ProgressBox
+from .text import say
 
 
 @contextmanager
@@ -24,20 +27,22 @@ def answering() -> Iterator[Visitor | None]:
     with st.container(key="hidden-line"):
         message = heard() or _first_visit()
         reply_place, requests = st.container(), st.empty()
-    if message is None:
-        with reply_place:
-            mount("reply", "", {"line": "", "work": None})
-        yield None
-        return
+    me, reply = None, {"line": message.line if message else "", "serial": message.serial if message else 0}
     connection = st.session_state.setdefault("connection", Connection(Cache()))
-    me, reply = answer(message, connection, ProgressBox(st.empty(), requests))
+    try:
+        if message:
+            me, reply = answer(message, connection, ProgressBox(st.empty(), requests))
+    except InputError as error:  # the reply then has no work, so the browser keeps its own
+        say(f"This tab's work cannot be opened by this server, and is left as it is. {error}", "error")
+        say("Use a new tab to start afresh.")
+        control("forget", "Forget my data", None, "content")
     with reply_place:
         mount("reply", "", reply)
     try:
         yield me
     finally:
         with st.container(key="hidden-end"):
-            mount("drawn", "", {name: reply[name] for name in ("line", "serial", "number")})
+            mount("drawn", "", {name: reply.get(name, 0) for name in ("line", "serial", "number")})
 
 
 def heard() -> Message | None:

@@ -9,7 +9,6 @@ import streamlit as st
 from ..session.address import address_of
 from ..session.catalogue import shared_address
 from ..session.visitor import Visitor
-from ..session.work import UPLOAD
 from .text import say
 
 
@@ -27,7 +26,7 @@ def share(me: Visitor) -> None:
         "The link restores what is on screen. Uploaded data never goes into a link.",
         "small",
     )
-    if me.work.dataset == UPLOAD and me.view.page != "learn":
-        say("Others will not see your upload. Send them the file from Save project instead.", "warning")
+    if me.source and me.view.page != "learn":
+        say("Others will not see your own table. Send them the file from Save project instead.", "warning")
     if urlsplit(link).hostname in ("localhost", "127.0.0.1"):
         say("This address works on this computer only. For a class, start Logit Lab with --share.", "info")

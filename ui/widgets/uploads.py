@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core import InputError, Table
-from core.limits import MAX_BYTES, MAX_MODEL_BYTES
+from core.limits import MAX_BYTES
 from core.tables.options import DECIMALS, SEPARATORS
 
 from ..session.files import Box, Correct, Option, Receive, Slot, source_in
@@ -34,8 +34,7 @@ ENCODINGS = {
 
 
 def file_box(label: str, box: Box, help: str = "") -> None:
-    limit = MAX_MODEL_BYTES if box == "model" else MAX_BYTES
-    control("files", label, Receive(box), several=box != "model", limit=limit, help=help)
+    control("files", label, Receive(box), several=box != "model", limit=MAX_BYTES, help=help)
 
 
 def paste_box(box: Box) -> None:

@@ -3,7 +3,7 @@
 // acknowledged. One message is on its way at a time, so a click never interrupts the reading of a file.
 
 import { onReconnect, scrollToTop, serverIsIdle } from "../../web/streamlit_private.js";
-import { queryOf, showAddress, shownAddress, withMoves } from "./address.js";
+import { queryOf, Trail, withMoves } from "./address.js";
 import { Files } from "./files.js";
 import { newTab, randomName, storedTab, storeTab } from "./tab.js";
 
@@ -13,12 +13,17 @@ const TEND_MS = 60_000;
 const ADDRESS_MS = 150;
 const MOST_ADDRESSES = 20;
 
+/** @typedef {import("./tab.js").Pending} Pending */
+const navigates = (/** @type {Pending} */ { edit }) => ["Navigate", "Reloaded"].includes(edit.do);
+const isAction = (/** @type {Pending} */ { slid }) => !slid;
+
 export class Session {
   /** @param {URL} root the app's address */
   constructor(root) {
     const { tab, copyOf } = storedTab();
     this.root = root;
     this.tab = tab;
+    this.trail = new Trail(root);
     this.files = new Files(root, tab.token, () => this.changed(), copyOf);
     /** @type {((message: object) => void) | null} */
     this.post = null;
@@ -47,18 +52,19 @@ export class Session {
 
   /** A reload keeps the address from when it was asked for, and the work may have moved on while it began. */
   resume() {
+    for (const pending of this.tab.pending) pending.held = false;
     const [{ type } = { type: "" }] = /** @type {any[]} */ (performance.getEntriesByType("navigation"));
     const own = this.tab.addresses.slice(0, type === "reload" ? undefined : 1);
-    if (own.includes(shownAddress(this.root))) this.enqueue({ do: "Reloaded" });
+    if (own.includes(this.trail.shown)) this.enqueue({ do: "Reloaded" });
     else this.navigate(type === "back_forward");
   }
 
   noteAddress() {
-    this.tab.addresses = [...new Set([shownAddress(this.root), ...this.tab.addresses])].slice(0, MOST_ADDRESSES);
+    this.tab.addresses = [...new Set([this.trail.shown, ...this.tab.addresses])].slice(0, MOST_ADDRESSES);
   }
 
   watchThePage() {
-    addEventListener("popstate", () => this.navigate(true));
+    addEventListener("popstate", () => this.travelled());
     addEventListener("pagehide", () => {
       this.finishDrafts();
       storeTab(this.tab, false);
@@ -75,10 +81,10 @@ export class Session {
     }, WATCH_MS);
   }
 
-  /** @param {(message: object) => void} post */
+  /** Components mount in any order, so a reply may have come already. @param {(message: object) => void} post */
   connect(post) {
     this.post = post;
-    if (this.restoring || this.serial) this.transmit();
+    if (this.restoring || this.serial || this.tab.pending.some(isAction)) this.transmit();
   }
 
   /** Returns the edit's number. @param {any} edit */
@@ -106,8 +112,37 @@ export class Session {
 
   /** @param {boolean} byHistory */
   navigate(byHistory) {
+    this.finishDrafts();
+    this.enqueue(this.navigation(byHistory));
+    this.trail.follow();
+    this.changed();
+  }
+
+  /** @param {boolean} byHistory */
+  navigation(byHistory) {
     this.noteAddress();
-    this.send({ do: "Navigate", value: shownAddress(this.root), by_history: byHistory });
+    return { do: "Navigate", value: this.trail.shown, by_history: byHistory, mark: byHistory ? this.trail.mark : "" };
+  }
+
+  /** Back counts from the last thing done, whose step may not be in the history yet. Until it is, Back is held. */
+  travelled() {
+    this.finishDrafts();
+    const { pending } = this.tab;
+    const held = pending.find(({ held }) => held);
+    if (held && this.ready.length === 0) {
+      Object.assign(held, { edit: this.navigation(true), held: false });
+      this.trail.follow();
+    } else if (!held && this.trail.stepsBack > 0 && pending.some(isAction) && !pending.some(navigates)) {
+      this.enqueue(this.navigation(true));
+      pending[pending.length - 1].held = true;
+    } else if (!held) this.navigate(true);
+    this.changed();
+  }
+
+  /** The edits that can be sent. */
+  get ready() {
+    const held = this.tab.pending.findIndex(({ held }) => held);
+    return this.tab.pending.slice(0, held < 0 ? undefined : held);
   }
 
   /** A slider that only looks things up. Its edit goes with the next message. @param {any} edit @param {string} param @param {string} scope */
@@ -151,8 +186,9 @@ export class Session {
   }
 
   forget() {
-    const [old, page] = [this.tab, shownAddress(this.root).split("?")[0]];
+    const [old, page] = [this.tab, this.trail.shown.split("?")[0]];
     this.drafts.clear();
+    dispatchEvent(new Event("logitlab-forget"));
     this.tab = { ...newTab(), number: old.pending.at(-1)?.number ?? old.number };
     this.files.forget(this.tab.token);
     this.files = new Files(this.root, this.tab.token, () => this.changed());
@@ -170,7 +206,7 @@ export class Session {
   /** Stores the tab, and tells the server whatever it has not heard. */
   changed() {
     this.keepsWork = storeTab(this.tab, true);
-    const waiting = this.tab.pending.some(({ slid }) => !slid);
+    const waiting = this.ready.some(isAction);
     const news = JSON.stringify(this.browser(this.keepsWork)) !== this.told;
     if (this.post && this.tab.work !== null && (news || (waiting && this.answered === this.serial))) this.transmit();
     else this.showState();
@@ -179,15 +215,15 @@ export class Session {
   transmit() {
     if (!this.post || !(this.tab.work || this.tab.pending.length)) return;
     this.keepsWork = storeTab(this.tab, true);
-    const { token, number, work, pending } = this.tab;
+    const { token, number, work } = this.tab;
     const browser = this.browser(this.keepsWork);
     this.told = JSON.stringify(browser);
-    this.post({ tab: token, line: this.line, serial: ++this.serial, number, work, edits: pending, browser });
+    this.post({ tab: token, line: this.line, serial: ++this.serial, number, work, edits: this.ready, browser });
     this.showState();
   }
 
   showState() {
-    const busy = this.drawn < this.serial || this.tab.pending.some(({ slid }) => !slid) || this.files.busy;
+    const busy = this.drawn < this.serial || this.tab.pending.some(isAction) || this.files.busy;
     document.documentElement.toggleAttribute("data-busy", busy);
     document.documentElement.toggleAttribute("data-restoring", this.restoring);
   }
@@ -200,6 +236,7 @@ export class Session {
       this.navigate(true);
       return this.transmit();
     }
+    if (reply.line === this.line && !reply.work) return this.reveal(); // the page says why it cannot be opened
     if (!first && (reply.line !== this.line || reply.number < tab.number)) return;
     const done = tab.pending.filter(({ number }) => number <= reply.number);
     const moved = this.reply && this.reply.place !== reply.place;
@@ -211,18 +248,25 @@ export class Session {
     this.tidyFiles();
     this.changed();
     if (moved) scrollToTop();
+    if (this.drawn >= reply.serial) for (const listener of this.listeners) listener(reply.number);
     this.collect(done, new Map(reply.downloads));
   }
 
-  /** Each edit that changed the address is a step for Back. @param {import("./tab.js").Pending[]} done */
+  /** Each edit that changed the address is a step for Back. @param {Pending[]} done */
   writeAddress(done) {
-    const navigates = (/** @type {import("./tab.js").Pending} */ { edit }) => ["Navigate", "Reloaded"].includes(edit.do);
-    if (!this.reply || this.tab.pending.some(navigates)) return;
-    const addresses = new Map(this.reply.addresses);
-    for (const step of done.slice(Math.max(done.findLastIndex(navigates), 0)))
-      showAddress(this.root, addresses.get(step.number) ?? this.reply.address, !step.slid && !navigates(step));
-    showAddress(this.root, this.address, false);
+    const { trail, reply } = this;
+    const next = this.tab.pending.find(navigates);
+    if (!reply || (next && !(next.held && done.length))) return;
+    const back = next ? trail.stepsBack : 0;
+    if (next) trail.rejoin();
+    for (const step of done.slice(Math.max(done.findLastIndex(navigates), 0))) {
+      const [, address, mark] = reply.addresses.find((/** @type {any[]} */ [n]) => n === step.number) ?? [];
+      if (address) trail.write(address, mark, isAction(step) && !navigates(step));
+    }
+    if (!next) trail.write(this.address, reply.mark, false);
     this.noteAddress();
+    if (back > 0) history.go(-back);
+    else if (next) this.travelled();
   }
 
   tidyFiles() {
@@ -230,7 +274,7 @@ export class Session {
     if (this.reply) this.files.keepOnly(() => [...this.reply.files, ...chosen()]);
   }
 
-  /** @param {import("./tab.js").Pending[]} done @param {Map<number, string>} downloads */
+  /** @param {Pending[]} done @param {Map<number, string>} downloads */
   async collect(done, downloads) {
     for (const { number, edit } of done) {
       const name = edit.do !== "Withdrawn" && downloads.get(number);
@@ -241,9 +285,13 @@ export class Session {
   /** @param {string} id */
   supply(id) {
     if (!this.serial) return;
-    this.restoring = false; // so that the progress shows
-    this.showState();
+    this.reveal(); // so that the progress shows
     this.files.supply(id);
+  }
+
+  reveal() {
+    this.restoring = false;
+    this.showState();
   }
 
   /** @param {{ line: string, serial: number, number: number }} page */

@@ -4,7 +4,7 @@
 const TAB_KEY = "logitlab";
 
 /**
- * @typedef {{ number: number, edit: any, hurried: boolean, slid?: { param: string, scope: string } }} Pending
+ * @typedef {{ number: number, edit: any, hurried: boolean, held?: boolean, slid?: { param: string, scope: string } }} Pending
  * @typedef {{ token: string, number: number, work: string | null, addresses: string[], pending: Pending[] }} Tab
  * `number` is that of the last edit in `work`, and `addresses` were the last in the address bar, the newest first.
  */

@@ -52,6 +52,7 @@ class Popup extends Control {
       event.preventDefault();
       this.submit();
     };
+    addEventListener("logitlab-forget", () => this.form.reset());
     addEventListener("keydown", (event) => event.key === "Escape" && this.showForm(false));
     addEventListener("pointerdown", (event) => event.composedPath().includes(this.root) || this.showForm(false));
   }
@@ -92,7 +93,7 @@ export class NumbersForm extends Popup {
     super(spec, session);
     /** @type {[string, number][]} */
     const fields = spec.fields;
-    this.inputs = fields.map(([, value]) => element("input", { role: "spinbutton", value, autocomplete: "off" }));
+    this.inputs = fields.map(([, defaultValue]) => element("input", { role: "spinbutton", defaultValue }));
     this.form.prepend(...fields.map(([name], place) => element("label", {}, name, this.inputs[place])));
   }
 

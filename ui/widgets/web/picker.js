@@ -56,8 +56,9 @@ export class Picker extends Control {
   /** @param {any} value */
   chip(value) {
     const title = this.title(value);
-    const onclick = (/** @type {Event} */ event) => {
+    const onclick = (/** @type {MouseEvent} */ event) => {
       event.stopPropagation();
+      if (!event.detail) this.input.focus(); // pressed by key, and about to go
       this.include(value, false);
     };
     const remove = element("button", { ariaLabel: `Remove ${title}`, onclick }, "×");
@@ -65,8 +66,9 @@ export class Picker extends Control {
   }
 
   clearer() {
-    const onclick = (/** @type {Event} */ event) => {
+    const onclick = (/** @type {MouseEvent} */ event) => {
       event.stopPropagation();
+      if (!event.detail) this.input.focus(); // pressed by key, and about to go
       this.send({}, this.spec.clearing);
       this.show([]);
     };
