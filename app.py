@@ -18,7 +18,7 @@ from ui.session.work import PAGES
 from ui.widgets import notices, sidebar
 from ui.widgets.dialogs import dialog
 from ui.widgets.line import answering
-from ui.widgets.navigation import navigation, one_of
+from ui.widgets.navigation import container_for, navigation
 from ui.widgets.share import share
 
 MODULES = dict(zip(PAGES, (playground, data, evaluate, explain, predict, learn), strict=True))
@@ -39,19 +39,18 @@ def main() -> None:
 def _draw(me: Visitor) -> None:
     page = me.view.page
     st.set_page_config(f"{page.title()} · Logit Lab")
-    with st.container(key="hidden-navigation"):
-        navigation(me)
+    navigation(me)
     if me.view.present:
         st.html(PRESENTING)
     with st.sidebar:
-        with one_of(("lessons", "settings"), "lessons" if page == "learn" else "settings"):
+        with container_for("sidebar", page == "learn"):
             _sidebar(me)
         sidebar.footer(me)
     notices.notes(me)
     notices.storage_warning(me)
     if me.view.dialog == "share":
         dialog("Share this view", lambda: share(me))
-    with one_of(PAGES, page), notices.or_the_reason():
+    with container_for("page", page), notices.or_the_reason():
         MODULES[page].show(me)
 
 

@@ -21,7 +21,7 @@ from ui.widgets import text
 from ui.widgets.bound import setting, tabs
 from ui.widgets.controls import button
 from ui.widgets.models import model_in_use
-from ui.widgets.navigation import one_of
+from ui.widgets.navigation import container_for
 from ui.widgets.text import say
 
 Names = tuple[str, str]
@@ -49,7 +49,7 @@ def show(me: Visitor) -> None:
     _headline(found.judged, me.settings.threshold)
     parts = {"threshold": _threshold, "sampling": _sampling, "calibration": _calibration, "mistakes": _mistakes}
     tab = tabs(me, TABS)
-    with one_of(TABS, tab):
+    with container_for("tab", tab):
         parts[tab](me, found, names)
 
 

@@ -21,7 +21,7 @@ from ui.widgets import text
 from ui.widgets.bound import knob, page_of, tabs
 from ui.widgets.controls import button
 from ui.widgets.models import model_in_use
-from ui.widgets.navigation import one_of
+from ui.widgets.navigation import container_for
 from ui.widgets.text import bullets, say
 
 HEADINGS = {
@@ -51,7 +51,7 @@ def show(me: Visitor) -> None:
     say(equation(model), "info")
     parts = {"coefficients": _coefficients, "effects": _effects, "quality": _quality}
     tab = tabs(me, TABS)
-    with one_of(TABS, tab):
+    with container_for("tab", tab):
         parts[tab](me, model)
 
 

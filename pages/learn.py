@@ -11,7 +11,7 @@ from ui.session.undo import restudying
 from ui.session.visitor import Visitor
 from ui.session.work import Work
 from ui.widgets.controls import button, link, row_of
-from ui.widgets.navigation import one_of
+from ui.widgets.navigation import container_for
 
 
 def _number(me: Visitor) -> int:
@@ -46,7 +46,7 @@ def contents(me: Visitor) -> None:
 def show(me: Visitor) -> None:
     number = _number(me)
     lesson = lessons()[number - 1]
-    with one_of(range(1, len(lessons()) + 1), number), st.container(key="lesson"):
+    with container_for("lesson", number), st.container(key="lesson"):
         st.subheader(f"{number}. {lesson.title}", anchor=False)
         lesson.show(me)
         with st.container(horizontal=True, vertical_alignment="center"):

@@ -14,7 +14,7 @@ from ui.session.results import my_run
 from ui.session.visitor import Visitor
 from ui.stage.component import offline_page
 from ui.widgets.bound import knob, setting
-from ui.widgets.controls import ask_numbers, button, choose, row_of
+from ui.widgets.controls import ask_numbers, button, choose, row_of, together
 from ui.widgets.dialogs import dialog
 from ui.widgets.notices import or_the_reason
 from ui.widgets.run_stage import show_run, stage_of
@@ -34,7 +34,7 @@ class TrainingRows(Download, frozen=True):
 
 
 def show(me: Visitor) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with together("view"):
         _view_controls(me)
     run, stage, advice = None, st.container(gap=None), st.container()
     with advice, or_the_reason(), stage:
@@ -44,7 +44,7 @@ def show(me: Visitor) -> None:
     else:
         with advice:
             _diagnosis(me, run)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with together("run buttons"):
         _buttons(me)
     if run and not me.view.present:
         _footnote(me, run)

@@ -56,7 +56,12 @@ def test_no_walk_meets_a_crash_a_nan_or_a_blank_page(seed, monkeypatch):
     monkeypatch.setattr("ui.session.cache.Cache.keep_only", lambda cache, work: cache.keep_tables(work))
     choose, page, trail, seen = random.Random(seed), AppTest.from_function(entry, default_timeout=120).run(), [], ""
     for number in range(1, 101):
-        controls = [c for c in components(page, "control") if c["label"] not in NEVER and c["kind"] != "stop"]
+        controls = [
+            c
+            for sent in components(page, "controls")
+            for c in sent["controls"]
+            if c["label"] not in NEVER and c["kind"] != "stop"
+        ]
         if choose.random() < 0.25:
             controls = [control for control in controls if control["label"] == "Pages"]
         trail.append(edit_from(choose.choice(controls), choose, page.session_state["connection"].cache))

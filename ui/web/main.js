@@ -3,7 +3,7 @@
 
 import { Session } from "../session/web/session.js";
 import { mountStage } from "../stage/web/stage.js";
-import { mountControl } from "../widgets/web/mount.js";
+import { mountControls } from "../widgets/web/mount.js";
 
 /** @type {Session | undefined} */
 let pageSession;
@@ -13,7 +13,7 @@ export function mount({ name, data, parentElement, setStateValue }, root) {
   const session = (pageSession ??= new Session(root));
   const fields = () => JSON.parse(new TextDecoder().decode(data));
   if (name === "stage") return mountStage(parentElement, data, session);
-  if (name === "control") return mountControl(parentElement, fields(), session);
+  if (name === "controls") return mountControls(parentElement, fields(), session);
   if (name === "outbox") session.connect((message) => setStateValue("message", JSON.stringify(message)));
   if (name === "reply") session.receive(fields());
   if (name === "request") session.supply(fields().id);

@@ -17,7 +17,7 @@ from ..session.results import uses_saved
 from ..session.typed import typed_number
 from ..session.visitor import Visitor
 from ..session.work import Work
-from .controls import choose, control, number
+from .controls import choose, control, number, together
 
 EPOCH = date(1970, 1, 1)
 MOST_FIELDS = 60
@@ -43,7 +43,7 @@ def case_form(me: Visitor, model: Model) -> list[Input] | None:
     """Fields start from a row of the data. None while one of them holds something that cannot be used."""
     inputs = model.recipe.unknown()
     example = inputs if uses_saved(me) else model.recipe.read(me.table, me.setup.problem.rows[:1])
-    with st.container(horizontal=True):
+    with together("case"):
         values = [
             _field(feature, _typed(me).get(feature.name), example[place][0].item())
             for place, feature in enumerate(model.recipe.features[:MOST_FIELDS])

@@ -4,8 +4,9 @@ Streamlit's own widgets would lose a click made while the page changes or the co
 which order things happened. All text here stays text, so a user's words are safe in any of them.
 """
 
-import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, Literal
 
 import msgspec
@@ -17,11 +18,29 @@ Choices = Mapping[Any, str] | Sequence[str]
 Style = Literal["buttons", "tabs", "radio", "links"]
 
 
+_gathered: ContextVar[list[dict[str, Any]] | None] = ContextVar("gathered", default=None)
+
+
 def control(kind: str, label: str, edit: Edit | None, width: Width = "stretch", **spec: Any) -> None:
     """One that is drawn again later in the same run needs another `copy` each time."""
-    spec = msgspec.to_builtins({"kind": kind, "label": label, "edit": edit, **spec})
-    name = json.dumps([kind, label, spec["edit"]])
-    mount("control", f"{name}{spec.get('copy', '')}", {**spec, "name": name}, width)
+    name = msgspec.json.encode([kind, label, edit]).decode()
+    spec = {"name": name, "kind": kind, "label": label, "edit": edit, **spec}
+    if (group := _gathered.get()) is not None:
+        group.append(spec | {"width": width})
+    else:
+        mount("controls", f"{name}{spec.get('copy', '')}", {"controls": [spec]}, width)
+
+
+@contextmanager
+def together(name: str, layout: Literal["row", "column"] = "row") -> Iterator[None]:
+    """Sends the block's controls as one component, because each component costs the server time at every change."""
+    group: list[dict[str, Any]] = []
+    token = _gathered.set(group)
+    try:
+        yield
+    finally:
+        _gathered.reset(token)
+    mount("controls", name, {"name": name, "layout": layout, "controls": group})
 
 
 def _options(choices: Choices) -> list[tuple[Any, str]]:

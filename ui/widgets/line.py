@@ -41,8 +41,7 @@ def answering() -> Iterator[Visitor | None]:
     try:
         yield me
     finally:
-        with st.container(key="hidden-end"):
-            mount("drawn", "", {name: reply.get(name, 0) for name in ("line", "serial", "number")})
+        mount("drawn", "", {name: reply.get(name, 0) for name in ("line", "serial", "number")})
 
 
 def heard() -> Message | None:

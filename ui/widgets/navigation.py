@@ -1,6 +1,6 @@
 """The links between pages."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -21,7 +21,9 @@ def page_link(me: Visitor, label: str, page: Page) -> None:
     controls.link(f"{label} →", Go(page), address_of(me.work.showing(page=page)))
 
 
-def one_of(names: Iterable[Hashable], chosen: Hashable) -> DeltaGenerator:
-    """A container for the chosen page, tab or lesson. Each has its own, so the last one's parts go at once."""
-    places = {name: st.container(key=f"open-{name}") if name == chosen else st.empty() for name in names}
-    return places[chosen]
+def container_for(what: str, chosen: Hashable) -> DeltaGenerator:
+    """For the chosen page, tab or lesson. Two places take turns, so that the last one's parts go at once."""
+    last, turn = st.session_state.get(f"open {what}", (chosen, 0))
+    turn = turn if chosen == last else 1 - turn
+    st.session_state[f"open {what}"] = chosen, turn
+    return [st.container(key=f"open-{what}-{turn}") if place == turn else st.empty() for place in (0, 1)][turn]

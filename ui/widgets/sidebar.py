@@ -12,12 +12,13 @@ from ..session.project import SaveProject
 from ..session.undo import Redo, Undo, last_step
 from ..session.visitor import Visitor
 from .bound import fold, ladder, setting
-from .controls import button, choose, choose_many, control, switch
+from .controls import button, choose, choose_many, control, switch, together
 from .text import say
 
 RATES = [float(f"{digit}e{power}") for power in range(-4, 3) for digit in (1, 2, 3, 5)][:-3]
 EPOCHS = [digit * 10**power for power in range(6) for digit in (1, 2, 3, 5)][:-3]
 MOST_PAIRS = 1000
+RATE_HELP = "How far each step goes. Too low crawls; too high overshoots."
 FORGETTING = "Clears your files and choices from this tab, this browser and the server, for good."
 
 
@@ -37,14 +38,12 @@ def model_controls(me: Visitor, training: bool) -> None:
     offered = me.cache.remember(me.job("offered", settings).then("offered", settings.target), lambda: _offered(me))
     features = settings.features or ()
     choices = list(dict.fromkeys([*offered, *features]))
-    choose_many("Features", Tick(), choices, features, placeholder="Choose a feature", clearing=ClearFeatures())
-    if training:
-        ladder(
-            me, "learning_rate", RATES, step=0.1, help="How far each step goes. Too low crawls; too high overshoots."
-        )
-        ladder(me, "epochs", EPOCHS, step=100, help="An epoch is one pass through the training rows.")
-    if not present and fold(me, "More options"):
-        with st.container():
+    with together("settings", "column"):
+        choose_many("Features", Tick(), choices, features, placeholder="Choose a feature", clearing=ClearFeatures())
+        if training:
+            ladder(me, "learning_rate", RATES, step=0.1, help=RATE_HELP)
+            ladder(me, "epochs", EPOCHS, step=100, help="An epoch is one pass through the training rows.")
+        if not present and fold(me, "More options"):
             _terms(me)
             if training:
                 _training(me)
@@ -53,9 +52,9 @@ def model_controls(me: Visitor, training: bool) -> None:
 
 
 def footer(me: Visitor) -> None:
-    switch("Presentation mode", Present(), me.view.present, field="on")
     step = last_step(me.work)
-    with st.container(horizontal=True, gap="xsmall", key="footer"):
+    with together("footer"):
+        switch("Presentation mode", Present(), me.view.present, field="on")
         button("Share", OpenDialog("share"))
         button("Undo", Undo(), help=f"Brings back {step.what if step else 'the last thing replaced'}.")
         if me.view.page != "learn":

@@ -1,7 +1,5 @@
 """The boxes that take in files, and the controls that correct how they are read."""
 
-import streamlit as st
-
 from core import InputError, Table
 from core.limits import MAX_BYTES
 from core.tables.options import DECIMALS, SEPARATORS
@@ -9,7 +7,7 @@ from core.tables.options import DECIMALS, SEPARATORS
 from ..session.files import Box, Correct, Option, Receive, Slot, source_in
 from ..session.visitor import Visitor
 from ..session.work import Source
-from .controls import choose, control
+from .controls import choose, control, together
 
 HEADER_ROWS = {"0": "No header"} | {str(row): f"Row {row}" for row in range(1, 21)}
 ENCODINGS = {
@@ -61,7 +59,7 @@ def reading_options(me: Visitor, slot: Slot) -> None:
         choices = {"": automatic} | choices | ({given: choices.get(given, given)} if given else {})
         choose(label, Correct(slot, name), choices, given, width=210, free=free)
 
-    with st.container(horizontal=True):
+    with together(f"reading {slot}"):
         if source.sheet or (form and len(form.sheets) > 1):
             sheets = {name: name for name in form.sheets} if form else {}
             option("Sheet", "sheet", sheets, form.sheet if form else "")

@@ -1,6 +1,7 @@
 // @ts-check
 // Puts the controls of ui/widgets/controls.py on the page.
 
+import { element } from "../../web/element.js";
 import { house } from "../../web/homes.js";
 import { pageHeader } from "../../web/streamlit_private.js";
 import { Button, Choices, CloseButton, ForgetButton, Link, StopButton, Switch } from "./buttons.js";
@@ -29,15 +30,33 @@ const CONTROLS = {
 /** Kept by name, so that what is being typed outlives a redrawing. @type {Map<string, import("./control.js").Control>} */
 const controls = new Map();
 
-/** @param {HTMLElement} parent @param {any} spec @param {import("./control.js").Session} session */
-export function mountControl(parent, spec, session) {
+/** @type {Map<string, HTMLElement>} */
+const groups = new Map();
+
+/** @param {any} spec @param {import("./control.js").Session} session */
+function updatedControl(spec, session) {
   const control = controls.get(spec.name) ?? new CONTROLS[spec.kind](spec, session);
   if (!controls.has(spec.name)) session.listeners.add((number) => control.root.isConnected && control.settle(number));
   controls.set(spec.name, control);
   control.update(spec);
-  const header = spec.style === "links" && pageHeader();
-  if (!header) return parent.isConnected ? house(control.root, parent) : undefined;
-  if (control.root.parentNode !== header) header.append(control.root);
+  if (typeof spec.width === "number") control.root.style.width = `${spec.width}px`;
+  return control.root;
+}
+
+/** @param {HTMLElement} parent @param {any} sent one control, or a named group @param {import("./control.js").Session} session */
+export function mountControls(parent, sent, session) {
+  if (!parent.isConnected) return undefined;
+  const roots = sent.controls.map((/** @type {any} */ spec) => updatedControl(spec, session));
+  const header = sent.controls[0]?.style === "links" && pageHeader();
+  if (header) return void (roots[0].parentNode === header || header.append(roots[0]));
+  if (!sent.name) return house(roots[0], parent);
+  const group = groups.get(sent.name) ?? element("div", { className: `ll-together ll-in-${sent.layout}` });
+  groups.set(sent.name, group);
+  // Those that stay are not moved, so that they keep the keyboard and the pointer.
+  for (const child of [...group.children]) if (!roots.includes(child)) child.remove();
+  for (const [place, root] of roots.entries())
+    if (group.children[place] !== root) group.insertBefore(root, group.children[place] ?? null);
+  return house(group, parent);
 }
 
 // A redrawing can move a button between the press and the release. The click still belongs to what was pressed.
