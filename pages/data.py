@@ -53,7 +53,8 @@ def show(me: Visitor) -> None:
 
 
 def _refusal(me: Visitor, refused: Refused) -> None:
-    say(f"{quoted(refused.source.name)} was not used. {refused.reason}", "error")
+    what = "That correction" if me.work.refused_a_correction else quoted(refused.source.name)
+    say(f"{what} was not used. {refused.reason}", "error")
     say(f"You still have {me.titles.get(me.work.dataset)} and its model. If the file was misread, correct that here.")
     reading_options(me, "refused")
     table = table_if_readable(me, refused.source)

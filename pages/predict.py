@@ -142,9 +142,9 @@ def _second_file_controls(me: Visitor, found: Scored | None) -> None:
             reading_options(me, "second")
     with st.container(horizontal=True):
         button("Remove this file", RemoveSecond())
-        step = last_step(me.work, "second")
+        step = last_step(me.work, of_second=True)
         if found is None and step and step.work.second:
-            button(f"Go back to {step.what}", Undo("second"))
+            button(f"Go back to {step.what}", Undo(of_second=True))
 
 
 def _results(me: Visitor, found: Scored, title: str, is_new: bool) -> None:

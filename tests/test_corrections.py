@@ -8,10 +8,11 @@ import pytest
 from helpers import CASES
 from tab import Tab
 
-from ui.session.choices import ChooseReference, ChooseTarget, OpenDataset, Set, Tick
+from ui.session.choices import ChooseReference, ChooseTarget, OpenDataset, Reset, Set, Tick
 from ui.session.files import AdoptWithTarget, Correct, MarkMissing, Retype
 from ui.session.playing import Pin, StartAt
 from ui.session.results import my_run
+from ui.session.undo import Undo
 from ui.widgets.run_stage import stage_of
 
 
@@ -155,3 +156,43 @@ def test_a_pin_that_no_longer_fits_hides_neither_the_run_nor_the_other_pins(tab)
     stage = stage_of(tab.me, my_run(tab.me))
     assert [trace["name"][:5] for trace in stage.panels[1].data if trace["name"].startswith("Pin")] == ["Pin 1"]
     assert "Pin 2 is not shown" in stage.footer[-1]
+
+
+def test_sheets_keep_their_work_by_name_when_a_new_version_has_another_first(tab):
+    sheets = {"Jan": patients(1, 50), "Feb": patients(2, 60)}
+    tab.upload(workbook(**sheets), "book.xlsx").do(Tick("age", False), Correct("upload", "sheet", "Feb"))
+    tab.do(Tick("dose", False)).upload(workbook(Mar=patients(3, 70), **sheets), "book.xlsx")
+    seen = [(len(tab.me.table), tab.settings.features[:2])]
+    for sheet in ("Jan", "Mar", "Feb"):
+        seen.append((len(tab.do(Correct("upload", "sheet", sheet)).me.table), tab.settings.features[:2]))
+    assert seen == [(60, ("age", "ward")), (50, ("dose", "ward")), (70, ("age", "dose")), (60, ("age", "ward"))]
+
+
+def test_a_missing_mark_on_a_chosen_class_never_turns_the_model_round(tab):
+    frame = patients().assign(grade=list("abcd") * 20)
+    tab.upload(csv(frame)).do(ChooseTarget("grade"), Set("positive", ["b", "c"]), Pin(), MarkMissing("grade", "c"))
+    assert (tab.settings.positive, len(tab.me.study.pins)) == (("b",), 1)
+    assert "Nothing was changed" in tab.do(MarkMissing("grade", "b")).notes
+    assert tab.do(MarkMissing("grade", "c", False)).settings.positive == ("b", "c")
+
+
+def test_a_correction_that_moves_the_suggested_class_can_be_undone(tab):
+    tab.upload(csv(patients().assign(grade=list("aabc") * 20))).do(ChooseTarget("grade"), Pin())
+    assert "The positive class is now" in tab.do(MarkMissing("grade", "a")).notes
+    assert (tab.do(Undo()).settings.positive, len(tab.me.study.pins)) == (("a",), 1)
+
+
+def test_undo_follows_columns_that_a_correction_renamed(tab):
+    frame = patients().rename(columns={"age": "возраст"})
+    tab.upload(csv(frame, "cp1251")).do(ChooseTarget("ward"), Correct("upload", "encoding", "cp1251"), Undo())
+    assert (tab.settings.target, tab.settings.features[0]) == ("smoker", "возраст")
+
+
+def test_a_columns_marks_wait_through_a_version_without_it(tab):
+    tab.upload(csv(patients())).do(MarkMissing("stage", "3")).upload(csv(patients(2).drop(columns="stage")))
+    assert tab.upload(csv(patients(3))).me.table["stage"].labels.names == ("1", "2")
+
+
+def test_reset_returns_an_upload_to_its_first_target(tab):
+    first = tab.upload(csv(patients())).settings
+    assert tab.do(ChooseTarget("ward"), ChooseTarget("age"), Reset()).settings == first

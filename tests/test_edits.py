@@ -203,3 +203,26 @@ def test_a_loaded_model_stays_in_use_on_the_dataset_where_it_was_loaded():
 
 def test_a_rejected_value_is_also_named_in_a_note_since_its_box_may_go():
     assert "“20” was not used. Threshold must be" in Tab().do(Set("threshold", "20")).notes
+
+
+def test_each_dataset_keeps_its_own_second_file():
+    tab = Tab().upload(CASES / "clean.csv").upload(CASES / "decimal_comma.csv", box="second").do(OpenDataset("iris"))
+    assert len(scored(tab.me).table) == 150
+    assert tab.do(OpenDataset("upload")).me.work.second.name == "decimal_comma.csv"
+    assert tab.upload(CASES / "windows_german.csv").me.work.second is None
+    assert tab.do(Undo()).me.work.second.name == "decimal_comma.csv"
+
+
+def test_a_second_file_that_came_before_its_training_table_is_scored():
+    tab = Tab().upload(CASES / "new_rows.csv", box="second").upload(CASES / "na_is_a_place.csv")
+    assert scored(tab.me).probability[0] == pytest.approx(0.375340, abs=1e-6)
+
+
+def test_a_loaded_model_stays_in_use_for_a_new_version_of_the_table():
+    tab = Tab().upload(CASES / "clean.csv").upload(ROOT / "tests" / "stored" / "model_v1.json", box="model")
+    assert [uses_saved(tab.upload(CASES / name).me) for name in ("clean.csv", "windows_german.csv")] == [True, False]
+
+
+def test_an_old_refusal_does_not_take_the_next_undo():
+    tab = Tab().upload(CASES / "clean.csv").upload(b"x,y\n1,a\n2,a\n").do(ChooseTarget("age"), Undo())
+    assert tab.settings.target == "cured"

@@ -96,7 +96,7 @@ def study(index):
         (altered(lambda index: index["view"].update(page="admin")), "damaged"),
         (altered(lambda index: study(index)["chosen"].update(penalty="L2")), "Penalty must be"),
         (altered(lambda index: study(index)["suggested"].update(target="gone")), "no column “gone”"),
-        (altered(lambda index: index["second"]["files"][0].update(member="", id="file 0")), "is missing"),
+        (altered(lambda index: index["seconds"]["upload"]["files"][0].update(member="", id="file 0")), "is missing"),
         (altered(lambda index: index["saved"]["file"].update(member="files/1")), "not a model file"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -122,3 +122,24 @@ def test_back_counts_from_an_edit_that_is_still_on_its_way(visit, server):
         app.wait().at_epoch(800).page.go_forward()
         app.at_epoch(900).wait().page.evaluate("history.go(-3)")
         app.at_epoch(600)
+
+
+def test_back_a_click_and_back_again_stops_before_the_click(visit, server):
+    with Proxy(server.port) as proxy:
+        app = visit("", proxy.url).type("Epochs", 600).type("Epochs", 800).type("Epochs", 1000)
+        app.page.evaluate("new Promise((done) => { onpopstate = () => setTimeout(done); history.back(); })")
+        app.page.get_by_role("button", name="Increase Epochs").click()
+        app.page.evaluate("history.back()")
+        app.wait().at_epoch(800).page.go_forward()
+        app.at_epoch(900)
+
+
+@pytest.mark.parametrize("pause", [0, 80, 400])
+def test_back_and_forward_over_the_same_pictures_keep_the_connection(visit, pause):
+    app = visit("?dataset=drawn").type("Learning rate", 0.2).type("Learning rate", 0.3)
+    for way in ("back", "forward") * 3 + ("back",):
+        app.page.evaluate(
+            f"new Promise((done) => {{ onpopstate = () => setTimeout(done, {pause}); history.{way}(); }})"
+        )
+    expect(app.wait().field("Learning rate")).to_have_value("0.2")
+    app.type("Epochs", 40).at_epoch(40)

@@ -155,3 +155,21 @@ def test_work_from_a_later_release_is_left_as_it_is(visit):
         app.page.reload()
         app.shows(text)
         assert app.page.evaluate(STORED_FILES) == 1
+
+
+def test_forgetting_holds_when_the_tab_is_left_in_the_same_moment(visit):
+    app = visit("data").upload(CASES / "clean.csv")
+    other = another_tab(app, "learn")
+    leave = "(button) => { button.click(); location.replace('about:blank'); }"
+    app.page.get_by_role("button", name="Forget my data").evaluate(leave)
+    app.page.wait_for_url("about:blank")
+    assert other.page.evaluate(STORED_FILES) == 0
+
+
+def test_the_browser_asks_before_leaving_a_file_that_is_not_stored_yet(visit):
+    asks = "!dispatchEvent(new Event('beforeunload', { cancelable: true }))"
+    app = visit("data").upload(CASES / "clean.csv")
+    assert not app.page.evaluate(asks)
+    app.page.evaluate("() => { File.prototype.stream = () => new ReadableStream(); }")  # a disk that never answers
+    app.page.get_by_label("Upload your own table").set_input_files(CASES / "thousands.csv")
+    assert app.page.evaluate(asks)

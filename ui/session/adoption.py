@@ -1,23 +1,20 @@
 """Making a table the visitor's upload, with every earlier choice that still applies to it."""
 
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 
 from core import InputError, Table
 from core.prepare.suggest import suggest_classes, suggest_target
 from core.settings import DEFAULTS
-from core.tables.spelling import name_key
 from core.words import quoted
 
-from .carrying import carried_over, kinds_of, renamed_reading
-from .choices import opened, suggested_for
-from .undo import replacing
+from .carrying import carried_over, kinds_of
+from .choices import opened, suggested_for, with_suitable_second
+from .readings import by_new_sheets, column_corrections, following_names, places_by_name, ways_to_read
+from .renaming import Names
+from .undo import renaming_steps, replacing
 from .usable import most_of
 from .visitor import Visitor
 from .work import UPLOAD, Note, Refused, Source, Study, Upload, Work
-
-UNICODE = ("", "utf_8", "utf_16")
 
 
 def adopt(me: Visitor, source: Source, target: str | None = None) -> Work:
@@ -32,12 +29,14 @@ def adopted(me: Visitor, source: Source, target: str | None = None) -> Work:
     old = me.work.upload
     if old and old.source.files == source.files:
         return _corrected(me, old, source, target)
-    work = (old and not target and _new_version(me, old, source)) or _fresh(me, source, {}, target)
-    return replacing(me.work, work.using_saved(False), quoted(old.source.name) if old else "the earlier dataset")
+    work = _new_version(me, old, source) if old and not target else None
+    if work is None:
+        work = _opened_on(me.work, Upload(source, {source.sheet: _suggestion(me.read(source), target)}))
+        work = with_suitable_second(me, work).using_saved(False)
+    return replacing(me.work, work, quoted(old.source.name) if old else "the earlier dataset")
 
 
-def _with_upload(work: Work, source: Source, studies: dict[str, Study], study: Study) -> Work:
-    upload = Upload(source, studies | {source.sheet: study})
+def _opened_on(work: Work, upload: Upload) -> Work:
     return opened(replace(work, upload=upload, refused=None), UPLOAD).showing(rejected={})
 
 
@@ -47,81 +46,55 @@ def _suggestion(table: Table, target: str | None) -> Study:
     return Study(suggested, {"target": suggested.target} if target else {}, columns=kinds_of(table))
 
 
-def _fresh(me: Visitor, source: Source, studies: dict[str, Study], target: str | None) -> Work:
-    return _with_upload(me.work, source, studies, _suggestion(me.read(source), target))
-
-
 def _corrected(me: Visitor, old: Upload, source: Source, target: str | None) -> Work:
     """The same files, read another way."""
+
+    def with_study(study: Study) -> Work:
+        return _opened_on(me.work, replace(old, source=source, studies=old.studies | {source.sheet: study}))
+
     earlier = old.studies.get(source.sheet)
     if earlier is None:
-        return _fresh(me, source, old.studies, target)
+        return with_study(_suggestion(me.read(source), target))
 
     def places(table: Table) -> dict[str, str]:
-        same_columns = len(table.names) == len(earlier.columns)
-        return dict(zip(earlier.columns, table.names, strict=True)) if same_columns else _by_name(earlier, table)
+        if len(table.names) == len(earlier.columns):
+            return dict(zip(earlier.columns, table.names, strict=True))
+        return places_by_name(list(earlier.columns), table)
 
-    relabelled = (source.reading.encoding, source.reading.decimal) != (
-        old.source.reading.encoding,
-        old.source.reading.decimal,
-    )
+    relabelled = any(getattr(source.reading, n) != getattr(old.source.reading, n) for n in ("encoding", "decimal"))
     before = me.read(old.source) if relabelled and source.sheet == old.source.sheet else None
     source, table = following_names(me, source, places)
-    study, notes = carried_over(earlier, table, places(table), target, before)
-    work = _with_upload(me.work, source, old.studies, study)
-    return _checked(me, work, notes)
-
-
-def following_names(me: Visitor, source: Source, places: Callable[[Table], dict[str, str]]) -> tuple[Source, Table]:
-    """Reads the source. Its types and missing marks follow their columns to the names that `places` gives."""
-    if source.reading.types or source.reading.missing:
-        with suppress(InputError):
-            return source, me.read(source)
-        bare = me.read(source.read_with(types={}, missing={}))
-        source = source.read_with(**renamed_reading(source.reading, places(bare)))
-    return source, me.read(source)
-
-
-def _by_name(study: Study, table: Table) -> dict[str, str]:
-    loosely = {name_key(name): name for name in table.names}
-    found = {name: name if name in table.names else loosely.get(name_key(name)) for name in study.columns}
-    return {old: new for old, new in found.items() if new is not None}
+    names = Names(places(table), table, before)
+    study, upsets = carried_over(earlier, table, names, target)
+    work = _checked(me, with_study(study), upsets)
+    if upsets or target:
+        return replacing(me.work, work, "the work before that correction")
+    return renaming_steps(work, names.study)
 
 
 def _new_version(me: Visitor, old: Upload, source: Source) -> Work | None:
     """The work, if these files hold the old table again: with other rows, and perhaps other columns."""
     earlier = old.studies[old.source.sheet]
-    for candidate in _ways_to_read(me, old.source, source):
+    for candidate in ways_to_read(me, old.source, source):
         try:
             table = me.read(candidate)
         except InputError:
             continue
-        places = _by_name(earlier, table)
+        places = places_by_name(list(earlier.columns), table)
         named = table.form.header_row or len(table.names) == len(earlier.columns)  # “Column 1” says little
         if not (named and earlier.settings.target in places and 2 * len(places) > len(earlier.columns)):
             continue
-        kept = renamed_reading(old.source.reading, places)
+        kept, waiting = column_corrections(old, table)
         if any(column.unsure for column in table.columns) and not candidate.reading.decimal:
             kept["decimal"] = old.source.reading.decimal
         candidate = candidate.read_with(**kept)
-        study, notes = carried_over(earlier, me.read(candidate), places)
-        work = _with_upload(me.work, candidate, old.studies if table.form.sheets else {}, study)
-        notes.insert(0, Note("info", f"This table has the columns of {quoted(old.source.name)}, so your choices stay."))
-        return _checked(me, _without_untrainable(me.at(work)), notes)
+        table = me.read(candidate)
+        study, upsets = carried_over(earlier, table, Names(places, table))
+        studies = by_new_sheets(old.studies, old.source, candidate) if table.form.sheets else {}
+        work = _opened_on(me.work, Upload(candidate, studies | {candidate.sheet: study}, waiting))
+        same = Note("info", f"This table has the columns of {quoted(old.source.name)}, so your choices stay.")
+        return _checked(me, _without_untrainable(me.at(work)), [same, *upsets])
     return None
-
-
-def _ways_to_read(me: Visitor, old: Source, new: Source) -> list[Source]:
-    """The old corrections are tried where the new file may need them, and never forced on it."""
-    if new.readings or new.sheet:  # the user has corrected this one already
-        return [new]
-    layout = replace(old.reading, decimal=None, types={}, missing={})
-    corrected = replace(old, files=new.files, readings=old.readings | {old.sheet: layout})
-    with suppress(InputError):
-        if me.read(new).form.encoding in UNICODE:  # it says what it is
-            corrected = corrected.read_with(encoding=None)
-    plain = replace(new, readings={sheet: reading for sheet, reading in old.readings.items() if sheet})
-    return [corrected, plain] if corrected.sheet or corrected.reading.encoding else [plain, corrected]
 
 
 def _without_untrainable(me: Visitor) -> Work:

@@ -15,7 +15,7 @@ from .catalogue import catalogue
 from .edit import Edit
 from .typed import typed_number
 from .undo import restudying
-from .visitor import Visitor
+from .visitor import Halted, Visitor
 from .work import UPLOAD, Note, Rejection, Study, Work
 
 CLASSES = ("target", "positive", "cut")
@@ -70,12 +70,28 @@ class OpenDataset(Edit, frozen=True):
     def apply(self, me: Visitor) -> Work:
         if self.value not in me.titles:
             raise InputError(f"There is no dataset {quoted(self.value)}.")
-        return opened(me.work, self.value)
+        work = opened(me.work, self.value)
+        return work if work.second else with_suitable_second(me, work)
+
+
+def with_suitable_second(me: Visitor, work: Work) -> Work:
+    """A file to score may come before its training table. It goes along if it has most of that table's features."""
+    features = work.study.settings.features or ()
+    for source in filter(None, (me.work.second, work.second)):
+        with suppress(InputError, Halted):
+            table = me.read(source)
+            if 2 * sum(table.find(name) is not None for name in features) > len(features):
+                return work.with_second(source)
+    return work.with_second(None)
 
 
 class Reset(Edit, frozen=True):
     def apply(self, me: Visitor) -> Work:
-        fresh = me.work.with_study(Study(me.dataset.settings, columns=me.study.columns)).showing(rejected={})
+        first, first_target = me.dataset.settings, next(iter(me.study.classes), None)
+        if me.source and first_target in me.table.names:  # its suggestions have followed its target
+            with suppress(InputError):
+                first = suggested_for(me.table, first.but(**suggest_classes(me.table[first_target])))
+        fresh = me.work.with_study(Study(first, columns=me.study.columns)).showing(rejected={})
         return restudying(me.study, fresh, "your settings")
 
 
@@ -119,7 +135,9 @@ class Include(Edit, frozen=True):
 
     def apply(self, me: Visitor) -> Work:
         (item,) = RULES[self.name].checked([self.value])
-        now = me.setup.problem.outcome.positive if self.name == "positive" else self._listed(me.study)
+        now = self._listed(me.study)
+        if self.name == "positive":
+            now = (*me.setup.problem.outcome.positive, *(label for label in now if label not in me.settings.positive))
         items = [*(other for other in now if other != item), *[item] * self.on]
         if self.name == "positive" and not items:
             raise InputError("At least one class must be positive. Add the new one first.")

@@ -67,7 +67,7 @@ class Forget(Edit, frozen=True):
     def apply(self, me: Visitor) -> Work:
         if old := CACHES.pop(self.tab, None):
             old.clear()
-        done = Note("info", "Your files and choices are gone from this tab, this browser's storage and the server.")
+        done = Note("info", "This tab's files and choices are gone from this browser and the server.")
         return fresh_work().showing(page=me.view.page).noting(done)
 
 

@@ -62,13 +62,13 @@ def _with_second(me: Visitor, source: Source) -> Work:
     with suppress(InputError):
         me.read(source)  # now, so that Stop can still turn it away
     old = me.work.second
-    return replacing(me.work, replace(me.work, second=source), quoted(old.name) if old else "the training rows")
+    return replacing(me.work, me.work.with_second(source), quoted(old.name) if old else "the training rows")
 
 
 class RemoveSecond(Edit, frozen=True):
     def apply(self, me: Visitor) -> Work:
         old = me.work.second
-        return replacing(me.work, replace(me.work, second=None), quoted(old.name)) if old else me.work
+        return replacing(me.work, me.work.with_second(None), quoted(old.name)) if old else me.work
 
 
 class DismissRefused(Edit, frozen=True):
@@ -102,13 +102,13 @@ class Correct(Edit, frozen=True):
     def apply(self, me: Visitor) -> Work:
         source = source_in(me.work, self.slot)
         if self.option == "sheet":
-            usual = source.usual_sheet or me.read(source).form.sheet
+            usual = source.usual_sheet if source.sheet else me.read(source).form.sheet
             source = replace(source, sheet="" if self.value == usual else self.value, usual_sheet=usual)
         else:
             value: Any = self.value or None
             is_row = value and self.option == "header_row"
             source = source.read_with(**{self.option: typed_number(value, HEADER_ROW) if is_row else value})
-        return replace(me.work, second=source) if self.slot == "second" else adopt(me, source)
+        return me.work.with_second(source) if self.slot == "second" else adopt(me, source)
 
 
 def _own_source(me: Visitor) -> Source:

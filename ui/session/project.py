@@ -14,7 +14,7 @@ from .edit import Download
 from .results import saved_model
 from .undo import replacing
 from .visitor import Visitor
-from .work import File, Note, Work, from_json, to_json
+from .work import UPLOAD, File, Note, Work, from_json, to_json
 
 SUFFIX, COPIES = ".logitlab", "project/"
 
@@ -60,7 +60,9 @@ def opened_project(me: Visitor, file: File) -> Work:
     after.setup.start(after.settings)
     if work.saved:
         saved_model(after)
-    work = replace(work, studies=me.work.studies | work.studies, carried=me.work.carried | work.carried)
+    untouched = {key: second for key, second in me.work.seconds.items() if key not in (UPLOAD, *work.studies)}
+    studies, carried = me.work.studies | work.studies, me.work.carried | work.carried
+    work = replace(work, studies=studies, seconds=untouched | work.seconds, carried=carried)
     return replacing(me.work, work, "the work before the project").noting(Note("info", f"Opened {quoted(file.name)}."))
 
 
@@ -79,4 +81,5 @@ def _as_copy(work: Work, key: str) -> Work:
     saved = work.saved and replace(work.saved, used_on=tuple(copy if k == key else k for k in work.saved.used_on))
     carried = _without_file(work, key).carried | {copy: work.carried[key]}
     dataset = copy if work.dataset == key else work.dataset
-    return replace(work, dataset=dataset, studies=studies, saved=saved, carried=carried)
+    seconds = {copy if other == key else other: second for other, second in work.seconds.items()}
+    return replace(work, dataset=dataset, studies=studies, seconds=seconds, saved=saved, carried=carried)

@@ -1,6 +1,6 @@
 """Bringing back what an edit replaced. Whatever else has been done since stays."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, get_args
 
@@ -25,7 +25,8 @@ def restudying(before: Study, new: Work, what: str) -> Work:
 
 
 def _with_step(work: Work, step: Earlier) -> Work:
-    return replace(work, past=(*work.past, step)[-MOST_STEPS:])
+    """A refused file goes, since Undo would otherwise take it for the last thing done."""
+    return replace(work, past=(*work.past, step)[-MOST_STEPS:], refused=None)
 
 
 def _study_step(before: Study, new: Work, what: str) -> Earlier:
@@ -37,7 +38,7 @@ def _whole_step(old: Work, new: Work, what: str) -> Earlier:
     parts["studies"] = {key: study for key, study in old.studies.items() if study != new.studies.get(key)}
     if not parts["studies"]:
         del parts["studies"]
-    if parts.keys() & {"studies", "upload", "carried"}:  # so that what comes back is on screen
+    if parts.keys() & {"studies", "upload", "seconds", "carried"}:  # so that what comes back is on screen
         parts["dataset"] = old.dataset
     return Earlier(what, replace(Work(""), **parts), tuple(parts))
 
@@ -89,18 +90,33 @@ def _merged_list(now: Sequence[Any], before: Sequence[Any], after: Sequence[Any]
     return kept + [item for item in now if item not in before and item not in after]
 
 
-def last_step(work: Work, part: str = "") -> Earlier | None:
-    """The last replacement; with `part`, the last of that part alone."""
-    return next((step for step in reversed(work.past) if not part or step.parts == (part,)), None)
+def last_step(work: Work, of_second: bool = False) -> Earlier | None:
+    """The last replacement; with `of_second`, the last of a second file, if it was the open dataset's alone."""
+    step = next((step for step in reversed(work.past) if not of_second or "seconds" in step.parts), None)
+    if step and of_second and (set(step.parts) != {"seconds", "dataset"} or step.work.dataset != work.dataset):
+        return None
+    return step
+
+
+def renaming_steps(work: Work, rename: Callable[[Study], Study]) -> Work:
+    """After a correction has renamed the open table's columns or labels."""
+
+    def renamed(step: Earlier) -> Earlier:
+        if step.study is None or step.table != work.table_mark:
+            return step
+        return replace(step, study=(rename(step.study[0]), rename(step.study[1])))
+
+    return replace(work, past=tuple(map(renamed, work.past)), undone=tuple(map(renamed, work.undone)))
 
 
 class Undo(Edit, frozen=True):
-    part: str = ""
+    of_second: bool = False
 
     def apply(self, me: Visitor) -> Work:
-        work, step = me.work, last_step(me.work, self.part)
-        if work.refused and not self.part:
-            return replace(work, refused=None).noting(Note("info", "That file had replaced nothing. It is gone."))
+        work, step = me.work, last_step(me.work, self.of_second)
+        if work.refused and not self.of_second:
+            what = "correction" if work.refused_a_correction else "file"
+            return replace(work, refused=None).noting(Note("info", f"That {what} had changed nothing. It is gone."))
         if step is None:
             return work.noting(Note("info", "Nothing has been replaced, so there is nothing to bring back."))
         work = replace(work, past=tuple(other for other in work.past if other is not step))

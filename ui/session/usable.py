@@ -24,7 +24,18 @@ def usable(settings: Settings, table: Table) -> tuple[Settings, list[str]]:
                 references[name] = level
             else:
                 reasons.append(f"{quoted(name)} has no level {quoted(level)} to be its reference.")
-    return with_features(settings.but(categorical=categorical, references=references), features), reasons
+    positive = present_labels(settings.positive, columns.get(settings.target or ""))
+    reasons += [f"The target has no class {quoted(label)}." for label in settings.positive if label not in positive]
+    settings = settings.but(categorical=categorical, references=references, positive=positive)
+    return with_features(settings, features), reasons
+
+
+def present_labels(labels: tuple[str, ...], column: Column | None) -> tuple[str, ...]:
+    """Those that the column has; all of them if it has none, so that the fault is reported."""
+    if column is None or len(labels) < 2:
+        return labels
+    keys = set(map(label_key, column.labels.names))
+    return tuple(label for label in labels if label_key(label) in keys) or labels
 
 
 def _fault(name: str, column: Column | None, categorical: bool) -> str:

@@ -116,6 +116,7 @@ def with_features(settings: Settings, names: list[str]) -> Settings:
 class Upload:
     source: Source
     studies: dict[str, Study]  # by sheet
+    waiting: Reading = field(default_factory=Reading)  # corrections of columns that only earlier versions had
 
     def __post_init__(self) -> None:
         if self.source.sheet not in self.studies or any(s.settings.dataset != UPLOAD for s in self.studies.values()):
@@ -166,7 +167,7 @@ class Note:
     cause: str = ""  # the kind of edit that it answers
 
 
-Part = Literal["dataset", "studies", "upload", "second", "saved", "carried"]
+Part = Literal["dataset", "studies", "upload", "seconds", "saved", "carried"]
 
 
 @dataclass(frozen=True)
@@ -187,7 +188,7 @@ class Work:
     studies: dict[str, Study] = field(default_factory=dict)  # by dataset; an upload holds its own
     upload: Upload | None = None
     refused: Refused | None = None
-    second: Source | None = None  # the file to score
+    seconds: dict[str, Source] = field(default_factory=dict)  # the files to score, by dataset
     saved: SavedModel | None = None
     carried: dict[str, File] = field(default_factory=dict)  # class files that came in a project, by dataset
     view: View = View()
@@ -200,6 +201,18 @@ class Work:
         if self.dataset == UPLOAD and self.upload:
             return self.upload.studies[self.upload.source.sheet]
         return self.studies[self.dataset]
+
+    @property
+    def second(self) -> Source | None:
+        return self.seconds.get(self.dataset)
+
+    @property
+    def refused_a_correction(self) -> bool:
+        return bool(self.refused and self.upload and self.refused.source.files == self.upload.source.files)
+
+    def with_second(self, source: Source | None) -> "Work":
+        others = {key: other for key, other in self.seconds.items() if key != self.dataset}
+        return replace(self, seconds=others | ({self.dataset: source} if source else {}))
 
     @property
     def table_mark(self) -> str:
@@ -228,12 +241,14 @@ class Work:
 
     @property
     def sources(self) -> list[Source]:
+        """Those that may be wanted as tables while this dataset is open."""
         found = [part.source for part in (self.upload, self.refused) if part] + [self.second] * bool(self.second)
         return [*filter(None, found), *(Source((file,)) for file in self.carried.values())]
 
     @property
     def files(self) -> list[File]:
-        return [file for source in self.sources for file in source.files] + ([self.saved.file] if self.saved else [])
+        found = [file for source in (*self.sources, *self.seconds.values()) for file in source.files]
+        return list(dict.fromkeys(found + ([self.saved.file] if self.saved else [])))
 
     def with_files(self, moved: Callable[[File], File]) -> "Work":
         def source(old: Source) -> Source:
@@ -243,7 +258,7 @@ class Work:
             self,
             upload=self.upload and replace(self.upload, source=source(self.upload.source)),
             refused=self.refused and replace(self.refused, source=source(self.refused.source)),
-            second=self.second and source(self.second),
+            seconds={key: source(second) for key, second in self.seconds.items()},
             saved=self.saved and replace(self.saved, file=moved(self.saved.file)),
             carried={key: moved(file) for key, file in self.carried.items()},
         )

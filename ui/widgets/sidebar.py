@@ -19,7 +19,7 @@ RATES = [float(f"{digit}e{power}") for power in range(-4, 3) for digit in (1, 2,
 EPOCHS = [digit * 10**power for power in range(6) for digit in (1, 2, 3, 5)][:-3]
 MOST_PAIRS = 1000
 RATE_HELP = "How far each step goes. Too low crawls; too high overshoots."
-FORGETTING = "Clears your files and choices from this tab, this browser and the server, for good."
+FORGETTING = "Clears this tab's files and choices from this browser and the server, for good."
 
 
 def dataset_picker(me: Visitor) -> None:

@@ -65,6 +65,8 @@ export class Session {
 
   watchThePage() {
     addEventListener("popstate", () => this.travelled());
+    // A file that is still being stored would be lost, so the browser asks first.
+    addEventListener("beforeunload", (event) => this.files.shelf.writes && event.preventDefault());
     addEventListener("pagehide", () => {
       this.finishDrafts();
       storeTab(this.tab, false);
@@ -129,10 +131,11 @@ export class Session {
     this.finishDrafts();
     const { pending } = this.tab;
     const held = pending.find(({ held }) => held);
+    const stepsToCome = pending.slice(pending.findLastIndex(navigates) + 1).some(isAction);
     if (held && this.ready.length === 0) {
       Object.assign(held, { edit: this.navigation(true), held: false });
       this.trail.follow();
-    } else if (!held && this.trail.stepsBack > 0 && pending.some(isAction) && !pending.some(navigates)) {
+    } else if (!held && this.trail.stepsBack > 0 && stepsToCome) {
       this.enqueue(this.navigation(true));
       pending[pending.length - 1].held = true;
     } else if (!held) this.navigate(true);

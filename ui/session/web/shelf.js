@@ -1,41 +1,13 @@
 // @ts-check
 // The tab's files, in the browser's database. Each tab says until when its files are wanted, and any tab clears the rest.
 
+import { inDatabase, keysOf, storedKeys, unstore } from "./database.js";
+
 const HOUR = 3_600_000;
 // An open tab renews its time every minute. The week is for one that is asleep.
 const KEEP_OPEN = 7 * 24 * HOUR;
 const KEEP_CLOSED = HOUR;
 const UNTIL = "logitlab until ";
-
-/**
- * One transaction, which resolves once it is on disk.
- * @template T @param {IDBTransactionMode} mode @param {(files: IDBObjectStore) => IDBRequest<T>} act @returns {Promise<T>}
- */
-function inDatabase(mode, act) {
-  return new Promise((done, failed) => {
-    const opening = indexedDB.open("logitlab");
-    opening.onupgradeneeded = () => opening.result.createObjectStore("files");
-    opening.onerror = () => failed(opening.error);
-    opening.onsuccess = () => {
-      try {
-        const transaction = opening.result.transaction("files", mode);
-        const request = act(transaction.objectStore("files"));
-        transaction.oncomplete = () => done(request.result);
-        transaction.onabort = () => failed(transaction.error);
-      } catch (error) {
-        failed(error);
-      }
-      opening.result.close();
-    };
-  });
-}
-
-/** Pairs of a tab's token and a file's id. */
-const storedKeys = async () =>
-  /** @type {string[][]} */ (await inDatabase("readonly", (files) => files.getAllKeys()).catch(() => []));
-
-/** @param {string[]} key */
-const unstore = (key) => inDatabase("readwrite", (files) => files.delete(key)).catch(() => {});
 
 /** @template T @param {(times: Storage) => T} act */
 function withTimes(act) {
@@ -50,11 +22,11 @@ function withTimes(act) {
 export async function clearEnded(moment, spared) {
   const ended = (/** @type {string} */ token) =>
     token !== spared && !(Number(withTimes((times) => times.getItem(UNTIL + token))) > moment);
-  await Promise.all((await storedKeys()).filter(([token]) => ended(token)).map(unstore));
   withTimes((times) => {
     for (const name of Object.keys(times))
       if (name.startsWith(UNTIL) && ended(name.slice(UNTIL.length))) times.removeItem(name);
   });
+  await Promise.all((await storedKeys()).filter(([token]) => ended(token)).map(unstore));
 }
 
 export class Shelf {
@@ -131,10 +103,11 @@ export class Shelf {
     await Promise.all(unwanted.map((id) => unstore([this.token, id])));
   }
 
-  /** Its own files, and those that closed tabs have left. @param {string} spared */
-  async clear(spared) {
-    await this.keepOnly(() => []);
+  /** Its own files, and those that closed tabs have left. Nothing waits, since the tab may close next. @param {string} spared */
+  clear(spared) {
+    this.blobs.clear();
     withTimes((times) => times.removeItem(UNTIL + this.token));
-    await clearEnded(Date.now() + KEEP_CLOSED, spared);
+    unstore(keysOf(this.token));
+    return clearEnded(Date.now() + KEEP_CLOSED, spared);
   }
 }

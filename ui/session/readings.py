@@ -1,0 +1,74 @@
+"""Which corrections still apply when a table's columns are renamed, or a new version of it comes."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from core import InputError, Table
+from core.tables.spelling import name_key
+
+from .visitor import Visitor
+from .work import Reading, Source, Upload
+
+Value = TypeVar("Value")
+BY_COLUMN = ("types", "missing")
+UNICODE = ("", "utf_8", "utf_16")
+
+
+def places_by_name(names: list[str], table: Table) -> dict[str, str]:
+    """What the table calls each of these columns that it has."""
+    loosely = {name_key(name): name for name in table.names}
+    found = {name: name if name in table.names else loosely.get(name_key(name)) for name in names}
+    return {old: new for old, new in found.items() if new is not None}
+
+
+def following_names(me: Visitor, source: Source, places: Callable[[Table], dict[str, str]]) -> tuple[Source, Table]:
+    """Reads the source. Its columns' corrections follow them to the names that `places` gives."""
+    if any(getattr(source.reading, option) for option in BY_COLUMN):
+        with suppress(InputError):
+            return source, me.read(source)
+        moved = places(me.read(source.read_with(**_blank())))
+        source = source.read_with(**{option: _moved(getattr(source.reading, option), moved) for option in BY_COLUMN})
+    return source, me.read(source)
+
+
+def _blank() -> dict[str, Any]:
+    return {option: {} for option in BY_COLUMN}
+
+
+def _moved(by_column: dict[str, Value], places: dict[str, str]) -> dict[str, Value]:
+    return {places[name]: value for name, value in by_column.items() if name in places}
+
+
+def column_corrections(old: Upload, table: Table) -> tuple[dict[str, Any], Reading]:
+    """Those for the columns of this new version, and those that wait for a later one."""
+    used, waiting = _blank(), _blank()
+    for option in BY_COLUMN:
+        every = getattr(old.waiting, option) | getattr(old.source.reading, option)
+        places = places_by_name(list(every), table)
+        used[option] = _moved(every, places)
+        waiting[option] = {name: value for name, value in every.items() if name not in places}
+    return used, Reading(**waiting)
+
+
+def by_new_sheets(by_sheet: dict[str, Value], old: Source, new: Source) -> dict[str, Value]:
+    """The key "" is the sheet that the reader picks, which may be another one in the new workbook."""
+    named = {key or old.usual_sheet: value for key, value in by_sheet.items() if key or old.usual_sheet}
+    return {"" if name == new.usual_sheet else name: value for name, value in named.items()}
+
+
+def ways_to_read(me: Visitor, old: Source, new: Source) -> list[Source]:
+    """The old corrections are tried where the new file may need them, and never forced on it."""
+    if new.readings or new.sheet:  # the user has corrected this one already
+        return [new]
+    layout = replace(old.reading, decimal=None, **_blank())
+    with suppress(InputError):
+        form = me.read(new).form
+        new = replace(new, usual_sheet=form.sheet)
+        if form.encoding in UNICODE:  # it says what it is
+            layout = replace(layout, encoding=None)
+    readings, sheet = by_new_sheets(old.readings, old, new), "" if old.sheet == new.usual_sheet else old.sheet
+    corrected = replace(new, sheet=sheet, readings=readings | {sheet: layout})
+    plain = replace(new, readings={key: reading for key, reading in readings.items() if key})
+    return [corrected, plain] if old.sheet or layout.encoding else [plain, corrected]
