@@ -33,6 +33,14 @@ class Form:
 
 
 @dataclass(frozen=True, eq=False)
+class LeftOut:
+    """Rows among or under the data that are no cases. Predictions give them back in their places."""
+
+    places: Ints = field(default_factory=lambda: np.empty(0, int))  # counted among all rows, these included
+    columns: tuple[Cells, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
 class Grid:
     header: Row | None
     columns: list[Cells]
@@ -40,6 +48,10 @@ class Grid:
     notes: tuple[str, ...] = ()
     ragged: Ints = field(default_factory=lambda: np.empty(0, int))  # rows whose cells cannot be trusted
     categorical: frozenset[str] = frozenset()  # columns that the source itself calls categories
+    # What a source with value labels declares, by column: each label's code in their order, and the missing marks.
+    codes: dict[str, dict[str, float]] = field(default_factory=dict)
+    missing: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    left_out: LeftOut = field(default_factory=LeftOut)
 
 
 def columns_from_rows(rows: Iterable[Row], width: int) -> list[Cells]:

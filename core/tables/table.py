@@ -1,6 +1,6 @@
 """A table of typed columns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import pandas as pd
@@ -9,7 +9,7 @@ from ..errors import InputError
 from ..types import Ints
 from ..words import names, quoted
 from .column import Column
-from .grid import Form
+from .grid import Form, LeftOut
 from .spelling import label_key, name_key
 
 
@@ -22,6 +22,7 @@ class Table:
     decimal: str
     notes: tuple[str, ...]
     ragged: Ints  # rows kept as typed, whose cells may be in the wrong columns
+    left_out: LeftOut = field(default_factory=LeftOut)
 
     def __len__(self) -> int:
         return len(self.columns[0].cells)
