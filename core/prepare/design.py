@@ -36,7 +36,7 @@ class Design:
 
 
 def learn_design(problem: Problem, index: Ints, standardise: bool = True, keep_redundant: bool = False) -> Design:
-    rows = slice(None) if len(index) == len(problem.y) else index  # all rows need no copy
+    rows = slice(None) if _is_every_row(index, len(problem.y)) else index  # all rows need no copy
 
     def learn(column: Column) -> tuple[Feature, Input]:
         if column.is_quantity and column.name not in problem.categorical:
@@ -70,6 +70,11 @@ def learn_design(problem: Problem, index: Ints, standardise: bool = True, keep_r
         del X
         recipe, X = _built(Recipe(features, kept), inputs, len(index), standardise)
     return Design(_without_unused(recipe), Rows(X, problem.y[rows]), index, tuple(notes))
+
+
+def _is_every_row(index: Ints, rows: int) -> bool:
+    """Each row once, in order. The length alone cannot tell, because a counted row repeats its number."""
+    return len(index) == rows and bool((index[1:] > index[:-1]).all())
 
 
 def _varies(feature: Feature) -> bool:
