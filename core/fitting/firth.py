@@ -11,6 +11,8 @@ from scipy.special import chdtrc, chdtri
 
 from ..errors import InputError
 from ..types import Floats, Progress, part, silent
+from .anchors import anchor, anchored_rows
+from .far_rows import FarRows
 from .newton import line_search, root_of
 from .objective import Objective, Rows, root_variance, sigmoid
 
@@ -104,12 +106,18 @@ def _deviance(rows: Rows, w: Floats) -> tuple[float, Floats]:
 
 def null_statistic(rows: Rows, best: Floats) -> float:
     """The penalised likelihood-ratio statistic against the intercept alone."""
-    null = Firth(rows, np.zeros(len(best)), np.eye(len(best))[:, :1]).minimum(1e-12)
+    intercept = np.eye(len(best))[0]
+    if isinstance(rows, FarRows):
+        rows, best, intercept, _ = _in_anchored_terms(rows, best)
+    null = Firth(rows, np.zeros(len(best)), intercept[:, None]).minimum(1e-12)
     return _deviance(rows, null)[0] - _deviance(rows, best)[0]
 
 
 def profile(rows: Rows, best: Floats, covariance: Floats, contrasts: Floats, progress: Progress = silent) -> Floats:
     """For each coefficient c·w, a row of: p-value, and the ends of the 95% interval. NaN where a fit fails."""
+    if isinstance(rows, FarRows):
+        rows, best, _, basis = _in_anchored_terms(rows, best)
+        covariance, contrasts = np.linalg.inv(Objective(rows).hessian(best) * len(rows)), contrasts @ basis
     results = np.full((len(contrasts), 3), np.nan)
     for place, contrast in enumerate(contrasts):
         held = _Held(rows, best, covariance, contrast, part(progress, *[place / len(contrasts)] * 2))
@@ -119,6 +127,15 @@ def profile(rows: Rows, best: Floats, covariance: Floats, contrasts: Floats, pro
             except InputError:
                 continue
     return results
+
+
+def _in_anchored_terms(rows: FarRows, best: Floats) -> tuple[Rows, Floats, Floats, Floats]:
+    """The rows that count in the fit, its weights, the intercept's direction, and the basis of all three."""
+    taken = ~rows.is_certain(best)[rows.is_far]
+    far_X = rows.far.X[taken]
+    anchors = anchor(far_X, root_variance(far_X @ best), rows.typical)
+    best, intercept = (anchors.coordinates(w, far_X @ w) for w in (best, np.eye(len(best))[0]))
+    return anchored_rows(rows, taken, anchors), best, intercept, anchors.basis
 
 
 class _Held:

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
-from scipy.optimize import linprog
 
 from ..types import Floats, Progress, silent
+from .escape import escape_by_linear_program
 from .objective import Objective, Rows, logit
 
 MOST_STEPS = 120
@@ -26,6 +26,9 @@ class Solution:
     weights: Floats
     # Under separation there is no minimum: the loss falls for ever along this direction.
     escape: Floats | None = None
+    # Given only where far rows keep them from being worked out from the weights. The loss has its penalty.
+    covariance: Floats | None = None
+    loss: float | None = None
 
 
 def solve(objective: Objective, progress: Progress = silent) -> Solution:
@@ -66,7 +69,7 @@ def _newton(objective: Objective, w: Floats, progress: Progress) -> Solution:
                 return Solution(w, escape=step)
         w, value, gradient = line_search(objective, w, value, gradient, step)
         progress(1 - 0.85**count)
-    return Solution(w, None if objective.l2 else _escape_by_linear_program(rows))
+    return Solution(w, None if objective.l2 else escape_by_linear_program(rows))
 
 
 def quasi_newton(
@@ -128,11 +131,3 @@ def root_of(matrix: Floats, smallest_pivot: float = 0.0) -> Floats | None:
     except np.linalg.LinAlgError:
         return None
     return np.asarray(factor) if (factor.diagonal() > smallest_pivot * np.sqrt(matrix.diagonal())).all() else None
-
-
-def _escape_by_linear_program(rows: Rows) -> Floats | None:
-    """The last resort: look for a direction that helps some rows and harms none."""
-    scale = np.abs(rows.X).max(axis=0).clip(1e-300)
-    signed = np.unique(rows.X / scale * (2 * rows.y - 1)[:, None], axis=0)
-    found = linprog(-signed.sum(axis=0), A_ub=-signed, b_ub=np.zeros(len(signed)), bounds=(-1, 1))
-    return found.x / scale if found.success and (signed @ found.x).max() > 1e-6 else None

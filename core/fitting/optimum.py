@@ -6,6 +6,8 @@ import numpy as np
 from scipy.optimize import minimize
 
 from ..types import Floats, Progress, silent
+from .far_newton import solve_far
+from .far_rows import BlurredRows, FarRows
 from .newton import solve
 from .objective import Objective, Rows, mean_loss, penalty, without_bias
 
@@ -18,6 +20,12 @@ class Optimum:
 
 def find_optimum(rows: Rows, l1: float, l2: float, progress: Progress = silent) -> Optimum | None:
     """None under separation with no penalty, where the weights grow for ever."""
+    if isinstance(rows, BlurredRows) and not (l1 or l2):
+        sharp = find_optimum(rows.sharp, 0, 0, progress)
+        return None if sharp is None else Optimum(rows.from_sharp @ sharp.weights, sharp.loss)
+    if isinstance(rows, FarRows) and not l1:
+        solution = solve_far(rows, l2, progress)
+        return None if solution.loss is None else Optimum(solution.weights, solution.loss)
     if l1:
         weights = _lasso(rows, l1, progress)
     else:

@@ -3,8 +3,11 @@
 from typing import Any
 
 from ..errors import InputError
+from ..fitting.far_firth import firth_far
+from ..fitting.far_newton import solve_far
+from ..fitting.far_rows import FarRows
 from ..fitting.firth import firth_fit
-from ..fitting.newton import inverse_of, solve
+from ..fitting.newton import Solution, inverse_of, solve
 from ..fitting.objective import Objective, Rows, mean_loss
 from ..prepare.design import Design, learn_design
 from ..prepare.problem import Problem, pose
@@ -37,16 +40,36 @@ def fit(
 
 def best_weights(rows: Rows, progress: Progress = silent) -> tuple[Floats, Floats | None]:
     """The weights and, if the classes are separated, the direction that separates them."""
+    solution = _best(rows, progress)
+    return solution.weights, solution.escape
+
+
+def _best(rows: Rows, progress: Progress) -> Solution:
+    if isinstance(rows, FarRows):
+        return _best_with_far_rows(rows, progress)
     solution = solve(Objective(rows), part(progress, 0, 0.5))
     if solution.escape is None:
-        return solution.weights, None
-    return firth_fit(rows, part(progress, 0.5, 1)), solution.escape
+        return solution
+    return Solution(firth_fit(rows, part(progress, 0.5, 1)), solution.escape)
+
+
+def _best_with_far_rows(rows: FarRows, progress: Progress) -> Solution:
+    solution = solve_far(rows, progress=part(progress, 0, 0.5))
+    if solution.escape is not None:
+        solution = firth_far(rows, solution.escape, part(progress, 0.5, 1))
+    # Where huge terms must cancel, sixteen digits of each weight may not give a far row its probability.
+    lost = len(rows) * (float(mean_loss(rows, solution.weights)) - (solution.loss or 0.0))
+    if not abs(lost) < 1e-3:
+        raise InputError(rows.complaint)
+    return solution
 
 
 def _model(problem: Problem, design: Design, settings: Settings, progress: Progress) -> Model:
     rows = design.rows
-    weights, escape = best_weights(rows, progress)
-    covariance = inverse_of(Objective(rows).hessian(weights) * len(rows))
+    solution = _best(rows, progress)
+    weights, escape, covariance = solution.weights, solution.escape, solution.covariance
+    if covariance is None:
+        covariance = inverse_of(Objective(rows).hessian(weights) * len(rows))
     if covariance is None:
         raise InputError("These terms are too nearly redundant to fit. Use fewer features or a lower degree.")
     separated = () if escape is None else (Caution.of("separation", separation_note(problem, design, escape)),)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..fitting.far_rows import FarRows
 from ..prepare.design import Design
 from ..prepare.features import Category, Feature, Input
 from ..prepare.problem import Problem
@@ -25,13 +26,16 @@ def separation_note(problem: Problem, design: Design, escape: Floats) -> str:
     culprits = [phrase for phrases, _ in alone for phrase in phrases]
     one_does_it_all = any(completely for _, completely in alone)
 
-    moving = np.flatnonzero(np.abs(escape[1:]) > 1e-6 * np.abs(escape[1:]).max())
+    gain, pace = (design.rows.X @ escape) * np.where(y, 1, -1), np.abs(escape)
+    if isinstance(design.rows, FarRows):  # so that a huge value does not make all else look like rounding
+        gain = gain.clip(None, gain[~design.rows.is_far].max())
+        pace *= design.rows.typical
+    moving = np.flatnonzero(pace[1:] > 1e-6 * pace[1:].max())
     involved = sorted({place for at in moving for place, _ in recipe.terms[at].factors})
     if not one_does_it_all and any(not alone[place][0] for place in involved):
         jointly = names((recipe.features[place].name for place in involved), 12)
         culprits.insert(0, f"{jointly} together" if len(involved) > 1 else jointly)
 
-    gain = (design.rows.X @ escape) * np.where(y, 1, -1)
     complete = one_does_it_all or gain.min() > 1e-9 * gain.max()
     extent = "Complete separation: every row" if complete else "Partial separation: some rows"
     return f"{extent} can be classed without error. Responsible: {'; '.join(culprits[:30])}. {FIRTH}"

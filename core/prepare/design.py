@@ -1,6 +1,7 @@
 """Learning a recipe from the training rows: which terms there are, and which must be left out."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement, product
 from math import comb
@@ -8,19 +9,20 @@ from math import comb
 import numpy as np
 
 from ..errors import InputError
-from ..fitting.newton import root_of
+from ..fitting.far_rows import BlurredRows, FarRows, is_typically_within, steady_centre
 from ..fitting.objective import Rows
+from ..fitting.redundancy import redundant_columns
 from ..limits import check_terms
 from ..parallel import each
 from ..tables.column import Column
 from ..types import Floats, Ints
-from ..words import names, quoted
+from ..words import listing, names, quoted
 from .features import Category, Feature, Input, Quantity, learn_category, learn_quantity
 from .problem import Problem
 from .recipe import Recipe, Term, is_compound
 
-# A term is redundant when the terms before it explain all but this share of its variance.
-REDUNDANT = 1e-12
+# A value's highest power, in typical distances: from where it needs care, and from where its square overflows.
+FAR_TERM, HOPELESS = 1e4, 1e130
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,13 +37,17 @@ class Design:
         return Design(self.recipe, Rows(X, problem.y[index]), index)
 
 
-def learn_design(problem: Problem, index: Ints, standardise: bool = True, keep_redundant: bool = False) -> Design:
+def learn_design(
+    problem: Problem, index: Ints, standardise: bool | None = None, keep_redundant: bool = False
+) -> Design:
+    """A run says whether to standardise. Otherwise the terms are scaled as suits the best fit."""
+    scaled = standardise is not False
     rows = slice(None) if _is_every_row(index, len(problem.y)) else index  # all rows need no copy
 
     def learn(column: Column) -> tuple[Feature, Input]:
         if column.is_quantity and column.name not in problem.categorical:
             values = column.values[rows]
-            return learn_quantity(column, values, standardise), values
+            return learn_quantity(column, values, scaled), values
         category = learn_category(column, rows, problem.references.get(column.name))
         return category, category.read(column)[rows]
 
@@ -56,20 +62,88 @@ def learn_design(problem: Problem, index: Ints, standardise: bool = True, keep_r
         if isinstance(f, Category) and f.pooled
     ]
 
-    recipe, X = _built(recipe, inputs, len(index), standardise)
-    redundant = [] if keep_redundant else _redundant(X)
+    y, as_run = problem.y[rows], standardise is not None
+    complaint = _far_value_complaint(problem, features, inputs)
+    if keep_redundant:  # a penalty bounds the weights, so the digits that standardising rounds off do not count
+        recipe, X = _built(recipe, inputs, len(y), scaled)
+        made = FarRows(X, y, complaint) if complaint and not scaled else Rows(X, y)
+        return Design(_without_unused(recipe), made, index, tuple(notes))
+
+    def build(recipe: Recipe) -> tuple[Recipe, Rows]:
+        recipe, X = _built(recipe, inputs, len(y), scaled or bool(complaint), steady=bool(complaint))
+        return recipe, FarRows(X, y, complaint) if complaint else Rows(X, y)
+
+    recipe, made = build(_steadied(recipe, problem, inputs) if complaint else recipe)
+    redundant = redundant_columns(made)
     if redundant:
         left_out = names((recipe.names[place] for place in redundant), 50)
         notes.append(f"Left out {left_out}: redundant, being constant or a combination of other terms.")
-        kept = tuple(Term(term.factors) for at, term in enumerate(recipe.terms, start=1) if at not in redundant)
-        # Centring x inside a product brings the lower terms with it, so it stops where one is left out.
-        orphaned = Recipe(features, kept).orphaned()
-        features = tuple(
-            replace(f, centre=0.0) if at in orphaned and isinstance(f, Quantity) else f for at, f in enumerate(features)
-        )
-        del X
-        recipe, X = _built(Recipe(features, kept), inputs, len(index), standardise)
-    return Design(_without_unused(recipe), Rows(X, problem.y[rows]), index, tuple(notes))
+        kept = [term for at, term in enumerate(recipe.terms, start=1) if at not in redundant]
+        del made
+        recipe, made = build(_with_terms(recipe.features, kept))
+    if as_run and isinstance(made, FarRows):
+        sharp = recipe
+        recipe, X = _built(_with_terms(features, sharp.terms), inputs, len(y), scaled)
+        made = BlurredRows(X, y, made, _change_of_terms(sharp, recipe))
+    return Design(_without_unused(recipe), made, index, tuple(notes))
+
+
+def _with_terms(features: tuple[Feature, ...], terms: Iterable[Term]) -> Recipe:
+    """Centring x inside a product brings the lower terms with it, so it stops where one is left out."""
+    unscaled = tuple(Term(term.factors) for term in terms)
+    orphaned = Recipe(features, unscaled).orphaned()
+    features = tuple(
+        replace(f, centre=0.0) if at in orphaned and isinstance(f, Quantity) else f for at, f in enumerate(features)
+    )
+    return Recipe(features, unscaled)
+
+
+def _far_value_complaint(problem: Problem, features: tuple[Feature, ...], inputs: list[Input]) -> str:
+    """Empty unless some feature has a far value. Then it is what to say if floating point cannot cope."""
+    multiplied = any(all(isinstance(features[place], Quantity) for place in pair) for pair in problem.interactions)
+    degree = max(problem.degree, 1 + multiplied)
+    far_from = max(FAR_TERM ** (1 / degree), 10)
+    found, hopeless = [], False
+    for feature, values in zip(features, inputs, strict=True):
+        if isinstance(feature, Quantity):
+            below, above = feature.median - feature.low, feature.high - feature.median
+            if is_typically_within(values, feature.median, max(below, above) / far_from):
+                found.append(
+                    f"{feature.text(feature.low if below > above else feature.high)} in {quoted(feature.name)}"
+                )
+                hopeless |= is_typically_within(values, feature.median, max(below, above) / HOPELESS ** (1 / degree))
+    if not found:
+        return ""
+    complaint = (
+        f"This model cannot be worked out accurately with {listing(found)}, so far from the other values. "
+        "Correct what is a mistake, mark it as missing, or use fewer terms."
+    )
+    if hopeless:
+        raise InputError(complaint)
+    return complaint
+
+
+def _steadied(recipe: Recipe, problem: Problem, inputs: list[Input]) -> Recipe:
+    """With every quantity standardised, but centred on its median where a far value has dragged the mean away."""
+    features = list(recipe.features)
+    for place, (column, values) in enumerate(zip(problem.columns, inputs, strict=True)):
+        if isinstance(features[place], Quantity):
+            feature = learn_quantity(column, values, True)
+            features[place] = replace(feature, centre=steady_centre(values, feature.centre, feature.median))
+    return Recipe(tuple(features), recipe.terms)
+
+
+def _change_of_terms(old: Recipe, new: Recipe) -> Floats:
+    """The matrix that turns weights on the old terms into weights on the same terms centred and scaled anew."""
+    in_new_units = tuple(
+        replace(f, centre=(f.centre - g.centre) / g.scale, scale=f.scale / g.scale)
+        if isinstance(f, Quantity) and isinstance(g, Quantity)
+        else f
+        for f, g in zip(old.features, new.features, strict=True)
+    )
+    from_products = np.diag([1.0, *(term.scale for term in new.terms)])
+    from_products[0, 1:] = [term.mean for term in new.terms]
+    return np.asarray(from_products @ Recipe(in_new_units, old.terms).to_own_units)
 
 
 def _is_every_row(index: Ints, rows: int) -> bool:
@@ -99,7 +173,9 @@ def _terms(features: tuple[Feature, ...], problem: Problem, rows: int) -> tuple[
     return tuple(map(Term, dict.fromkeys(terms)))
 
 
-def _built(recipe: Recipe, inputs: list[Input], rows: int, standardise: bool) -> tuple[Recipe, Floats]:
+def _built(
+    recipe: Recipe, inputs: list[Input], rows: int, standardise: bool, steady: bool = False
+) -> tuple[Recipe, Floats]:
     X = recipe.matrix(inputs, rows)
 
     def scaled(place: int) -> Term:
@@ -112,42 +188,15 @@ def _built(recipe: Recipe, inputs: list[Input], rows: int, standardise: bool) ->
                 raise InputError(f"The term {quoted(recipe.name_of(term))} is too large. Standardise the features.")
             return term
         mean = float(column.mean())
-        column -= mean
-        spread = (float(np.einsum("i,i", column, column)) / rows) ** 0.5
+        centre = steady_centre(column, mean, float(np.median(column))) if steady else mean
+        column -= centre
+        spread = max(float(np.einsum("i,i", column, column)) / rows - (mean - centre) ** 2, 0) ** 0.5
         if spread <= 1e-12 * abs(mean):  # what is left of a constant is rounding error
             column[:], spread = 0, 1.0
         column /= spread
-        return Term(term.factors, mean, spread)
+        return Term(term.factors, centre, spread)
 
     return Recipe(recipe.features, tuple(each(scaled, range(len(recipe.terms)), X.size))), X
-
-
-def _redundant(X: Floats) -> list[int]:
-    """The columns that earlier ones already determine. As in R, the later column goes."""
-    sample = X[:: max(len(X) // (3 * X.shape[1] + 1000), 1)]
-    if root_of(_correlations(sample), 1e-3) is not None:  # full rank in some rows is full rank in all
-        return []
-    remaining = _correlations(X)
-    redundant: list[int] = []
-    for place in range(len(remaining)):
-        unexplained = remaining[place, place]
-        if unexplained <= REDUNDANT * (place + 10) or place - len(redundant) >= len(X) - 1:
-            redundant.append(place + 1)
-        else:
-            shared = remaining[place + 1 :, place]
-            remaining[place + 1 :, place + 1 :] -= np.outer(shared, shared / unexplained)
-    return redundant
-
-
-def _correlations(X: Floats) -> Floats:
-    mean = X[:, 1:].mean(axis=0)
-    products = np.zeros((len(mean), len(mean)))
-    for start in range(0, len(X), 8192):
-        centred = X[start : start + 8192, 1:] - mean
-        products += centred.T @ centred
-    spread = np.sqrt(products.diagonal())
-    spread = np.where(spread > 1e-12 * np.abs(mean) * len(X) ** 0.5, spread, np.inf)
-    return products / spread / spread[:, None]
 
 
 def _without_unused(recipe: Recipe) -> Recipe:
