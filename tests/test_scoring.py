@@ -88,7 +88,7 @@ def test_an_apostrophe_is_the_only_change_to_a_cell_and_no_formula_survives(cell
     frame = pd.DataFrame({"dose": 0.5, "age": 40, "=remark": ["plain", "words", "first", *cells]})
     data = frame.to_csv(index=False, sep=separator, quoting=csv.QUOTE_ALL).encode()
     scored = fit(case("clean"), "cured").predict(read_table(data))
-    written = [row[2] for row in rows_of(scored.to_csv(), separator)]
+    written = [row[2] for row in rows_of(scored.to_csv(), separator.replace("\t", ","))]
     typed = ["=remark", *frame["=remark"]]
     assert all(new in (old, f"'{old}") for old, new in zip(typed, written, strict=True))
     assert scored.sheet.formula_count == sum(old != new for old, new in zip(typed, written, strict=True))
@@ -105,3 +105,109 @@ def test_a_big_file_keeps_its_order_across_batches():
     pd.testing.assert_frame_equal(back[list(frame)], frame)
     np.testing.assert_array_equal(back.probability, scored.probability)
     assert back.sampled.mean() == pytest.approx(back.probability.mean(), abs=0.005)
+
+
+DOSES = ["0.1", "0.9", "0.4", "0.7", "0.3", "0.6"]  # their sum is 3
+AGES = [31, 62, 45, 58, 27, 47]  # their sum is 270, and their mean 45
+PEOPLE = ["Li", "Okafor", "Berg", "Diaz", "Novak", "Rao"]
+ROWS = [f"{n},{d},{a},{c}" for n, d, a, c in zip(PEOPLE, DOSES, AGES, ["no", "yes"] * 3, strict=True)]
+HEADER = "name,dose,age,cured"
+
+
+@pytest.fixture(scope="module")
+def by_age():
+    return fit(case("clean"), "cured")
+
+
+def with_foot(*foot):
+    return text_table("\n".join([HEADER, *ROWS, *foot]) + "\n")
+
+
+@pytest.mark.parametrize(
+    "last",
+    [
+        "Sum,0.2,52,yes",
+        "Average,0.5,45,no",  # the means by chance, but it has a class
+        "Average,0.8,33,",
+        "Sum,0.2,,",
+        "Total,0.2,52,",
+        "Max,0.9,40,",
+        "Mary Ann,,,",
+    ],
+)
+def test_a_case_at_the_foot_is_data_whatever_its_first_word(by_age, last):
+    table = with_foot(last)
+    assert len(table) == 7
+    assert by_age.predict(table).frame.probability.notna().tolist() == [True] * 7
+
+
+def test_a_last_rating_of_average_is_data_beside_a_class_of_0_or_1():
+    table = text_table("rating,stars,back\nGood,4,1\nPoor,2,0\nGood,5,1\nPoor,1,0\nGood,3,1\nAverage,3,1\n")
+    assert table.frame.rating.tolist()[-1] == "Average"
+
+
+@pytest.mark.parametrize(
+    "foot",
+    [
+        ["Total,3,270,"],
+        ["Sum,3.0,270,3"],
+        ["Average,0.5,45,"],
+        ["Mean:,0.50,45.0,50%"],
+        ["Grand total,9.5,800,"],  # from before some rows were deleted
+        ["Total (n=6),,,"],
+        [",".join(["Figures are provisional"] * 4)],  # as a merged cell arrives
+        ["Total,3,270,", "Average,0.5,45,", "Max,0.9,62,"],
+        ["", "Total,3,270,", "Confidential,,,"],
+        ["", "Exported on Monday,,,", "by the ward office,,,"],
+        ["Total,3,270,", "Source: ward 3, 2024"],
+    ],
+)
+def test_totals_and_remarks_are_no_cases_but_come_back(by_age, foot):
+    table = with_foot(*foot)
+    frame = by_age.predict(table).frame
+    assert len(table) == 6
+    assert frame.name.tolist() == [*PEOPLE, *(line.split(",")[0] for line in foot)]
+    assert frame.probability.isna().tolist() == [False] * 6 + [True] * len(foot)
+    assert [note.startswith("Not scored") for note in frame.note[6:]] == list(map(bool, foot))
+
+
+def test_a_total_under_a_case_named_sum_counts_that_case():
+    assert with_foot("Sum,1,30,no", "Average,0.57,42.9,").frame.name.tolist() == [*PEOPLE, "Sum"]
+
+
+def test_every_row_is_in_its_place_in_the_frame_and_both_files(by_age):
+    lines = [HEADER, "", *ROWS[:2], ",,,", "", ROWS[2], HEADER, *ROWS[3:], "", "Total,3,270,"]
+    scored = by_age.predict(text_table("\n".join(lines) + "\n\n,,,\n"))
+    plain = dict(zip(PEOPLE, by_age.predict(with_foot()).probability, strict=True))
+    names = [line.split(",")[0] for line in lines[1:]]
+    expected = [plain.get(name, np.nan) for name in names]
+    assert len(scored.probability) == 6
+    assert [row[:4] for row in rows_of(scored.to_csv())] == [(line or ",,,").split(",") for line in lines]
+    for frame in (
+        scored.frame,
+        pd.read_csv(io.BytesIO(scored.to_csv())),
+        pd.read_excel(io.BytesIO(scored.to_xlsx()), engine="openpyxl"),
+    ):
+        assert frame.name.fillna("").tolist() == names
+        np.testing.assert_allclose(frame.probability, expected)
+        assert frame.predicted.fillna("").astype(bool).tolist() == [name in plain for name in names]
+    notes = dict(zip(names, scored.frame.note, strict=True))
+    assert (notes[""], notes["name"]) == ("", "Not scored: a repeated header.")
+    assert notes["Total"] == "Not scored: a totals row."
+
+
+def test_a_workbooks_empty_rows_come_back(by_age):
+    book, stream = openpyxl.Workbook(), io.BytesIO()
+    for row in [["dose", "age"], [0.1, 31], [], [0.9, 62], [], [], [0.4, 45], ["Total", 138]]:
+        book.active.append(row)
+    book.save(stream)
+    back = openpyxl.load_workbook(io.BytesIO(by_age.predict(read_table(stream.getvalue())).to_xlsx())).active
+    assert [cell.value for cell in back["B"]] == ["age", 31, None, 62, None, None, 45, 138]
+    assert [cell.row for cell in back["C"][1:] if cell.value] == [2, 4, 7]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_an_empty_line_in_a_one_column_file_is_a_row(end):
+    model = fit(case("clean"), "cured", features=["age"])
+    scored = model.predict(text_table(end.join(["age", "31", "", "62", "45", ""])))
+    assert [row[0] for row in rows_of(scored.to_csv())] == ["age", "31", "", "62", "45"]

@@ -13,6 +13,7 @@ from ..prepare.features import Category
 from ..tables.dates import date_text
 from ..tables.guided import SPREADSHEET_EPOCH
 from ..tables.spelling import label_key
+from ..tables.xlsx import date_format_for, write_text
 
 MOST_ROWS, MOST_FORMULAS = 2_000, 60_000
 
@@ -36,17 +37,12 @@ def live_workbook(scored: Scored) -> bytes:
     ) as book:
         sheets = [book.add_worksheet(name) for name in ("Predictions", "Model", "Features", "Levels")]
         for sheet in sheets:
-            sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))  # "{=…}" too
+            sheet.add_write_handler(str, write_text)  # "{=…}" too
             sheet.set_row(0, None, book.add_format({"bold": True}))
             sheet.set_column(0, 60, 18)
             sheet.freeze_panes(1, 0)
         _write_model(scored, *sheets[1:3])
-        _write_rows(
-            scored,
-            sheets[0],
-            _write_levels(scored.model, sheets[3]),
-            book.add_format({"num_format": "yyyy-mm-dd"}),
-        )
+        _write_rows(scored, sheets[0], _write_levels(scored.model, sheets[3]), book)
     return output.getvalue()
 
 
@@ -88,7 +84,7 @@ def _write_levels(model: Fitted, sheet: Any) -> dict[int, tuple[int, int]]:
     return spans
 
 
-def _write_rows(scored: Scored, sheet: Any, spans: dict[int, tuple[int, int]], date_format: Any) -> None:
+def _write_rows(scored: Scored, sheet: Any, spans: dict[int, tuple[int, int]], book: Any) -> None:
     model, recipe, count = scored.model, scored.model.recipe, workbook_rows(scored)
     features, inputs = recipe.features, recipe.read(scored.table, slice(count))
     X = recipe.matrix(inputs, count)
@@ -100,9 +96,16 @@ def _write_rows(scored: Scored, sheet: Any, spans: dict[int, tuple[int, int]], d
         [*(f.name for f in features), "probability", "predicted", "log-odds", *helper_names, *recipe.names],
     )
 
+    # Each case is on the row that it has in the download, so a row that is no case stays empty.
+    rows = (scored.table.left_out.case_places(len(scored.table))[:count] + 1).tolist()
+
+    def typed_in(place: int, values: list[Any], style: Any = None) -> None:
+        for row, value in zip(rows, values, strict=True):
+            sheet.write(row, place, value, style)
+
     def column(place: int, formula: str, values: Any) -> None:
-        for row in np.flatnonzero(~np.isnan(scored.z[:count])).tolist():
-            sheet.write_formula(row + 1, place, formula.replace("#", str(row + 2)), None, values[row])
+        for case in np.flatnonzero(~np.isnan(scored.z[:count])).tolist():
+            sheet.write_formula(rows[case], place, formula.replace("#", str(rows[case] + 1)), None, values[case])
 
     for place, (feature, values) in enumerate(zip(features, inputs, strict=True)):
         cell = f"{letter(place)}#"
@@ -116,14 +119,15 @@ def _write_rows(scored: Scored, sheet: Any, spans: dict[int, tuple[int, int]], d
                 )
             )
             texts = [*(known.get(label_key(name), name) for name in labels.names), None]
-            sheet.write_column(1, place, [texts[code] for code in labels.codes[:count]])
+            typed_in(place, [texts[code] for code in labels.codes[:count]])
             names, numbers = (f"Levels!${c}${spans[place][0]}:${c}${spans[place][1]}" for c in "BC")
             # EXACT, because MATCH would take * and ? in a label as wildcards.
             lookup = f"=SUMPRODUCT(EXACT(LOWER({names}),LOWER(TRIM({cell})))*{numbers})"
             column(helpers + place, lookup, np.maximum(values + 1, 0).tolist())
         else:
             shown = [None if v != v else v + SPREADSHEET_EPOCH * feature.is_date for v in values.tolist()]
-            sheet.write_column(1, place, shown, date_format if feature.is_date else None)
+            style = book.add_format({"num_format": date_format_for(values)}) if feature.is_date else None
+            typed_in(place, shown, style)
             centre, scale, median = (f"Features!${c}${place + 2}" for c in "BCD")
             column(
                 helpers + place,

@@ -1,7 +1,7 @@
 """Scoring a table: every row comes back as it was typed, with a prediction and a note."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,9 +14,11 @@ from ..fitting.objective import logit, sigmoid
 from ..prepare.features import MISSING, UNSEEN, Category, Feature, Input
 from ..settings import RULES
 from ..streams import Stream
-from ..tables.cells import Cells, as_text, holds_numbers
+from ..tables.cells import Cells, as_text, holds_numbers, to_floats, whole
 from ..tables.column import Column
-from ..tables.sheet import Sheet
+from ..tables.grid import LeftOut
+from ..tables.numbers import PLAIN
+from ..tables.sheet import Sheet, csv_separator
 from ..tables.spelling import name_key
 from ..tables.table import Table
 from ..types import Floats, Ints, Mask, Progress, silent
@@ -28,6 +30,8 @@ ADDED = ("probability", "predicted", "sampled", "note")
 
 @dataclass(frozen=True, eq=False)
 class Scored:
+    """The arrays have an entry for each case. The sheet, frame and files also have the rows that are no cases."""
+
     model: Fitted
     table: Table
     z: Floats  # NaN for a row that could not be scored
@@ -43,24 +47,28 @@ class Scored:
         suffix = next(
             s for s in ("", *(f"_{n}" for n in range(2, 9999))) if not taken & {name_key(a + s) for a in ADDED}
         )
-        unscored = np.isnan(self.z)
-        labels = pa.array(self.model.outcome.labels)
-        classes = [
-            labels.take(pa.array(flags.astype(np.int8), mask=unscored)) for flags in (self.predicted, self.sampled)
-        ]
-        columns = self.table.columns
-        return Sheet(
-            names=[*self.table.names, *(name + suffix for name in ADDED)],
+        table, unscored = self.table, np.isnan(self.z)
+        labels = self.model.outcome.labels
+        classes = [pa.array(flags.astype(np.int8), mask=unscored) for flags in (self.predicted, self.sampled)]
+        sheet = Sheet(
+            names=[*table.names, *(name + suffix for name in ADDED)],
             cells=[
-                *(c.as_typed for c in columns),
+                *(column.as_typed for column in table.columns),
                 pa.array(self.probability, mask=unscored),
-                *classes,
+                *map(pa.array(labels).take, classes),
                 self.notes,
             ],
-            numbers=[*(c.values if c.kind == "number" else None for c in columns), self.probability, *[None] * 3],
-            separator=self.table.form.separator.strip(" ") or (";" if self.table.decimal == "," else ","),
-            decimal=self.table.decimal,
+            numbers=[
+                *map(_sure_numbers, table.columns),
+                self.probability,
+                *(_class_numbers(labels, sides) for sides in classes),
+                None,
+            ],
+            separator=csv_separator(table.form.separator, table.decimal),
+            decimal=table.decimal,
+            days={at: c.values for at, c in enumerate(table.columns) if c.kind == "date" and not c.doubt},
         )
+        return _with_every_row(sheet, table.left_out) if table.left_out.places.size else sheet
 
     @cached_property
     def frame(self) -> pd.DataFrame:
@@ -83,6 +91,39 @@ class Scored:
 
     def to_xlsx(self, progress: Progress = silent) -> bytes:
         return self.sheet.to_xlsx(progress)
+
+
+def _sure_numbers(column: Column) -> Floats | None:
+    if column.kind != "number":
+        return to_floats(column.as_typed) if holds_numbers(column.as_typed) else None
+    return np.full(len(column.values), np.nan) if column.doubt else column.values
+
+
+def _class_numbers(labels: tuple[str, str], sides: Cells) -> Floats | None:
+    """Classes such as 0 and 1 are numbers in a workbook, as they are in the target's own column."""
+    if not all(map(PLAIN.fullmatch, labels)):
+        return None
+    return to_floats(pa.array(map(float, labels)).take(sides))
+
+
+def _with_every_row(sheet: Sheet, left_out: LeftOut) -> Sheet:
+    """Puts back the rows that are no cases, so that the results can be pasted beside the source."""
+    order = np.argsort(np.concatenate([left_out.case_places(len(sheet)), left_out.places]), kind="stable")
+    notes = pa.array([f"Not scored: {reason}." if reason else None for reason in left_out.reasons], pa.string())
+    others = [*left_out.columns, *[pa.nulls(len(notes))] * (len(ADDED) - 1), notes]
+
+    def cells_in_place(cases: Cells, rest: Cells) -> Cells:
+        return pa.chunked_array([whole(cases), whole(rest).cast(cases.type)]).take(order)
+
+    def values_in_place(values: Floats) -> Floats:
+        return np.concatenate([values, np.full(len(notes), np.nan)])[order]
+
+    return replace(
+        sheet,
+        cells=[cells_in_place(*pair) for pair in zip(sheet.cells, others, strict=True)],
+        numbers=[None if values is None else values_in_place(values) for values in sheet.numbers],
+        days={place: values_in_place(values) for place, values in sheet.days.items()},
+    )
 
 
 def score(model: Fitted, table: Table, threshold: float | None, seed: int | None, progress: Progress) -> Scored:

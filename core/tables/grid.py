@@ -1,6 +1,5 @@
 """A rectangle of cells, whatever kind of file it came from, and the rows and columns to leave out of it."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -13,11 +12,12 @@ import pyarrow.compute as pc
 from ..errors import InputError
 from ..types import Ints, Mask
 from ..words import count, quoted
-from .cells import Cells, as_text, holds_numbers
-from .layout import Row, filled
-from .spelling import label_key, name_key, tidy
+from .cells import Cells, holds_numbers
+from .foot import foot_of, row_at
+from .layout import Row
+from .spelling import name_key
 
-TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?|average:?|mean:?|summe:?|gesamt:?|gesamtergebnis")
+MOST_REPEATED_HEADERS = 0.2  # of the rows; any more, and the header's words are labels too
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,11 @@ class LeftOut:
 
     places: Ints = field(default_factory=lambda: np.empty(0, int))  # counted among all rows, these included
     columns: tuple[Cells, ...] = ()
+    reasons: tuple[str, ...] = ()  # what each row is, such as "a totals row"; "" for an empty one
+
+    def case_places(self, cases: int) -> Ints:
+        """Where the other rows stand."""
+        return np.delete(np.arange(cases + len(self.places)), self.places)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,13 +76,14 @@ def cleaned(grid: Grid) -> Grid:
     header = [*(grid.header or []), *[""] * len(grid.columns)][: len(grid.columns)]
     notes = list(grid.notes)
     keep = np.ones(len(grid.columns[0]) if grid.columns else 0, bool)
+    reasons: dict[int, str] = {}
     if grid.form.kind in ("text", "workbook") and keep.size:
-        for texts, what in (([""] * len(header), "empty row"), (header, "repeated header row")):
-            found = _rows_equal_to(grid.columns, texts) & keep
-            if found.any() and (what == "empty row" or (len(header) > 1 and found.mean() < 0.2)):
-                keep &= ~found
-                notes.append(f"Skipped {count(int(found.sum()), what)}.")
-        notes += _drop_footer(grid.columns, keep)
+        empty = _rows_equal_to(grid.columns, [""] * len(header))
+        if empty.any():
+            notes.append(f"Skipped {count(int(empty.sum()), 'empty row')}.")
+        reasons = _other_rows_to_skip(grid.columns, header, ~empty, notes)
+        keep = ~empty
+        keep[list(reasons)] = False
     if not keep.any():
         raise InputError("The file has a header but no rows of data under it.")
     columns = grid.columns if keep.all() else [cells.filter(keep) for cells in grid.columns]
@@ -86,7 +92,37 @@ def cleaned(grid: Grid) -> Grid:
         notes.append(f"Left out {count(len(columns) - len(used), 'empty column')} with no name.")
     unique = _unique_names({at: header[at] for at in used}, notes if grid.header else [])
     ragged = (np.cumsum(keep) - 1)[grid.ragged[keep[grid.ragged]]] if grid.ragged.size else grid.ragged
-    return replace(grid, header=unique, columns=[columns[at] for at in used], notes=tuple(notes), ragged=ragged)
+    return replace(
+        grid,
+        header=unique,
+        columns=[columns[at] for at in used],
+        notes=tuple(notes),
+        ragged=ragged,
+        left_out=_left_out([grid.columns[at] for at in used], keep, reasons),
+    )
+
+
+def _other_rows_to_skip(columns: list[Cells], header: Row, filled: Mask, notes: list[str]) -> dict[int, str]:
+    """The filled rows that are no cases, and what each one is."""
+    repeats = _rows_equal_to(columns, header) & filled
+    if len(header) == 1 or repeats.mean() >= MOST_REPEATED_HEADERS:
+        repeats[:] = False
+    if repeats.any():
+        notes.append(f"Skipped {count(int(repeats.sum()), 'repeated header row')}.")
+    foot = foot_of(columns, np.flatnonzero(filled & ~repeats))
+    for index in foot:
+        notes.append(f"Skipped a row under the table: {quoted(' '.join(filter(None, row_at(columns, index))))}.")
+    return dict.fromkeys(np.flatnonzero(repeats).tolist(), "a repeated header") | foot
+
+
+def _left_out(columns: list[Cells], keep: Mask, reasons: dict[int, str]) -> LeftOut:
+    if keep.all():
+        return LeftOut()
+    last_filled = max([np.flatnonzero(keep)[-1], *reasons])  # empty rows after it hold no row's place
+    places = np.flatnonzero(~keep[: last_filled + 1])
+    return LeftOut(
+        places, tuple(cells.take(places) for cells in columns), tuple(reasons.get(at, "") for at in places.tolist())
+    )
 
 
 def _blank(cells: Cells) -> Mask:
@@ -106,21 +142,6 @@ def _rows_equal_to(columns: list[Cells], texts: Row) -> Mask:
         if not found.any():
             break
     return found
-
-
-def _drop_footer(columns: list[Cells], keep: Mask) -> list[str]:
-    """Unticks, in `keep`, a totals row and remarks at the foot of the table."""
-    notes = []
-    for index in np.flatnonzero(keep)[:0:-1][:5].tolist():
-        row = [tidy(as_text(cells.slice(index, 1))[0].as_py() or "") for cells in columns]
-        place, lead = next(((at, cell) for at, cell in enumerate(row) if cell), (0, ""))
-        remark = filled(row) == 1 < len(row) and place == 0 and not keep[index - 1] and " " in lead
-        total = TOTAL.fullmatch(label_key(lead)) and len(row) > 1 and _equal(columns[place], lead).sum() == 1
-        if not (remark or total or lead == "```"):
-            break
-        keep[index] = False
-        notes.append(f"Skipped a row under the table: {quoted(' '.join(filter(None, row)))}.")
-    return notes
 
 
 def _unique_names(header: dict[int, str], notes: list[str]) -> Row:

@@ -1,26 +1,24 @@
-"""Writing CSV and .xlsx so that every cell opens as what it is, and none as a formula."""
+"""Columns to download, and their CSV, in which no cell opens as a formula."""
 
 import codecs
 import io
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-import xlsxwriter
 
 from ..errors import InputError
 from ..parallel import TEXT_COST, each
 from ..types import Floats, Mask, Progress, silent
 from .cells import Cells, as_text, bytes_of, chunk_bytes, holds_numbers, sample, whole
+from .xlsx import MANGLED, XlsxColumn, workbook_of, workbook_problem
 
 FORMULA = r"^(?:[\t\r]|\s*[=@＝＠]|\s*[-+＋－]\s*[^-\s])"
 SIGNED_NUMBER = r"^\s*[-+][$€£]?[.,]?[0-9][0-9.,' ]*(?:[eE][-+]?[0-9]+)?\s?[%$€£]?\s*$"
-MANGLED = re.compile(r"\s*(?:0[0-9]+|[0-9]{16,})\s*")  # a spreadsheet drops the zeros, or rounds the ID
-XLSX_ROWS, XLSX_TEXT = 1_048_575, 32_767
 BATCH_CELLS = 400_000
 
 
@@ -31,6 +29,7 @@ class Sheet:
     numbers: list[Floats | None]  # what the cells of a number column mean
     separator: str = ","
     decimal: str = "."
+    days: dict[int, Floats] = field(default_factory=dict)  # what the cells of each date column mean, by its place
 
     @classmethod
     def of(cls, frame: pd.DataFrame, separator: str = ",", decimal: str = ".") -> "Sheet":
@@ -105,46 +104,21 @@ class Sheet:
     @cached_property
     def xlsx_problem(self) -> str:
         """Why a workbook cannot hold these cells; "" if it can."""
-        if len(self) > XLSX_ROWS:
-            return f"A workbook holds at most {XLSX_ROWS:,} rows. Download the CSV instead."
-        texts = (cells for cells in self.cells if not holds_numbers(cells))
-        if any((pc.max(pc.binary_length(cells)).as_py() or 0) > XLSX_TEXT for cells in texts):
-            return f"A workbook cell holds at most {XLSX_TEXT:,} characters. Download the CSV instead."
-        return ""
+        return workbook_problem(self.names, self.cells)
 
     def to_xlsx(self, progress: Progress = silent) -> bytes:
         if self.xlsx_problem:
             raise InputError(self.xlsx_problem)
-        output = io.BytesIO()
-        with xlsxwriter.Workbook(output, {"constant_memory": True, "use_zip64": True}) as book:
-            page = book.add_worksheet("Predictions")
-            page.freeze_panes(1, 0)
-            bold = book.add_format({"bold": True})
-            for place, name in enumerate(self.names):
-                page.write_string(0, place, name, bold)
-            for at in range(0, len(self), 5000):
-                columns = [
-                    _exact(cells, numbers, at, 5000) for cells, numbers in zip(self.cells, self.numbers, strict=True)
-                ]
-                for row, values in enumerate(zip(*columns, strict=True), start=at + 1):
-                    for place, value in enumerate(values):
-                        if isinstance(value, float):
-                            page.write_number(row, place, value)
-                        elif value is not None:
-                            page.write_string(row, place, value)
-                progress(min((at + 5000) / len(self), 1))
-        return output.getvalue()
+        columns = [
+            XlsxColumn(name, cells, numbers, self.days.get(place), self.decimal)
+            for place, (name, cells, numbers) in enumerate(zip(self.names, self.cells, self.numbers, strict=True))
+        ]
+        return workbook_of(columns, progress)
 
 
-def _exact(cells: Cells, numbers: Floats | None, at: int, size: int) -> list[str | float | None]:
-    """A number where the cell is simply a number, and otherwise its text."""
-    texts = as_text(cells.slice(at, size))
-    if numbers is None:
-        return list(texts.to_pylist())
-    plain = pc.match_substring_regex(texts, r"^\s*[-+]?[0-9.,' ]+(?:[eE][-+]?[0-9]+)?\s*$")
-    plain = pc.and_not(plain, pc.match_substring_regex(texts, f"^{MANGLED.pattern}$")).to_pylist()
-    values = numbers[at : at + size].tolist()
-    return [v if ok and v == v else t for t, v, ok in zip(texts.to_pylist(), values, plain, strict=True)]
+def csv_separator(own: str, decimal: str) -> str:
+    """A spreadsheet cuts a .csv at commas or semicolons only, so a file's tabs, bars or spaces give way to them."""
+    return own if own in (",", ";") else ";" if decimal == "," else ","
 
 
 def _formula_rows(cells: Cells, numbers: Floats | None) -> Mask | None:
