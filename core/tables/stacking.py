@@ -1,21 +1,50 @@
 """Several files with the same columns, as one table."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 
 from ..errors import InputError
-from ..types import silent
-from ..words import count, names
-from .cells import as_text
-from .grid import Grid
+from ..types import Floats, Mask, silent
+from ..words import count, names, quoted
+from .cells import Cells, as_text
+from .column import Column
+from .grid import Grid, LeftOut
 from .meaning import typed
+from .numbers import PLAIN
 from .options import ReadOptions
+from .same_unit import check_one_unit
 from .table import Table
 
 
-def stacked(tables: list[Table], options: ReadOptions) -> Table:
+def stacked(tables: list[Table], options: ReadOptions, grids: Sequence[Grid] = ()) -> Table:
+    """`grids` are what the tables were typed from, which hold what each source declares about its columns."""
+    first = tables[0]
+    _check_same_columns(tables)
+    parts = [[table[name] for table in tables] for name in first.names]
+    for same in parts:
+        check_one_unit(same)
+    starts = np.cumsum([0, *map(len, tables)])
+    grid = Grid(
+        first.names,
+        [_end_to_end(column.as_typed for column in same) for same in parts],
+        first.form,
+        ragged=np.concatenate([table.ragged + start for table, start in zip(tables, starts, strict=False)]),
+        left_out=_left_out(tables, parts),
+    )
+    joined = typed(_with_declarations(grid, parts, grids) if grids else grid, options, silent)
+    columns = tuple(map(_column, parts, joined.columns))
+    notes = [f"Stacked {count(len(tables), 'file')}, in the order given."]
+    notes += [f"File {number}: {note}" for number, table in enumerate(tables, start=1) for note in table.notes]
+    for same, column in zip(parts, columns, strict=True):
+        if column.kind == "number" and (more := column.missing_count - sum(part.missing_count for part in same)) > 0:
+            notes.append(f"In {quoted(column.name)}, the files together show {count(more, 'more cell')} to be missing.")
+    return replace(joined, columns=columns, decimal=first.decimal, notes=tuple(notes))
+
+
+def _check_same_columns(tables: list[Table]) -> None:
     first = tables[0]
     for number, table in enumerate(tables[1:], start=2):
         different = [name for name in first.names if not table.find(name)]
@@ -25,26 +54,78 @@ def stacked(tables: list[Table], options: ReadOptions) -> Table:
                 f"File {number} cannot be stacked under the first, because only one of them has "
                 f"{names(different)}. Choose files with the same columns."
             )
-    parts = [[table[name] for table in tables] for name in first.names]
-    cells = [
-        pa.chunked_array([c for column in same for c in as_text(column.as_typed).chunks], pa.string()) for same in parts
-    ]
-    starts = np.cumsum([0, *map(len, tables)])
-    ragged = np.concatenate([table.ragged + start for table, start in zip(tables, starts, strict=False)])
-    joined = typed(Grid(first.names, cells, first.form, ragged=ragged), options, silent)
-    # Each file keeps its own decimal mark and date order, unless only the stack can settle them.
-    columns = [
-        replace(
-            same[0],
-            cells=whole.cells,
-            with_ragged=whole.with_ragged,
-            values=np.concatenate([column.values for column in same]),
-            unsure=False,
-        )
-        if all(c.is_quantity and c.kind == same[0].kind and not c.doubt for c in same)
-        else whole
-        for same, whole in zip(parts, joined.columns, strict=True)
-    ]
-    notes = [f"Stacked {count(len(tables), 'file')}, in the order given."]
-    notes += [f"File {number}: {note}" for number, table in enumerate(tables, start=1) for note in table.notes]
-    return Table(tuple(columns), first.form, first.decimal, tuple(notes), ragged)
+
+
+def _end_to_end(pieces: Iterable[Cells]) -> Cells:
+    texts = map(as_text, pieces)
+    return pa.chunked_array([chunk for cells in texts for chunk in getattr(cells, "chunks", [cells])], pa.string())
+
+
+def _left_out(tables: list[Table], parts: list[list[Column]]) -> LeftOut:
+    if not any(table.left_out.places.size for table in tables):
+        return LeftOut()
+    starts = np.cumsum([0, *(len(table) + len(table.left_out.places) for table in tables)])
+    by_name = [dict(zip(table.names, table.left_out.columns, strict=False)) for table in tables]
+    return LeftOut(
+        np.concatenate([table.left_out.places + start for table, start in zip(tables, starts, strict=False)]),
+        tuple(_end_to_end(own[c.name] for own, c in zip(by_name, same, strict=True) if own) for same in parts),
+        tuple(reason for table in tables for reason in table.left_out.reasons),
+    )
+
+
+def _with_declarations(stack: Grid, parts: list[list[Column]], grids: Sequence[Grid]) -> Grid:
+    """What any file declares about a column holds for the stack."""
+    categorical, codes, missing = set(), {}, {}
+    for same in parts:
+        name, owned = same[0].name, [(column.name, grid) for column, grid in zip(same, grids, strict=True)]
+        if any(own in grid.categorical for own, grid in owned):
+            categorical.add(name)
+        if marks := tuple(dict.fromkeys(mark for own, grid in owned for mark in grid.missing.get(own, ()))):
+            missing[name] = marks
+        if shared := _shared_codes(same, [grid.codes.get(own, {}) for own, grid in owned]):
+            codes[name] = shared
+    return replace(stack, categorical=frozenset(categorical), codes=codes, missing=missing)
+
+
+def _shared_codes(same: list[Column], declared: list[dict[str, float]]) -> dict[str, float]:
+    """Each label's code; none where the files give one label different codes, so that only the labels count."""
+    codes = {label: code for own in declared for label, code in own.items()}
+    for number, (column, own) in enumerate(zip(same, declared, strict=True), start=1):
+        if codes and not own and column.kind == "number" and np.isin(column.values, list(codes.values())).any():
+            raise InputError(
+                f"The files cannot be stacked, because {quoted(same[0].name)} has bare codes in file {number} and "
+                f"labels such as {quoted(next(iter(codes)))} in another. Save them all with labels."
+            )
+    agree = all(codes[label] == code for own in declared for label, code in own.items())
+    return dict(sorted(codes.items(), key=lambda pair: pair[1])) if agree else {}
+
+
+def _column(same: list[Column], whole: Column) -> Column:
+    """Each file keeps its own decimal mark and date order, unless only the stack can settle them."""
+    filled = [part for part in same if part.kind != "empty"]
+    if not filled or not all(part.is_quantity and part.kind == filled[0].kind for part in filled):
+        return whole
+    values = np.concatenate([part.values if part.is_quantity else np.full(len(part.cells), np.nan) for part in same])
+    in_doubt = np.repeat([bool(part.doubt) for part in same], [len(part.cells) for part in same])
+    doubt = next((part.doubt for part in same if part.doubt), "")
+    agrees = whole.kind == filled[0].kind
+    if doubt and agrees and _keeps(whole.values, values, ~in_doubt):
+        return whole
+    marks = whole.marks if agrees else frozenset[str]().union(*(part.marks for part in filled))
+    codes = [float(mark) for mark in marks if PLAIN.fullmatch(mark) and filled[0].kind == "number"]
+    return replace(
+        next((part for part in filled if part.unit), filled[0]),
+        name=whole.name,
+        cells=whole.cells,
+        with_ragged=whole.with_ragged,
+        values=np.where(np.isin(values, codes), np.nan, values) if codes else values,
+        marks=marks,
+        marks_found=tuple(dict.fromkeys(mark for part in same for mark in part.marks_found)),
+        unsure=bool(doubt),
+        doubt=doubt,
+    )
+
+
+def _keeps(together: Floats, apart: Floats, sure: Mask) -> bool:
+    """Whether one reading for all the files leaves alone what each was sure of."""
+    return np.array_equal(together[sure], apart[sure], equal_nan=True)

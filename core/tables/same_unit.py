@@ -1,0 +1,54 @@
+"""Checking that a column is in one unit in all the files of a stack."""
+
+import numpy as np
+
+from ..errors import InputError
+from ..types import Floats
+from ..words import figure, quoted
+from .cells import sample
+from .column import Column
+from .numbers import read_numbers, style_of
+
+SYNONYMS = {"lbs": "lb", "yrs": "yr", "years": "yr", "usd": "$", "us$": "$", "eur": "€", "gbp": "£"}
+NEAR = 1.5  # a ratio of medians. It is under 2.2, the pounds in a kilogram.
+
+
+def check_one_unit(same: list[Column]) -> None:
+    if not any(column.kind == "number" for column in same):
+        return
+    files = {number: c for number, c in enumerate(map(_as_numbers, same), start=1) if not c.missing.all()}
+    marked = {number: column for number, column in files.items() if column.unit}
+    if not marked:
+        return
+    first, unit = min(marked), marked[min(marked)].unit
+    known = np.concatenate([column.values[~column.missing] for column in marked.values()])
+    refusal = f"The files cannot be stacked, because {quoted(same[0].name)} is in {unit} in file {first}"
+    for number, column in files.items():
+        values = column.values[~column.missing]
+        if column.unit and SYNONYMS.get(column.unit, column.unit) != SYNONYMS.get(unit, unit):
+            raise InputError(f"{refusal} and in {column.unit} in file {number}. Convert one of them.")
+        if not column.unit and (not _fits(values, known) or (unit == "%" and _could_be_fractions(values, known))):
+            raise InputError(
+                f"{refusal}, but file {number} has numbers such as {figure(max(values, key=abs))} with no unit, "
+                f"which may be on another scale. Write that column in {unit} in every file."
+            )
+
+
+def _as_numbers(column: Column) -> Column:
+    """Numbers that words outnumber in their own file still count as numbers in the stack."""
+    if column.kind == "number":
+        return column
+    style = style_of(sample(column.cells))
+    values = read_numbers(column.cells, style.proven or ".", style.unit)
+    return Column(column.name, column.cells, "number", values, unit=style.unit)
+
+
+def _fits(bare: Floats, known: Floats) -> bool:
+    """Whether numbers with no unit are of the size of those that have one."""
+    middle, usual = np.median(bare), np.median(known)
+    return bool(known.min() <= middle <= known.max() or abs(usual) / NEAR <= abs(middle) <= abs(usual) * NEAR)
+
+
+def _could_be_fractions(bare: Floats, percentages: Floats) -> bool:
+    """0.45 may be 45%, or 0.45%."""
+    return bool(bare.any()) and (np.abs(bare).max() <= 1 or _fits(100 * bare[bare != 0], percentages))
