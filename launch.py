@@ -1,9 +1,11 @@
 """The `logitlab` command."""
 
 import argparse
+import importlib
 import ipaddress
 import os
 import socket
+import sys
 from pathlib import Path
 
 import psutil
@@ -35,7 +37,20 @@ def free_port(host: str) -> int:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser("logitlab", description="A browser playground for logistic regression.")
+    if sys.argv[1:2] == ["score"]:
+        # Installed, this file is logitlab.launch; in a clone it is a script beside core.
+        command = importlib.import_module(f"{__package__}.core.command" if __package__ else "core.command")
+        command.score(sys.argv[2:])
+    else:
+        serve()
+
+
+def serve() -> None:
+    parser = argparse.ArgumentParser(
+        "logitlab",
+        description="A browser playground for logistic regression.",
+        epilog="To score a file without the app: logitlab score MODEL FILE -o OUT (see logitlab score --help).",
+    )
     parser.add_argument("--share", action="store_true", help="serve the local network, not only this computer")
     parser.add_argument("--address", help="with --share: the name or address that the class uses to reach you")
     parser.add_argument("--data", type=Path, metavar="FOLDER", help="add this folder's tables to everyone's picker")

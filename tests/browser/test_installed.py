@@ -7,9 +7,10 @@ import venv
 import zipfile
 
 import pytest
-from helpers import CASES, ROOT
+from helpers import CASES, ROOT, case
 
 from benchmarks.servers import serving
+from core import fit
 
 
 def install(folder):
@@ -36,6 +37,10 @@ def test_an_installed_copy_runs_from_any_folder(visit, tmp_path):
     program = f"from logitlab.core import *; print(fit(read_table({str(CASES / 'clean.csv')!r}), 'cured').deviance)"
     printed = subprocess.check_output([installed / "python", "-c", program], cwd=tmp_path)
     assert float(printed) == pytest.approx(42.059507)
+    (tmp_path / "model.json").write_text(fit(case("clean"), "cured").to_json(), "utf-8")
+    scoring = [installed / "logitlab", "score", "model.json", CASES / "clean.csv", "-o", "out.csv"]
+    subprocess.run(scoring, cwd=tmp_path, check=True)
+    assert (tmp_path / "out.csv").read_text("utf-8").startswith("dose,age,cured,probability,")
     with serving([str(installed / "logitlab"), "--no-browser", "--port={port}"], folder=tmp_path) as server:
         app = visit("learn?lesson=5", server.url).shows("2.93%").go("Playground").at_epoch(500)
         assert app.page.get_by_text("Deploy").count() == 0  # so its own configuration was found
