@@ -1,116 +1,149 @@
-"""Excel and ODS workbooks to a grid."""
+"""Excel and ODS workbooks to a grid: choosing the sheet, and finding the table on it."""
 
 import io
-import re
-import zipfile
 from collections.abc import Iterator
-from datetime import datetime
-from functools import partial
-from itertools import chain, islice
+from contextlib import contextmanager
+from itertools import pairwise
+from zipfile import ZipFile
 
-from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+import numpy as np
+import pyarrow as pa
 
-from ..errors import InputError
-from ..limits import MAX_UNPACKED_BYTES, check_bytes, check_shape
+from ..errors import Answer, InputError, Question
+from ..limits import check_shape
 from ..types import Progress
-from ..words import names, quoted
-from .grid import Form, Grid, columns_from_rows
+from ..words import count, names, quoted
+from .cells import Cells
+from .grid import Form, Grid
 from .layout import HEAD_ROWS, Row, find_layout
 from .options import ReadOptions
-from .spelling import number_label
+from .workbook_merges import filled_down, spread_across, without_banners
+from .workbook_notes import fault_notes, on_one_scale, time_notes
+from .workbook_ods import OdsBook
+from .workbook_sheet import Book, Sheet
+from .workbook_strays import FAR_COLUMNS, without_strays
+from .workbook_values import UNCOMPUTED
+from .workbook_xls import XlsBook
+from .workbook_xlsx import XlsbBook, XlsxBook
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+MOST_EMPTY_ROWS = 10_000  # beyond as many as there are filled ones; more would only slow the table
 
 
 def read_workbook(data: bytes, options: ReadOptions, progress: Progress) -> Grid:
+    with _refusing_damage(progress) as report:
+        book = _open(data)
+        titles = tuple(sorted(book.hidden, key=book.hidden.__getitem__))
+        sheet = _choose_sheet(book, titles, options, report)
+    del book  # its shared strings can be as big as the table
+    if not sheet.columns:
+        raise InputError(f"The sheet {quoted(sheet.name)} is empty. Choose a sheet with data.")
+    return _grid(without_banners(filled_down(sheet), options.header_row), titles, options)
+
+
+@contextmanager
+def _refusing_damage(progress: Progress) -> Iterator[Progress]:
+    """Any failure means a damaged file, except that the caller may stop the work by raising from `progress`."""
+    reporting = False
+
+    def report(share: float) -> None:
+        nonlocal reporting
+        reporting = True
+        progress(share)
+        reporting = False
+
     try:
-        sheet, titles = _open(data, options.sheet)
+        yield report
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException:  # a damaged file can make the Rust reader panic, which is no Exception
+        if reporting:
+            raise
         raise InputError(
             "The workbook cannot be opened: it is cut off, damaged, password-protected, or not a "
             "spreadsheet. Save it again as .xlsx or CSV."
         ) from None
-    if sheet.start is None:
-        raise InputError(f"The sheet {quoted(sheet.name)} is empty. Choose a sheet with data.")
-    check_shape(sheet.height, sheet.width)
-
-    def texts() -> Iterator[Row]:
-        for number, row in enumerate(sheet.iter_rows()):
-            if not number % 5000:
-                progress(min(number / sheet.height, 1))
-            yield [_text(value, options.decimal or ".") for value in row]
-
-    rows = texts()
-    head = list(islice(rows, max(HEAD_ROWS, options.header_row or 0) + sheet.start[0]))
-    layout = find_layout(head, options.header_row)
-    columns = columns_from_rows(chain(head[layout.first_row :], rows), max(map(len, head)))
-    notes = layout.notes
-    if len(titles) > 1:
-        notes = (f"Read the sheet {quoted(sheet.name)}, of {names(titles)}.", *notes)
-    form = Form("workbook", header_row=layout.header_row, sheet=sheet.name, sheets=titles)
-    return Grid(layout.header, columns, form, notes)
 
 
-def _open(data: bytes, wanted: str | None) -> tuple[CalamineSheet, tuple[str, ...]]:
-    """The sheet to read, and the names of them all."""
-    if data.startswith(b"PK"):
-        _check_size(zipfile.ZipFile(io.BytesIO(data)))
-    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    titles = tuple(sheet.name for sheet in sorted(sheets, key=lambda s: s.visible != SheetVisibleEnum.Visible))
-    if wanted is not None and wanted not in titles:
-        raise InputError(f"The workbook has no sheet {quoted(wanted)}. It has {names(titles)}.")
+def _open(data: bytes) -> Book:
+    if not data.startswith(b"PK"):
+        return XlsBook(data)
+    archive = ZipFile(io.BytesIO(data))
+    if "content.xml" in archive.namelist():
+        return OdsBook(archive)
+    return XlsbBook(data, archive) if "xl/workbook.bin" in archive.namelist() else XlsxBook(data, archive)
+
+
+def _choose_sheet(book: Book, titles: tuple[str, ...], options: ReadOptions, progress: Progress) -> Sheet:
+    if options.sheet is not None and options.sheet not in titles:
+        raise InputError(f"The workbook has no sheet {quoted(options.sheet)}. It has {names(titles)}.")
     small = []
-    for title in [wanted] if wanted else titles:  # a cover sheet often comes first
-        sheet = book.get_sheet_by_name(title, load_merged_cells=False)
-        if sheet.height >= 5 and sheet.width >= 2:
-            return sheet, titles
+    for title in [options.sheet] if options.sheet else titles:  # a cover sheet often comes first
+        try:
+            sheet = without_strays(book.sheet(title, options.decimal or ".", progress))
+        except InputError as too_large:
+            if options.sheet or len(titles) == 1:
+                raise
+            others = [Answer(other, "sheet", other) for other in titles if other != title]
+            question = f"The sheet {quoted(title)} is too large. {too_large} Or is the table on another sheet?"
+            raise Question(question, *others[:6]) from None
+        if _holds_a_table(sheet):
+            return sheet
         small.append(sheet)
-    return max(small, key=lambda sheet: sheet.height), titles
+    return max(small, key=lambda sheet: len(sheet.rows))
 
 
-def _text(value: object, decimal: str) -> str:
-    if isinstance(value, float):  # a true number has no mark of its own, so it takes the one that will be read
-        return number_label(value).replace(".", decimal)
-    if isinstance(value, bool):
-        return str(value).upper()
-    return value.isoformat(" ") if isinstance(value, datetime) else str(value)
+def _holds_a_table(sheet: Sheet) -> bool:
+    uncomputed = np.array([row for (row, _), fault in sheet.faults.items() if fault == UNCOMPUTED], int)
+    per_row = np.searchsorted(np.sort(uncomputed), [sheet.rows, sheet.rows + 1])
+    return len(sheet.columns) >= 2 and int((sheet.row_sizes > per_row[1] - per_row[0]).sum()) >= 5
 
 
-def _check_size(archive: zipfile.ZipFile) -> None:
-    """The reader allocates a sheet's whole rectangle, so two far-apart cells could take all the memory."""
-    check_bytes(sum(part.file_size for part in archive.infolist()), MAX_UNPACKED_BYTES, "Unpacked, the workbook")
-    for name in archive.namelist():
-        extents = _ods_extents if name == "content.xml" else _xlsx_extents
-        if name == "content.xml" or (name.startswith("xl/worksheets/") and name.endswith(".xml")):
-            rows = columns = 1
-            with archive.open(name) as part:
-                for row, column in extents(iter(partial(part.read, 4 << 20), b"")):
-                    rows, columns = max(rows, row), max(columns, column)
-                    check_shape(rows, columns)
+def _grid(sheet: Sheet, titles: tuple[str, ...], options: ReadOptions) -> Grid:
+    places = _with_spacers(list(sheet.columns))
+    layout = find_layout(_head(sheet, places, options.header_row), options.header_row)
+    body = sheet.only_rows(sheet.rows >= layout.first_row)
+    header = dict(zip(places, layout.header or [], strict=False))
+    named = {place: header.get(place) or f"Column {slot + 1}" for slot, place in enumerate(places)}
+    notes = [f"Read the sheet {quoted(sheet.name)}, of {names(titles)}."] if len(titles) > 1 else []
+    notes += [*sheet.notes, *layout.notes, *fault_notes(body), *time_notes(body, named)]
+    check_shape(len(body.rows), len(places))
+    columns = []
+    for place in places:
+        cells = body.columns.get(place, pa.chunked_array([pa.nulls(len(body.rows), pa.string())]))
+        cells, changes = on_one_scale(cells, named[place], options.decimal or ".")
+        columns.append(cells)
+        notes += changes
+    columns, skipped = _with_empty_rows(columns, body, layout.first_row)
+    form = Form("workbook", header_row=layout.header_row, sheet=sheet.name, sheets=titles)
+    return Grid(layout.header, columns, form, (*notes, *skipped))
 
 
-def _xlsx_extents(pieces: Iterator[bytes]) -> Iterator[tuple[int, int]]:
-    for xml in pieces:
-        # Cells with formatting alone end in "/>", and take no memory.
-        cells = re.findall(rb'c r="([A-Z]{1,3})([0-9]{1,9})"[^>/]*>', xml)
-        if cells:
-            letters = max({cell[0] for cell in cells}, key=lambda text: (len(text), text))
-            yield int(cells[-1][1]), sum((c - 64) * 26**i for i, c in enumerate(reversed(letters)))
+def _with_spacers(places: list[int]) -> list[int]:
+    """The filled columns and the narrow gaps between them, so that columns are counted as in a CSV."""
+    runs = (range(left, right if right - left <= FAR_COLUMNS else left + 1) for left, right in pairwise(places))
+    return [*(place for run in runs for place in run), places[-1]]
 
 
-def _ods_extents(pieces: Iterator[bytes]) -> Iterator[tuple[int, int]]:
-    """A row or a cell can be marked as repeated. Empty ones at the end take no memory."""
-    row, rest = 0, b""
-    for xml in pieces:
-        *rows, rest = (rest + xml).split(b"</table:table-row>")
-        for cells in rows:
-            row = 0 if b"<table:table " in cells else row
-            row += 1 + sum(int(n) - 1 for n in re.findall(rb'rows-repeated="([0-9]+)', cells))
-            last = cells.rfind(b"office:value-type")
-            if last >= 0:
-                used = cells[cells.rfind(b"<table:table-row") : cells.index(b">", last)]
-                repeats = sum(int(n) - 1 for n in re.findall(rb'columns-repeated="([0-9]+)', used))
-                yield row, used.count(b"<table:table-cell") + repeats
+def _head(sheet: Sheet, places: list[int], header_row: int | None) -> list[Row]:
+    """The sheet from its first row, so that rows have the numbers that the user sees."""
+    numbers = sheet.rows[sheet.rows < sheet.rows[0] + HEAD_ROWS + (header_row or 0)].tolist()
+    texts = {place: cells[: len(numbers)].fill_null("").to_pylist() for place, cells in sheet.columns.items()}
+    head = [[""]] * (numbers[-1] + 1)
+    for at, number in enumerate(numbers):
+        head[number] = [texts[place][at] if place in texts else "" for place in places]
+    spread_across(head, sheet, places)
+    return head
+
+
+def _with_empty_rows(columns: list[Cells], body: Sheet, first_row: int) -> tuple[list[Cells], list[str]]:
+    """Puts back the empty rows among the data, so that predictions can be pasted beside the sheet."""
+    empty = int(body.rows.max(initial=first_row - 1)) + 1 - first_row - len(body.rows)
+    if not empty:
+        return columns, []
+    if empty > len(body.rows) + MOST_EMPTY_ROWS:
+        return columns, [f"Closed up {count(empty, 'empty row')} among the data."]
+    source = np.full(len(body.rows) + empty, -1)
+    source[body.rows - first_row] = np.arange(len(body.rows))
+    indices = pa.array(source, mask=source < 0)
+    return [cells.take(indices) for cells in columns], []
