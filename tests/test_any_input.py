@@ -1,8 +1,10 @@
 """Whatever comes in, the answer is a result or an InputError."""
 
 import contextlib
+import gzip
 import io
 import json
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -44,6 +46,11 @@ for save in (pd.DataFrame.to_parquet, pd.DataFrame.to_excel):
     stream = io.BytesIO()
     save(pd.read_csv(CASES / "clean.csv"), stream)
     FILES.append(stream.getvalue())
+stream = io.BytesIO()
+with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+    archive.writestr(zipfile.ZipInfo("table.csv"), FILES[0])
+FILES += [stream.getvalue(), gzip.compress(FILES[0], mtime=0)]
+FILES.append(b"@relation r\n@attribute x real\n@attribute y {a,b}\n@data\n1,a\n2,b\n3,a\n{0 4,1 b}\n")
 
 
 def survives(data):
@@ -53,7 +60,7 @@ def survives(data):
         options = suggest_target(table)
         assert np.isfinite(train(table, epochs=3, **options).history).all(axis=None)
         scored = load_model(fit(table, **options).to_json()).predict(table)
-        assert len(scored.frame) == len(table)
+        assert len(scored.frame) == len(table) + len(table.left_out.places)
         assert scored.to_csv()
 
 

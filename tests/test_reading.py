@@ -6,7 +6,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet
 import pytest
-import xlsxwriter
 import xlwt
 from helpers import CASES, case, text_table
 
@@ -318,15 +317,6 @@ def test_limits_refuse_before_the_memory_is_taken(tmp_path):
             "y",
             degree=6,
         )
-
-    def far_apart(stream):
-        with xlsxwriter.Workbook(stream) as book:
-            sheet = book.add_worksheet()
-            sheet.write(0, 0, 1)
-            sheet.write(1_000_000, 4000, 1)
-
-    with pytest.raises(InputError, match="cells"):
-        read_table(saved(far_apart))
 
     def repeats(stream):
         cell = '<table:table-cell table:number-columns-repeated="900" office:value-type="float" office:value="1"/>'

@@ -14,12 +14,13 @@ from ..prepare.outcome import outcome_of
 from ..prepare.suggest import suggest_features, suggest_target
 from ..settings import DEFAULTS, Settings
 from ..streams import for_made_up_data
+from ..tables.archives import ARCHIVE_SUFFIXES, TABLE_SUFFIXES
 from ..tables.read import read_table
 from ..tables.table import Table
 from .generators import GENERATORS
 
 FOLDER = Path(__file__).parents[2] / "data"
-SUFFIXES = {".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".xlsx", ".xls", ".ods", ".parquet"}
+SUFFIXES = TABLE_SUFFIXES | ARCHIVE_SUFFIXES
 
 
 @dataclass(frozen=True)

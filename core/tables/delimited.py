@@ -1,89 +1,52 @@
 """Delimited text to a grid."""
 
-import importlib.util
 import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING, Any
 
-import charset_normalizer
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
 from ..errors import InputError
-from ..limits import MAX_BYTES, check_shape
+from ..limits import check_shape
 from ..words import count, listing
 from .cells import Cells, chunk_bytes
+from .decoding import as_utf8
+from .dialect import Dialect, csv, find_dialect
 from .grid import Form, Grid, columns_from_rows
 from .layout import HEAD_ROWS, Layout, Row, filled, find_layout
 from .options import SEPARATORS, ReadOptions
-
-if TYPE_CHECKING:
-    from _csv import Reader
+from .prose import is_prose
 
 HEAD_BYTES = 1_000_000
-# In order of preference: on a short file, the library's own ranking mistakes one for another.
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-NOT_TEXT = (
-    "This is not a text table: it holds binary data. Save it as CSV, Excel, ODS or Parquet. "
-    "If it is text, choose its encoding."
-)
-
-
-def _own_csv_parser() -> Any:
-    """A copy of the standard parser. Its limit on a cell's size is global, and the host program's is not ours."""
-    spec = importlib.util.find_spec("_csv")
-    assert spec and spec.loader
-    parser = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(parser)
-    parser.field_size_limit(MAX_BYTES)
-    return parser
-
-
-csv = _own_csv_parser()
-
-
-@dataclass(frozen=True)
-class Dialect:
-    separator: str
-    quote: str = '"'
-    escape: str | None = None
-    padded: bool = False  # spaces after a separator mean nothing
-
-    def rows(self, lines: Iterator[str], strict: bool = False) -> "Reader":
-        if self.separator == " ":
-            lines = (line.strip() + "\n" for line in lines)
-        return csv.reader(
-            lines,
-            delimiter=self.separator,
-            quotechar=self.quote,
-            escapechar=self.escape,
-            skipinitialspace=self.padded,
-            strict=strict,
-        )
+MARKUP = re.compile(r'\s*(\{\s*"|\[\s*[{\[]|<!doctype|<html|<\?xml|<table|%PDF)', re.IGNORECASE)
 
 
 def read_delimited(data: bytes, options: ReadOptions) -> Grid:
-    data, encoding = _as_utf8(data, options.encoding)
+    data, encoding = as_utf8(data, options.encoding)
     data = data.removesuffix(b"\x1a")  # the end mark of old Windows programs
-    text = data[:HEAD_BYTES].decode(errors="ignore")
-    if len(re.findall(r"[\x00-\x08\x0e-\x19\x1c-\x1f]", text[:4000])) > 0.02 * len(text[:4000]) + 1:
-        raise InputError(NOT_TEXT)
-    if re.match(r'\s*(\{\s*"|\[\s*[{\[]|<!doctype|<html|<\?xml|<table|%PDF)', text, re.IGNORECASE):
-        raise InputError("This looks like JSON, a web page or a PDF, not a table. Save it as CSV or Excel.")
     wanted = max(HEAD_ROWS, (options.header_row or 0) + 20)
-    lines = list(islice(io.StringIO(text, newline=""), 3 * wanted))
-    dialect = _dialect(lines, options.separator)
+    lines = _first_lines(data, 3 * wanted)
+    if MARKUP.match("".join(lines)):
+        raise InputError("This looks like JSON, a web page or a PDF, not a table. Save it as CSV or Excel.")
+    dialect = find_dialect(lines, options.separator)
+    if dialect.stray:
+        data = _without_trailing(dialect.stray, data)
+        lines = _first_lines(data, 3 * wanted)
+    if is_prose(lines, dialect):
+        raise InputError(
+            "This is running text, such as a letter or a README, not a table. "
+            "Choose a file with a row for each case and a column for each thing measured."
+        )
     head, ends = _head(lines, dialect, wanted)
     check_shape(1, max(map(len, head), default=0))
     layout = find_layout(head, options.header_row)
     width, header = _width(layout, head[layout.first_row :])
-    check_shape(max(data.count(b"\n"), 0 if "\n" in text else data.count(b"\r")), width)
+    check_shape(max(data.count(b"\n"), 0 if b"\n" in data[:HEAD_BYTES] else data.count(b"\r")), width)
 
     skipped = ends[layout.first_row - 1] if layout.first_row else 0
     start = len("".join(lines[:skipped]).encode())
@@ -94,51 +57,19 @@ def read_delimited(data: bytes, options: ReadOptions) -> Grid:
         notes += more
     if data.find(dialect.quote.encode(), start) >= 0:
         _check_quotes(data, columns, dialect)
+    if dialect.stray:
+        notes += (f"Left out the stray {SEPARATORS[dialect.stray]}s at the ends of rows.",)
     form = Form("text", encoding, dialect.separator, layout.header_row)
     return Grid(header, columns, form, notes, np.array(ragged, int))
 
 
-def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    if data.isascii() and not encoding:  # already UTF-8, and a big file is spared two copies
-        return data, "utf_8"
-    if not encoding:
-        found = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
-        if not found:
-            raise InputError(NOT_TEXT)
-        encoding = min((match.encoding for match in found), key=ENCODINGS.index)
-    try:
-        return data.decode(encoding).removeprefix("\ufeff").encode(), encoding
-    except (UnicodeError, LookupError):
-        raise InputError(f"The file is not valid {encoding} text. Choose another encoding.") from None
+def _first_lines(data: bytes, most: int) -> list[str]:
+    return list(islice(io.StringIO(data[:HEAD_BYTES].decode(errors="ignore"), newline=""), most))
 
 
-def _dialect(lines: list[str], separator: str | None) -> Dialect:
-    lines = [line for line in lines if line.strip()][:HEAD_ROWS]
-    text = "".join(lines)
-    quote = (
-        "'" if '"' not in text and len(re.findall(r"(?m)(?:^|[,;\t|] ?)'[^'\n]*'\r?(?=$|[,;\t|])", text)) > 1 else '"'
-    )
-    escape = "\\" if re.search(r'\\"[^,;\t|\r\n"]', text) and '""' not in text.replace('\\"', "x") else None
-
-    def dialect(mark: str) -> Dialect:
-        return Dialect(mark, quote, escape, mark == " " or bool(re.search(rf"{re.escape(mark)} +{quote}\w", text)))
-
-    def evenness(mark: str) -> float:
-        """The share of lines that this mark cuts into the same number of cells."""
-        widths = Counter(len(row) for row in dialect(mark).rows(iter(lines))) if mark in text else Counter()
-        return max((rows for width, rows in widths.items() if width > 1), default=0) / max(widths.total(), 1)
-
-    declared = re.match(r"sep=([,;\t|])\s", text)
-    if separator or declared:
-        return dialect(separator or text[4])
-    one_name = "," in text and not re.search("[,;\t|]", lines[0])
-    if one_name and all(re.fullmatch(r"-?\d+(,\d+)?\s*", line) for line in lines[1:]):
-        return dialect(";")  # one column of decimal commas
-    shares = {mark: evenness(mark) for mark in SEPARATORS if mark != " "}
-    best = max(shares, key=shares.__getitem__)
-    if shares[best] < 0.3 and evenness(" ") > 0.9 and re.search(r"\d +(?![0-9]{3}\b)[-\w\"]", text):
-        return dialect(" ")
-    return dialect(best if shares[best] >= 0.15 else ",")
+def _without_trailing(mark: str, data: bytes) -> bytes:
+    lines = data.splitlines()
+    return b"\n".join(line.rstrip(f"{mark} ".encode()) for line in lines) + b"\n" * data.endswith((b"\n", b"\r"))
 
 
 def _head(lines: list[str], dialect: Dialect, wanted: int) -> tuple[list[Row], list[int]]:
@@ -199,11 +130,13 @@ def _irregular_body(
     stream.seek(start)
     reader = dialect.rows(io.TextIOWrapper(stream, "utf-8", newline=""))
     odd: dict[int, tuple[int, int]] = {}  # row -> its line and its number of cells
+    # Separators after the last named column are optional.
+    named = max((place + 1 for place, name in enumerate(header or []) if name), default=width)
 
     def squared() -> Iterator[Row]:
         for index, row in enumerate(reader):
             extra = "".join(row[width:]).strip()
-            if extra or (len(row) < width and filled([cell.strip(" \t`") for cell in row])):
+            if extra or (len(row) < named and filled([cell.strip(" \t`") for cell in row])):
                 odd[index] = skipped + reader.line_num, len(row)
             yield [*row[: width - 1], dialect.separator.join(row[width - 1 :])] if extra else row[:width]
 

@@ -8,6 +8,7 @@ from statistics import median_high
 from ..errors import InputError
 from ..words import count, listing, quoted
 from .dates import is_date
+from .headers import Header, stacked_header
 from .missing import AMONG_NUMBERS
 from .numbers import PLAIN
 from .spelling import label_key, split_number, tidy
@@ -36,22 +37,44 @@ def find_layout(head: list[Row], header_row: int | None) -> Layout:
         raise InputError(f"Row {header_row} cannot be the header, because it is empty or past the end.")
     # “Trial results, spring round” has a space after its comma, which a row of a table seldom has.
     prose = {index for index in rows if all(cell[:1] == " " for cell in head[index][1:]) or head[index][0][:1] == "#"}
-    reader = _Reader(rows, prose)
+    reader = _Reader(_with_titles_said_once(rows), prose)
     header, first = reader.locate()
+    if header is None and reader.rows != rows:  # what looked like a title was a header of twins, or data
+        reader = _Reader(rows, prose)
+        header, first = reader.locate()
+    stack = reader.stack_around(first if header is None else header)
+    header = stack.rows[0] if stack else header
     if header_row is not None:
         header, first = (header_row - 1 if header_row else None), (first if header is None else header)
     top = first if header is None else header
     notes = []
-    above = [", ".join(filter(None, row)) for index, row in rows.items() if index < top]
+    above = [", ".join(filter(None, row)) for index, row in reader.rows.items() if index < top]
     if above:
         notes.append(f"Skipped {count(len(above), 'row')} above the table: {listing(map(quoted, above), 3)}.")
     if header is None:
         notes.append("The first row looks like data, so the columns were named Column 1, Column 2 and so on.")
         return Layout(None, 0, first, tuple(notes))
-    if reader.is_units(rows.get(header + 1, [])):
-        notes.append(f"Skipped a row of units under the header: {quoted(' '.join(rows[header + 1]))}.")
-        return Layout(rows[header], header + 1, header + 2, tuple(notes))
-    return Layout(rows[header], header + 1, header + 1, tuple(notes))
+    names, below = rows[header], header + 1
+    if stack and header in stack.rows:
+        below = stack.rows.stop
+        if header == stack.rows[0]:
+            names = stack.names
+            notes.append(stack.note)
+    if reader.is_units(rows.get(below, [])):
+        notes.append(f"Skipped a row of units under the header: {quoted(' '.join(rows[below]))}.")
+        below += 1
+    return Layout(names, header + 1, below, tuple(notes))
+
+
+def _with_titles_said_once(rows: dict[int, Row]) -> dict[int, Row]:
+    """A title merged across the table comes repeated in every cell, which makes it look like a full row."""
+    shortened = dict(rows)
+    for index, row in rows.items():
+        if len(set(row) - {""}) > 1:
+            break
+        title = max(row)
+        shortened[index] = [cell if place == row.index(title) else "" for place, cell in enumerate(row)]
+    return shortened
 
 
 def filled(row: Row) -> int:
@@ -75,8 +98,9 @@ class _Reader:
         lower = list(rows.values())[-max(len(rows) * 2 // 3, 1) :]
         self.usual = median_high(map(filled, lower))
         self.lower = [row for row in lower if 2 * filled(row) >= self.usual][-15:]
+        self.width = max(map(len, self.lower))
         self.numeric = []
-        for place in range(max(map(len, self.lower))):
+        for place in range(self.width):
             sorts = [self.sort_of(row[place]) for row in self.lower if place < len(row)]
             if sorts.count("value") >= max(sorts.count("word"), 1):
                 self.numeric.append(place)
@@ -121,6 +145,12 @@ class _Reader:
             header = first
         return header, first if header is not None else min(first, wide[0])
 
+    def stack_around(self, header: int) -> Header | None:
+        """The header of several rows that this row is part of, if any."""
+        tops = (top for top in range(header - 3, header + 1) if top in self.rows)
+        stacks = (stacked_header(self.rows, top, self.sorts) for top in tops if top not in self.prose or top == header)
+        return next((stack for stack in stacks if stack and header in stack.rows), None)
+
     def starts_data(self, index: int) -> bool:
         """Export details such as “Rows, 40” look like data, but a fuller row of names follows them."""
         row = self.rows[index]
@@ -136,7 +166,7 @@ class _Reader:
     def header_merit(self, index: int) -> tuple[int, ...]:
         row = self.rows[index]
         if len(self.numeric) > 1:  # words in several number columns at once are no data, so the lowest such row
-            words = {cell for cell in row if self.sort_of(cell) == "word" and not cell[0].isdigit()}
+            words = {cell for cell in row[: self.width] if self.sort_of(cell) == "word" and not cell[0].isdigit()}
             return not self.is_units(row), len(words) - 2 * self.echoes(row), index
         # Otherwise a row of data can look just like a header, so the first full row that is not a title.
         full = len(set(row) - {""}) >= self.usual - (row[0] == "")

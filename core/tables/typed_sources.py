@@ -27,7 +27,7 @@ def read_parquet(data: bytes) -> Grid:
         check_bytes(sum(sizes), MAX_UNPACKED_BYTES, "Unpacked, the file")
         kept = [at for at, name in enumerate(table.column_names) if not name.startswith("__index_level_")]
         header, columns = [tidy(table.column_names[at]) for at in kept], [table.column(at) for at in kept]
-        return Grid(header, [_cells(column) for column in columns], Form("Parquet"))
+        return Grid(header, [as_cells(column) for column in columns], Form("Parquet"))
     except InputError:
         raise
     except (pa.ArrowException, OSError, ValueError, OverflowError):
@@ -45,11 +45,11 @@ def read_frame(frame: pd.DataFrame) -> Grid:
             array = pa.array(series, from_pandas=True)
         except (pa.ArrowException, OverflowError):  # a mixture of types
             array = pa.array(series.astype("str"), from_pandas=True)
-        columns.append(_cells(array))
+        columns.append(as_cells(array))
     return Grid(header, columns, Form("DataFrame"), categorical=frozenset(categorical))
 
 
-def _cells(array: Cells) -> Cells:
+def as_cells(array: Cells) -> Cells:
     array = array if isinstance(array, pa.ChunkedArray) else pa.chunked_array([array])
     if pa.types.is_dictionary(array.type):
         array = array.cast(array.type.value_type)
