@@ -353,3 +353,11 @@ def test_an_ods_formula_with_no_value_is_named():
 def test_numbers_are_written_alike_all_down_a_long_sheet(expected):
     rows = [["x"], *([float(text)] for text in expected * 1100)]
     assert texts(read_table(xlsx(rows)), "x") == expected * 1100
+
+
+def test_an_ods_number_shown_as_true_is_true():
+    shown = [
+        ods_cell(text, f'office:value-type="float" office:value="{n}"') for n, text in enumerate(["FALSE", "TRUE"])
+    ]
+    rows = [ods_row(ods_cell("n"), ods_cell("ok")), *(ods_row(ods_cell(n), shown[n % 2]) for n in range(6))]
+    assert texts(read_table(ods(data=rows)), "ok") == ["FALSE", "TRUE"] * 3

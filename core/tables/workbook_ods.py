@@ -132,11 +132,11 @@ def _value(cell: dict[str, str], text: str) -> Value:
             return Fault(text or "#N/A")
         if kind != "string" and not text and not any(name.endswith("value") for name in cell):
             return UNCOMPUTED
+    if kind == "boolean" or text in ("TRUE", "FALSE"):  # LibreOffice can store one as a number
+        return cell.get("office:boolean-value", text).lower() == "true"
     if kind in ("float", "currency", "percentage") and "office:value" in cell:
         number = float(cell["office:value"])
         return Percent(number * 100) if kind == "percentage" else number
-    if kind == "boolean":
-        return cell.get("office:boolean-value", text).lower() == "true"
     if kind == "date":
         return cell.get("office:date-value", text).replace("T", " ")
     if kind == "time" and (found := DURATION.fullmatch(cell.get("office:time-value", ""))):
