@@ -33,6 +33,12 @@ def test_qualtrics_is_named_from_its_first_row(rows):
     assert (table.names[-3:], len(table)) == (["Q1", "Q2", "Q3"], 40)
 
 
+@pytest.mark.parametrize("name", ["qualtrics_three_header_rows", "surveymonkey_two_header_rows"])
+def test_a_double_spaced_survey_keeps_its_header(name):
+    table = text_table((CASES / f"{name}.csv").read_text().replace("\n", "\n\n"))
+    assert (table.names[-1], len(table)) in [("Q3", 40), ("Would you recommend us?", 60)]
+
+
 def test_qualtrics_can_be_named_from_its_questions():
     table = case("qualtrics_three_header_rows", header_row=2)
     assert (table.names[-1], len(table)) == ("Would you return?", 40)

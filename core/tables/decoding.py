@@ -1,5 +1,6 @@
 """Bytes to UTF-8 text."""
 
+import codecs
 import re
 
 from ..errors import InputError
@@ -21,7 +22,8 @@ def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         return data, "utf_8"
     encoding = encoding or _detected(data)
     try:
-        text = data.decode(encoding).removeprefix("\ufeff").encode()
+        decoded = data.decode(encoding)
+        text = (data if encoding == "utf_8" else decoded.encode()).removeprefix(codecs.BOM_UTF8)
     except (UnicodeError, LookupError):
         raise InputError(f"The file is not valid {encoding} text. Choose another encoding.") from None
     if _is_binary(text):

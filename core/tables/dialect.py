@@ -71,7 +71,7 @@ def _dialect(mark: str, lines: list[str]) -> Dialect:
     single = '"' not in text and len(re.findall(r"(?m)(?:^|[,;\t|] ?)'[^'\n]*'\r?(?=$|[,;\t|])", text)) > 1
     quote = "'" if single else '"'
     escape = "\\" if re.search(r'\\"[^,;\t|\r\n"]', text) and '""' not in text.replace('\\"', "x") else None
-    return Dialect(mark, quote, escape, mark == " " or bool(re.search(rf"{re.escape(mark)} +{quote}\w", text)))
+    return Dialect(mark, quote, escape, mark == " " or bool(re.search(rf"{re.escape(mark)} +{quote}[\w{{]", text)))
 
 
 def _cut(mark: str, lines: list[str]) -> list[Row]:

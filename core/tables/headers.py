@@ -12,7 +12,7 @@ from .spelling import name_key
 Row = list[str]
 Sorts = Callable[[Row], list[str]]  # "value", "word" or "blank" for a row's cell in each column of numbers
 MOST_ROWS = 4
-IMPORT_ID = re.compile(r"""\{ ?["']ImportId["']""")  # Qualtrics' third row
+IMPORT_ID = re.compile(r"""["{ ']+ImportId["']""")  # Qualtrics' third row
 NO_OPTION = {"Response", "Open-Ended Response"}  # what SurveyMonkey puts under a question with one column
 YEAR = re.compile(r"(19|20)\d\d")
 
@@ -26,24 +26,25 @@ class Header:
 
 def stacked_header(rows: dict[int, Row], top: int, sorts: Sorts) -> Header | None:
     """The header that starts on this row, if it takes more than one."""
-    run: list[Row] = []
-    while len(run) < MOST_ROWS and top + len(run) in rows:
-        run.append(rows[top + len(run)])
-    width = max(map(len, run[:2]))
-    run = [[*row, *[""] * width][:width] for row in run]
-    body = [row for index, row in rows.items() if index > top + 2 and row != rows[top]]
-    if len(run) < 2 or len(set(run[0]) - {""}) < 1 + bool(run[0][0]) or _recurs(run[0], body):
-        return None  # a title, or data
-    if described := _rows_that_describe(run, body, sorts):
-        note = f"Named the columns from row {top + 1}, and skipped {count(described, 'more header row')} under it."
-        return Header(rows[top], range(top, top + 1 + described), note)
+    places = [index for index in rows if index >= top]
+    width = max(len(rows[index]) for index in places[:2])
+    run = [[*rows[index], *[""] * width][:width] for index in places[:MOST_ROWS]]
+    body = [rows[index] for index in places[3:] if rows[index] != rows[top]]
+    is_title = run[0][0] and len(set(run[0]) - {""}) == 1
+    if len(run) < 2 or is_title or _recurs(run[0], body):
+        return None
+    # An empty row parts a header from what is above it, unless the whole file is double-spaced.
+    adjacent = places[1] - top <= places[-1] - places[-2]
+    if skipped := _rows_to_import_ids(run) or int(adjacent and _spells_out(run[0], run[1], body, sorts)):
+        note = f"Named the columns from row {top + 1}, and skipped {count(skipped, 'more header row')} under it."
+        return Header(rows[top], range(top, places[skipped] + 1), note)
     tiers = _questions_and_options(run[0], run[1], body) or _tiers(run, sorts)
-    if len(tiers) == 1 or not _needs_upper_tier(tiers):
+    if len(tiers) == 1 or not adjacent or not _needs_upper_tier(tiers):
         return None
     names = _names(tiers)
     example = next((name for name in names if not any(name in tier for tier in tiers)), max(names))
     note = f"Joined {len(tiers)} header rows into names such as {quoted(example)}."
-    return Header(names, range(top, top + len(tiers)), note)
+    return Header(names, range(top, places[len(tiers) - 1] + 1), note)
 
 
 def _recurs(row: Row, body: list[Row]) -> bool:
@@ -51,20 +52,22 @@ def _recurs(row: Row, body: list[Row]) -> bool:
     return any(cell == other for below in body for cell, other in zip(row, below, strict=False) if cell[:1].isalpha())
 
 
-def _rows_that_describe(run: list[Row], body: list[Row], sorts: Sorts) -> int:
-    """How many rows under the names hold a survey's questions or its internal IDs."""
-    for place, row in enumerate(run[1:3], start=1):
-        if any(map(IMPORT_ID.match, row)):
-            return place
-    names, texts = run[:2]
+def _rows_to_import_ids(run: list[Row]) -> int:
+    """How far under the names Qualtrics' row of internal IDs is; 0 for none."""
+    found = (place for place, row in enumerate(run[:3]) if any(map(IMPORT_ID.match, row)))
+    return next(found, 0) if 2 * sum(map(bool, run[0])) > len(run[0]) else 0
+
+
+def _spells_out(names: Row, texts: Row, body: list[Row], sorts: Sorts) -> bool:
+    """Whether a row holds the questions that the short names above it stand for."""
     pairs = [(name, text) for name, text in zip(names, texts, strict=True) if name or text]
     each_named = len({name for name, _ in pairs if name}) == len(pairs)
     if not each_named or "value" in sorts(names) + sorts(texts) or _recurs(texts, body):
-        return 0
+        return False
     restated = any(name_key(name) == name_key(text) for name, text in pairs)
     spelled_out = sum(" " not in name and " " in text for name, text in pairs) > len(pairs) / 2
     asked = any("?" in text or re.search(r"[\d_]", name) for name, text in pairs)
-    return int(restated or (spelled_out and asked and sorts(texts).count("word") > 0))
+    return restated or (spelled_out and asked and "word" in sorts(texts))
 
 
 def _questions_and_options(questions: Row, options: Row, body: list[Row]) -> list[Row]:

@@ -8,7 +8,7 @@ from statistics import median_high
 from ..errors import InputError
 from ..words import count, listing, quoted
 from .dates import is_date
-from .headers import Header, stacked_header
+from .headers import MOST_ROWS, Header, stacked_header
 from .missing import AMONG_NUMBERS
 from .numbers import PLAIN
 from .spelling import label_key, split_number, tidy
@@ -16,7 +16,7 @@ from .spelling import label_key, split_number, tidy
 Row = list[str]
 HEAD_ROWS = 80  # how far down a header is looked for, with enough rows under it to compare it to
 UNIT_WORD = re.compile(
-    r"[(\[].*[)\]]|[%$€£#-]|°[cf]|[kmμ]?g|[kcm]?m|m?l|m?s|min|h|\w+/\w+|(unit|year|yr|day|hour|lb)s?|usd|eur"
+    r"[(\[].*[)\]]|[%$€£#-]|°[cf]|[kmμ]?g|[kcm]?m|m?l|m?s|min|h|\w+/\w+|(unit|year|yr|day|hour|lb)s?|mmhg|usd|eur"
 )
 
 
@@ -147,8 +147,10 @@ class _Reader:
 
     def stack_around(self, header: int) -> Header | None:
         """The header of several rows that this row is part of, if any."""
-        tops = (top for top in range(header - 3, header + 1) if top in self.rows)
-        stacks = (stacked_header(self.rows, top, self.sorts) for top in tops if top not in self.prose or top == header)
+        tops = [top for top in self.rows if top <= header][-MOST_ROWS:]
+        # Where the header has no spaces after its commas, a row that has them is a title.
+        tops = [top for top in tops if top not in self.prose or header in self.prose]
+        stacks = (stacked_header(self.rows, top, self.sorts) for top in tops)
         return next((stack for stack in stacks if stack and header in stack.rows), None)
 
     def starts_data(self, index: int) -> bool:
