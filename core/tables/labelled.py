@@ -1,14 +1,15 @@
 """SPSS and Stata files, whose columns carry value labels and declared missing values, to a grid."""
 
-import pickle
 import re
 import subprocess
 import sys
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from types import SimpleNamespace
 from typing import Any
 
+import msgspec
 import pyarrow as pa
 
 from ..errors import InputError
@@ -49,7 +50,7 @@ def read_labelled(data: bytes, kind: str) -> Grid:
 @dataclass(frozen=True)
 class _Variable:
     name: str
-    values: list[Any]  # None where nothing is stored. Among numbers, "a" to "z" are Stata's .a to .z
+    values: list[Any]  # None for a gap, and ISO text for a date. Among numbers, "a" to "z" are Stata's .a to .z
     labels: dict[Any, str]
     missing_ranges: list[tuple[Any, Any]]
     storage: str
@@ -63,10 +64,11 @@ class _Variable:
         return str in map(type, self.values)
 
     def is_tag(self, value: Any) -> bool:
-        return isinstance(value, str) and self.storage != "string"
+        return isinstance(value, str) and len(value) == 1 and self.storage != "string"
 
     def is_declared_missing(self, value: Any) -> bool:
-        return self.is_tag(value) or any(low <= value <= high for low, high in self.missing_ranges)
+        ranges = ((low, high) for low, high in self.missing_ranges if type(low) is type(value) is type(high))
+        return self.is_tag(value) or any(low <= value <= high for low, high in ranges)
 
     def says_no_answer(self, value: Any) -> bool:
         return value in self.labels and bool(NO_ANSWER.fullmatch(label_key(self.labels[value])))
@@ -132,7 +134,8 @@ def _variables(data: bytes, kind: str) -> list[_Variable]:
     process = subprocess.run(command, input=data, capture_output=True, check=False)
     if process.returncode:
         raise InputError(f"The {kind} file is cut off or damaged. Save or download it again.")
-    columns, about = pickle.loads(process.stdout)
+    columns, fields = msgspec.msgpack.decode(process.stdout)
+    about = SimpleNamespace(**fields)
     rows = about.number_rows or 0
     check_shape(rows, about.number_columns)
     check_bytes(rows * sum(about.variable_storage_width.values()), MAX_UNPACKED_BYTES, "Unpacked, the file")

@@ -148,8 +148,8 @@ class _Reader:
     def stack_around(self, header: int) -> Header | None:
         """The header of several rows that this row is part of, if any."""
         tops = [top for top in self.rows if top <= header][-MOST_ROWS:]
-        # Where the header has no spaces after its commas, a row that has them is a title.
-        tops = [top for top in tops if top not in self.prose or header in self.prose]
+        # Where the data has no spaces after its commas, a row that has them is a title.
+        tops = [top for top in tops if top not in self.prose or max(self.rows) in self.prose]
         stacks = (stacked_header(self.rows, top, self.sorts) for top in tops)
         return next((stack for stack in stacks if stack and header in stack.rows), None)
 

@@ -1,12 +1,13 @@
-"""Run as a program: an SPSS or Stata file in, its columns and metadata out, pickled.
+"""Run as a program: an SPSS or Stata file in, its columns and metadata out, as MessagePack.
 
 A damaged file can crash the C library that reads these, which must not take the server with it.
 """
 
 import io
-import pickle
 import sys
 from typing import Any
+
+import msgspec
 
 
 def read(data: bytes, kind: str, most_cells: int, most_bytes: int) -> tuple[dict[str, list[Any]], Any]:
@@ -23,4 +24,5 @@ def read(data: bytes, kind: str, most_cells: int, most_bytes: int) -> tuple[dict
 
 
 if __name__ == "__main__":
-    pickle.dump(read(sys.stdin.buffer.read(), sys.argv[1], *map(int, sys.argv[2:])), sys.stdout.buffer)
+    found = read(sys.stdin.buffer.read(), sys.argv[1], *map(int, sys.argv[2:]))
+    sys.stdout.buffer.write(msgspec.msgpack.encode(found))
