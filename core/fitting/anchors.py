@@ -5,6 +5,7 @@ the two weights is replaced by the row's own log-odds: the row becomes that coor
 elimination on the columns, with complete pivoting.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,7 @@ import numpy as np
 from ..types import Floats, Mask
 from .far_rows import FarRows
 from .objective import Rows
+from .redundancy import unseen_directions
 
 SWAMPS = 10  # a weighted value above this many typical distances needs an anchor
 
@@ -32,17 +34,19 @@ class Anchors:
         return v
 
 
-def anchor(far_X: Floats, root_variances: Floats, typical: Floats) -> Anchors:
-    """Anchor the rows that weigh most in the Hessian, until none swamps it."""
+def anchor(far_X: Floats, root_variances: Floats, typical: Floats, first: Sequence[int] = ()) -> Anchors:
+    """Anchor the columns in `first`, and then the rows that weigh most in the Hessian, until none swamps it."""
     both = np.vstack([far_X / typical, np.diag(1 / typical)])  # the same column operations make the basis
     far_X, basis = both[: len(far_X)], both[len(far_X) :]
     rows: list[int] = []
     columns: list[int] = []
-    while len(far_X):
+    while len(rows) < len(far_X):
         weighted = np.abs(far_X) * root_variances[:, None]
         weighted[:, columns] = 0
-        row, column = divmod(int(weighted.argmax()), len(typical))
-        if not weighted[row, column] > SWAMPS:
+        due = [column for column in first if weighted[:, column].any()]
+        column = due[0] if due else int(weighted.max(axis=0).argmax())
+        row = int(weighted[:, column].argmax())
+        if not due and not weighted[row, column] > SWAMPS:
             break
         both[:, column] /= far_X[row, column]
         others = far_X[row].copy()
@@ -53,7 +57,19 @@ def anchor(far_X: Floats, root_variances: Floats, typical: Floats) -> Anchors:
     return Anchors(basis, far_X, typical, rows, columns)
 
 
-def anchored_rows(rows: FarRows, taken: Mask, anchors: Anchors) -> Rows:
-    """The ordinary rows, and the far rows that these anchors were made from, in the new coordinates."""
-    X = np.vstack([rows.ordinary.X @ anchors.basis, anchors.far_X])
-    return Rows(X, np.append(rows.ordinary.y, rows.far.y[taken]))
+class AnchoredRows:
+    """The ordinary rows and some of the far ones, as a well-scaled table that any solver can take. w = basis v."""
+
+    def __init__(self, rows: FarRows, taken: Mask, root_variances: Floats) -> None:
+        # A weight that only far rows can see gets a column of its own, which is exactly zero in the other rows.
+        unseen, directions, seen = unseen_directions(rows)
+        ordinary_X, far_X, change = rows.ordinary.X.copy(), rows.far.X[taken], np.eye(len(directions))
+        ordinary_X[:, unseen], far_X[:, unseen], change[:, unseen] = 0, seen[taken], directions
+        self._far_X, self._change = rows.far.X[taken], change
+        self._anchors = anchor(far_X, root_variances[taken], rows.typical, unseen)
+        self.basis: Floats = change @ self._anchors.basis
+        X = np.vstack([ordinary_X @ self._anchors.basis, self._anchors.far_X])
+        self.rows = Rows(X, np.append(rows.ordinary.y, rows.far.y[taken]))
+
+    def coordinates(self, w: Floats) -> Floats:
+        return self._anchors.coordinates(np.asarray(np.linalg.solve(self._change, w), float), self._far_X @ w)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..types import Floats, Progress, silent
-from .anchors import anchor, anchored_rows
+from .anchors import AnchoredRows
 from .far_rows import FarRows
 from .firth import firth_fit
 from .newton import Solution, inverse_of
@@ -17,21 +17,21 @@ from .redundancy import unseen_directions
 
 
 def firth_far(rows: FarRows, escape: Floats, progress: Progress = silent) -> Solution:
-    taken = unseen_directions(rows)[2].any(axis=1)  # without these, some weight would rest on no row at all
+    _, _, seen = unseen_directions(rows)
+    taken = np.count_nonzero(seen, axis=1) > 0  # without these, some weight would rest on no row at all
     while True:
-        anchors = anchor(rows.far.X[taken], np.ones(taken.sum()), rows.typical)
-        anchored = anchored_rows(rows, taken, anchors)
+        anchored = AnchoredRows(rows, taken, np.ones(len(taken)))
         try:
-            v = firth_fit(anchored, progress)
+            v = firth_fit(anchored.rows, progress)
         except InputError:
             raise InputError(rows.complaint) from None
-        uncertain = ~taken & ~rows.is_certain(anchors.basis @ v)[rows.is_far]
+        uncertain = ~taken & ~rows.is_certain(anchored.basis @ v)[rows.is_far]
         if not uncertain.any():
             break
         taken |= uncertain
-    inverse = inverse_of(Objective(anchored).hessian(v) * len(anchored))
+    inverse = inverse_of(Objective(anchored.rows).hessian(v) * len(anchored.rows))
     if inverse is None:
         raise InputError(rows.complaint)
-    covariance = anchors.basis @ inverse @ anchors.basis.T
-    loss = float(cross_entropy(anchored.X @ v, anchored.y).sum()) / len(rows)
-    return Solution(anchors.basis @ v, escape, (covariance + covariance.T) / 2, loss)
+    covariance = anchored.basis @ inverse @ anchored.basis.T
+    loss = float(cross_entropy(anchored.rows.X @ v, anchored.rows.y).sum()) / len(rows)
+    return Solution(anchored.basis @ v, escape, (covariance + covariance.T) / 2, loss)

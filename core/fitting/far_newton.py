@@ -59,7 +59,7 @@ class _Point:
     """The far rows' margins are kept beside the weights, which cannot give them where huge terms cancel."""
 
     w: Floats
-    margins: Floats  # log-odds for each far row's true class
+    margins: Floats  # each far row's log-odds for its true class
     loss: float  # summed over all rows
     gradient: Floats  # of the ordinary rows' summed loss
 
@@ -72,55 +72,55 @@ def _point(ordinary: Objective, w: Floats, margins: Floats) -> _Point:
 
 def _newton(rows: FarRows, ordinary: Objective, w: Floats, may_escape: bool, progress: Progress) -> Solution | None:
     """None if it does not settle."""
-    signs, ordinary_signs = 2 * rows.far.y - 1, 2 * ordinary.rows.y - 1
-    far_X = rows.far.X * signs[:, None]  # so that far_X w gives margins
-    balance = np.log(rows.sizes[rows.is_far])
+    far_X = rows.far.X * (2 * rows.far.y - 1)[:, None]  # so that far_X w gives margins
+    balance = np.log(rows.sizes[rows.is_far])  # about the margin of a row that holds the weights back
     at = _point(ordinary, w, far_X @ w)
-    most_steps = 150 + 4 * int(balance.max(initial=0))  # a step adds about 1 to a far row's margin
-    for count in range(most_steps):
+    # A step adds about 1 to a far row's margin, and each far row may cut a step short.
+    for count in range(150 + 4 * int(balance.max(initial=0)) + min(len(far_X), 600)):
         if may_escape and at.loss < 0.69:  # under ln 2 in all, so no row is on the wrong side
             return Solution(at.w, escape=at.w)
         anchors = anchor(far_X, root_variance(at.margins.clip(0)), rows.typical)
         v = anchors.coordinates(at.w, at.margins)
-        at = _moved(ordinary, anchors, v, at.margins)
+        # The margins that were carried along are trusted only as far as rounding leaves room for them.
+        fresh, rounding = anchors.far_X @ v, rounding_in(anchors.far_X, v)
+        at = _point(ordinary, anchors.basis @ v, at.margins.clip(fresh - rounding, fresh + rounding))
+
         weighted = anchors.far_X * root_variance(at.margins)[:, None]
         hessian = anchors.basis.T @ ordinary.hessian(at.w) @ anchors.basis * len(ordinary.rows)
         inverse = _inverse(hessian + weighted.T @ weighted)
         if inverse is None:
             return None
         step = -inverse @ (at.gradient @ anchors.basis - sigmoid(-at.margins) @ anchors.far_X)
-        gain, far_gain = ordinary.rows.X @ (anchors.basis @ step) * ordinary_signs, anchors.far_X @ step
+        gain, far_gain = ordinary.rows.X @ (anchors.basis @ step) * (2 * ordinary.rows.y - 1), anchors.far_X @ step
 
-        if np.abs(gain).max() < SETTLED and (np.abs(far_gain) < SETTLED * np.abs(at.margins).clip(1)).all():
-            end = _moved(ordinary, anchors, v + step, at.margins + far_gain)
+        matters = np.minimum(at.margins, at.margins + far_gain) < 2 * balance + 20
+        if max(np.abs(gain).max(), np.abs(far_gain[matters]).max(initial=0)) < SETTLED:
             covariance = anchors.basis @ inverse @ anchors.basis.T
             weights = _clear_of_rounding(anchors, v + step, far_X)
-            return Solution(weights, None, (covariance + covariance.T) / 2, end.loss / len(rows))
+            return Solution(weights, None, (covariance + covariance.T) / 2, at.loss / len(rows))
         if may_escape and _escapes(gain, far_gain, at.margins - balance):
             return Solution(at.w, escape=anchors.basis @ step)
-
-        # A certain row adds no curvature, so Newton's step would throw it far onto the wrong side. Stop it in time.
-        lowest = np.minimum(balance, at.margins - LONGEST_FALL - at.margins.clip(None, 0) ** 2 / 100)
-        blocked = at.margins + far_gain < lowest
-        length = float(((lowest - at.margins)[blocked] / far_gain[blocked]).min(initial=1))
-        for _ in range(40):
-            margins = at.margins + length * far_gain
-            landed = margins < lowest + 1e-14 * np.abs(at.margins)
-            trial = _point(ordinary, anchors.basis @ (v + length * step), np.where(landed, lowest, margins))
-            if trial.loss <= at.loss * (1 + 1e-13):
-                break
-            length /= 2
-        else:
+        moved = _line_search(ordinary, at, anchors.basis @ step, far_gain, balance)
+        if moved is None:
             return None
-        at = trial
+        at = moved
         progress(1 - 0.93**count)
     return None
 
 
-def _moved(ordinary: Objective, anchors: Anchors, v: Floats, margins: Floats) -> _Point:
-    """The point v. The margins that were carried along are trusted as far as rounding leaves room for them."""
-    fresh, rounding = anchors.far_X @ v, rounding_in(anchors.far_X, v)
-    return _point(ordinary, anchors.basis @ v, margins.clip(fresh - rounding, fresh + rounding))
+def _line_search(ordinary: Objective, at: _Point, step: Floats, far_gain: Floats, balance: Floats) -> _Point | None:
+    """A certain row adds no curvature, so a whole step could throw it far onto the wrong side. Stop it in time."""
+    lowest = np.minimum(balance, at.margins - np.maximum(LONGEST_FALL, -at.margins))
+    blocked = at.margins + far_gain < lowest
+    length = float(((lowest - at.margins)[blocked] / far_gain[blocked]).min(initial=1))
+    for _ in range(40):
+        margins = at.margins + length * far_gain
+        landed = margins < lowest + 1e-14 * np.abs(at.margins)
+        trial = _point(ordinary, at.w + length * step, np.where(landed, lowest, margins))
+        if trial.loss <= at.loss * (1 + 1e-13):  # allowing for rounding
+            return trial
+        length /= 2
+    return None
 
 
 def _inverse(hessian: Floats) -> Floats | None:

@@ -27,13 +27,16 @@ def typical_distance(values: Floats, median: float) -> float:
 
 
 def is_typically_within(values: Floats, median: float, distance: float) -> bool:
-    """Whether typical_distance is at most this. Every fit asks, and counting is far quicker than sorting."""
-    sample = values[:: len(values) // 200 + 1]
-    if np.count_nonzero(np.abs(sample - median) > distance) > 0.75 * len(sample) + MOST_FAR_COUNT:
+    """Whether typical_distance is at most this. Every fit asks, so two quick looks try to say no first."""
+    few = values[:: len(values) // 12 + 1].tolist()
+    if len(few) > 8 and all(abs(value - median) > distance for value in few):
         return False
-    beyond = np.count_nonzero(values > median + distance) + np.count_nonzero(values < median - distance)
-    differing = np.count_nonzero(values > median) + np.count_nonzero(values < median)
-    return bool(beyond < differing and beyond <= _most_far(int(differing)))
+    sample = np.abs(values[:: len(values) // 400 + 1] - median)
+    if np.count_nonzero(sample > distance) > 0.75 * np.count_nonzero(sample > 0) + MOST_FAR_COUNT:
+        return False
+    distances = np.abs(values - median)
+    beyond, differing = int(np.count_nonzero(distances > distance)), int(np.count_nonzero(distances > 0))
+    return beyond < differing and beyond <= _most_far(differing)
 
 
 def _most_far(values: int) -> int:

@@ -11,7 +11,7 @@ from scipy.special import chdtrc, chdtri
 
 from ..errors import InputError
 from ..types import Floats, Progress, part, silent
-from .anchors import anchor, anchored_rows
+from .anchors import AnchoredRows
 from .far_rows import FarRows
 from .newton import line_search, root_of
 from .objective import Objective, Rows, root_variance, sigmoid
@@ -108,7 +108,8 @@ def null_statistic(rows: Rows, best: Floats) -> float:
     """The penalised likelihood-ratio statistic against the intercept alone."""
     intercept = np.eye(len(best))[0]
     if isinstance(rows, FarRows):
-        rows, best, intercept, _ = _in_anchored_terms(rows, best)
+        anchored = _rows_that_count(rows, best)
+        rows, best, intercept = anchored.rows, anchored.coordinates(best), anchored.coordinates(intercept)
     null = Firth(rows, np.zeros(len(best)), intercept[:, None]).minimum(1e-12)
     return _deviance(rows, null)[0] - _deviance(rows, best)[0]
 
@@ -116,8 +117,9 @@ def null_statistic(rows: Rows, best: Floats) -> float:
 def profile(rows: Rows, best: Floats, covariance: Floats, contrasts: Floats, progress: Progress = silent) -> Floats:
     """For each coefficient c·w, a row of: p-value, and the ends of the 95% interval. NaN where a fit fails."""
     if isinstance(rows, FarRows):
-        rows, best, _, basis = _in_anchored_terms(rows, best)
-        covariance, contrasts = np.linalg.inv(Objective(rows).hessian(best) * len(rows)), contrasts @ basis
+        anchored = _rows_that_count(rows, best)
+        rows, best, contrasts = anchored.rows, anchored.coordinates(best), contrasts @ anchored.basis
+        covariance = np.asarray(np.linalg.inv(Objective(rows).hessian(best) * len(rows)), float)
     results = np.full((len(contrasts), 3), np.nan)
     for place, contrast in enumerate(contrasts):
         held = _Held(rows, best, covariance, contrast, part(progress, *[place / len(contrasts)] * 2))
@@ -129,13 +131,9 @@ def profile(rows: Rows, best: Floats, covariance: Floats, contrasts: Floats, pro
     return results
 
 
-def _in_anchored_terms(rows: FarRows, best: Floats) -> tuple[Rows, Floats, Floats, Floats]:
-    """The rows that count in the fit, its weights, the intercept's direction, and the basis of all three."""
-    taken = ~rows.is_certain(best)[rows.is_far]
-    far_X = rows.far.X[taken]
-    anchors = anchor(far_X, root_variance(far_X @ best), rows.typical)
-    best, intercept = (anchors.coordinates(w, far_X @ w) for w in (best, np.eye(len(best))[0]))
-    return anchored_rows(rows, taken, anchors), best, intercept, anchors.basis
+def _rows_that_count(rows: FarRows, best: Floats) -> AnchoredRows:
+    """Far rows that the fit is certain of played no part in it, so they play none in its tests."""
+    return AnchoredRows(rows, ~rows.is_certain(best)[rows.is_far], root_variance(rows.far.X @ best))
 
 
 class _Held:

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..types import Floats, Progress, silent
 from .escape import escape_by_linear_program
-from .objective import Objective, Rows, logit
+from .objective import Objective, logit
 
 MOST_STEPS = 120
 SAMPLE_FROM_CELLS = 15_000  # below this, exact Hessians are quicker than managing a sample

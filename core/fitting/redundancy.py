@@ -39,7 +39,7 @@ def unseen_directions(rows: FarRows) -> tuple[list[int], Floats, Floats]:
     if suspects:
         X = rows.ordinary.X / rows.typical
         kept = np.setdiff1d(np.arange(len(directions)), suspects)
-        shares = np.linalg.lstsq(X[:, kept], X[:, suspects])[0]
+        shares = np.asarray(np.linalg.lstsq(X[:, kept], X[:, suspects])[0], float)
         directions[kept] = -_without_rounding(shares, np.abs(shares).max(axis=0).clip(1))
         directions[suspects, range(len(suspects))] = 1
         directions /= rows.typical[:, None]

@@ -62,30 +62,43 @@ def learn_design(
         if isinstance(f, Category) and f.pooled
     ]
 
-    y, as_run = problem.y[rows], standardise is not None
-    complaint = _far_value_complaint(problem, features, inputs)
+    y, complaint = problem.y[rows], _far_value_complaint(problem, features, inputs)
     if keep_redundant:  # a penalty bounds the weights, so the digits that standardising rounds off do not count
         recipe, X = _built(recipe, inputs, len(y), scaled)
         made = FarRows(X, y, complaint) if complaint and not scaled else Rows(X, y)
         return Design(_without_unused(recipe), made, index, tuple(notes))
 
-    def build(recipe: Recipe) -> tuple[Recipe, Rows]:
-        recipe, X = _built(recipe, inputs, len(y), scaled or bool(complaint), steady=bool(complaint))
-        return recipe, FarRows(X, y, complaint) if complaint else Rows(X, y)
-
-    recipe, made = build(_steadied(recipe, problem, inputs) if complaint else recipe)
-    redundant = redundant_columns(made)
-    if redundant:
-        left_out = names((recipe.names[place] for place in redundant), 50)
-        notes.append(f"Left out {left_out}: redundant, being constant or a combination of other terms.")
-        kept = [term for at, term in enumerate(recipe.terms, start=1) if at not in redundant]
-        del made
-        recipe, made = build(_with_terms(recipe.features, kept))
-    if as_run and isinstance(made, FarRows):
+    if complaint:
+        recipe = _steadied(recipe, problem, inputs)
+    recipe, made, left_out = _without_redundant(recipe, inputs, y, scaled, complaint)
+    if left_out:
+        notes.append(f"Left out {names(left_out, 50)}: redundant, being constant or a combination of other terms.")
+    if isinstance(made, FarRows) and standardise is not None:  # a run trains on its usual terms even so
         sharp = recipe
-        recipe, X = _built(_with_terms(features, sharp.terms), inputs, len(y), scaled)
+        recipe, X = _built(_with_terms(features, sharp.terms), inputs, len(y), standardise)
         made = BlurredRows(X, y, made, _change_of_terms(sharp, recipe))
     return Design(_without_unused(recipe), made, index, tuple(notes))
+
+
+def _without_redundant(
+    recipe: Recipe, inputs: list[Input], y: Floats, standardise: bool, complaint: str
+) -> tuple[Recipe, Rows, list[str]]:
+    """The scaled recipe, its rows, and the names of the terms left out."""
+
+    def build(recipe: Recipe) -> tuple[Recipe, Rows]:
+        if complaint:
+            recipe, X = _built(recipe, inputs, len(y), standardise=True, steady=True)
+            return recipe, FarRows(X, y, complaint)
+        recipe, X = _built(recipe, inputs, len(y), standardise)
+        return recipe, Rows(X, y)
+
+    recipe, rows = build(recipe)
+    redundant = redundant_columns(rows)
+    if not redundant:
+        return recipe, rows, []
+    del rows
+    kept = [term for at, term in enumerate(recipe.terms, start=1) if at not in redundant]
+    return *build(_with_terms(recipe.features, kept)), [recipe.names[place] for place in redundant]
 
 
 def _with_terms(features: tuple[Feature, ...], terms: Iterable[Term]) -> Recipe:
@@ -108,9 +121,8 @@ def _far_value_complaint(problem: Problem, features: tuple[Feature, ...], inputs
         if isinstance(feature, Quantity):
             below, above = feature.median - feature.low, feature.high - feature.median
             if is_typically_within(values, feature.median, max(below, above) / far_from):
-                found.append(
-                    f"{feature.text(feature.low if below > above else feature.high)} in {quoted(feature.name)}"
-                )
+                value = feature.low if below > above else feature.high
+                found.append(f"{feature.text(value)} in {quoted(feature.name)}")
                 hopeless |= is_typically_within(values, feature.median, max(below, above) / HOPELESS ** (1 / degree))
     if not found:
         return ""
