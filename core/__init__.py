@@ -5,6 +5,7 @@ from .models.best_fit import fit
 from .models.model import Model, load_model
 from .models.run import Run, train
 from .models.scoring import Scored
+from .prepare.targets import likely_targets
 from .settings import Settings
 from .tables.read import read_table
 from .tables.table import Table
@@ -17,6 +18,7 @@ __all__ = [
     "Settings",
     "Table",
     "fit",
+    "likely_targets",
     "load_model",
     "read_table",
     "train",

@@ -52,6 +52,7 @@ def _parser() -> argparse.ArgumentParser:
     by_column: dict[str, Any] = {"type": _column_and_value, "action": "append", "default": []}
     types = listing(map(repr, TYPES), len(TYPES), last="or")
     reading.add_argument("--type", metavar="COLUMN=TYPE", help=f"{types}; repeat it for each column", **by_column)
+    reading.add_argument("--name", metavar="COLUMN=NAME", help="call a column as the model does", **by_column)
     reading.add_argument(
         "--missing", metavar="COLUMN=MARK", help="repeat it for each mark; COLUMN= says there is none", **by_column
     )
@@ -74,7 +75,7 @@ def _overrides(arguments: argparse.Namespace) -> dict[str, Any]:
     missing: dict[str, list[str]] = {}
     for column, mark in arguments.missing:
         missing.setdefault(column, []).extend([mark] if mark else [])
-    return overrides | {"types": dict(arguments.type), "missing": missing}
+    return overrides | {"types": dict(arguments.type), "missing": missing, "names": dict(arguments.name)}
 
 
 def as_options(answer: Answer) -> str:

@@ -4,13 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 
-class InputError(ValueError):
-    """Something is wrong with a file or a setting. The message says what, where, and what to do."""
-
-
 @dataclass(frozen=True)
 class Answer:
-    """A button on the page, and a keyword of `read_table` in Python."""
+    """A button on the page, and in Python a keyword of `read_table`, or of `fit` and `train`."""
 
     label: str
     option: str
@@ -22,10 +18,30 @@ class Answer:
         return f"{self.option}={ ({self.column: self.value} if self.column else self.value)!r}"
 
 
+class InputError(ValueError):
+    """Something is wrong with a file or a setting. The message says what, where, and what to do."""
+
+    answers: tuple[Answer, ...] = ()
+
+    @property
+    def for_the_page(self) -> str:
+        return str(self)
+
+
 class Question(InputError):
     """A file can mean two things, and nothing in it says which."""
 
     def __init__(self, question: str, *answers: Answer) -> None:
-        ways = ", or ".join(f"{answer.keyword} ({answer.label})" for answer in answers)
-        super().__init__(f"{question} Read the file with {ways}.")
+        super().__init__(question, *answers)
         self.question, self.answers = question, answers
+
+    def __str__(self) -> str:
+        return f"{self.question} Pass {', or '.join(f'{answer.keyword} ({answer.label})' for answer in self.answers)}."
+
+    @property
+    def for_the_page(self) -> str:
+        return self.question
+
+    def again(self) -> "Question":
+        """A copy to raise, so that the one that is kept holds no traceback."""
+        return Question(self.question, *self.answers)

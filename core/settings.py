@@ -27,7 +27,12 @@ class Settings:
 
     target: str | None = _setting(None, "terms", "Target", "text", private=True)
     positive: tuple[str, ...] = _setting((), "terms", "Positive class", "texts", private=True)
+    negative: tuple[str, ...] = _setting((), "terms", "Negative class", "texts", private=True)
     cut: float | None = _setting(None, "terms", "Cut", "number", private=True)
+    # Columns that make a row stand for many cases. With all three None they are looked for; "" says there is none.
+    counts: str | None = _setting(None, "terms", "Counts", "text", private=True)
+    trials: str | None = _setting(None, "terms", "Trials", "text", private=True)
+    failures: str | None = _setting(None, "terms", "Failures", "text", private=True)
     features: tuple[str, ...] | None = _setting(None, "terms", "Features", "texts", private=True)
     categorical: tuple[str, ...] = _setting((), "terms", "Categorical", "texts", private=True)
     references: tuple[tuple[str, str], ...] = _setting((), "terms", "References", "pairs", private=True)

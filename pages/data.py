@@ -3,21 +3,27 @@
 import streamlit as st
 
 from core.words import count, quoted
-from ui.session.files import AdoptWithTarget, DismissRefused
+from ui.session.choices import Tick
+from ui.session.corrections import AdoptWithTarget, DismissRefused
 from ui.session.visitor import Visitor
 from ui.session.work import UPLOAD, Refused
 from ui.widgets import columns
 from ui.widgets.bound import setting
-from ui.widgets.controls import button, choose
+from ui.widgets.controls import button, choose, together
 from ui.widgets.navigation import page_link
+from ui.widgets.target import counting_control, guessed_target, target_controls
 from ui.widgets.text import bullets, say
-from ui.widgets.uploads import file_box, paste_box, reading_options, table_if_readable
+from ui.widgets.uploads import ask, file_box, paste_box, reading_options, table_if_readable
 
-KINDS = "CSV and other text, Excel, ODS, Parquet, or a saved project. Several files with the same columns are stacked."
+KINDS = (
+    "CSV and other text, Excel, ODS, SPSS, Stata, ARFF or Parquet, zipped or not, or a saved project. "
+    "Several files with the same columns are stacked."
+)
 KEPT = (
     "This tab keeps your file in this browser. An hour after the tab closes, the file is due to be cleared, which "
     "happens as soon as Logit Lab is open here. Forget my data clears it now; Save project keeps your work."
 )
+MOST_GIVEAWAYS = 5
 
 
 def show(me: Visitor) -> None:
@@ -29,10 +35,17 @@ def show(me: Visitor) -> None:
             _refusal(me, me.work.refused)
 
     say(f"{me.dataset.title}: {count(len(me.table), 'row')}, {count(len(me.table.columns), 'column')}", "large")
+    is_counted = bool(me.setup.problem.outcome.counting.column)
+    with st.container():
+        _first_question(me)
+        guessed_target(me)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        columns.target_controls(me)
-        page_link(me, "Watch it train", "playground")
-        page_link(me, "Get predictions", "predict")
+        target_controls(me)
+        if is_counted:
+            counting_control(me)
+        with together("onward", width="content"):
+            page_link(me, "Watch it train", "playground")
+            page_link(me, "Get predictions", "predict")
     with st.container():  # so that what follows keeps its place, and its keyboard focus
         _rows_in_use(me)
     with st.container():
@@ -49,12 +62,19 @@ def show(me: Visitor) -> None:
             say(f"Reference levels, which the other levels are compared with: {'; '.join(references)}.", "small")
     st.subheader("Change a column", anchor=False)
     columns.column_options(me)
+    with st.container():
+        if not is_counted and (me.source or me.dataset.path):
+            counting_control(me)
     columns.preview(me.table)
 
 
 def _refusal(me: Visitor, refused: Refused) -> None:
     what = "That correction" if me.work.refused_a_correction else quoted(refused.source.name)
-    say(f"{what} was not used. {refused.reason}", "error")
+    if refused.answers:
+        say(f"One question about {quoted(refused.source.name)} comes first.")
+        ask(refused.reason, refused.answers, "refused")
+    else:
+        say(f"{what} was not used. {refused.reason}", "error")
     say(f"You still have {me.titles.get(me.work.dataset)} and its model. If the file was misread, correct that here.")
     reading_options(me, "refused")
     table = table_if_readable(me, refused.source)
@@ -63,11 +83,18 @@ def _refusal(me: Visitor, refused: Refused) -> None:
     button("Dismiss", DismissRefused())
 
 
+def _first_question(me: Visitor) -> None:
+    """One answer often settles the others. Dates are asked about in the list of columns, since few are features."""
+    unclear = next((column for column in me.table.columns if column.question and column.kind == "number"), None)
+    if unclear and unclear.question and me.work.dataset == UPLOAD:
+        ask(f"{unclear.doubt} Until then it is left out.", unclear.question.answers, "upload")
+
+
 def _rows_in_use(me: Visitor) -> None:
     setup = me.setup
     problem = setup.problem
     positives = int(problem.y[problem.rows].sum())
-    used = f"Of the {len(problem.rows):,} usable rows, {positives:,} are positive."
+    used = f"Of the {len(problem.rows):,} usable {problem.cases.unit}s, {positives:,} are positive."
     bullets([f"{problem.notes[0]} {used}", *problem.notes[1:], *setup.training.notes])
     if problem.incomplete or me.settings.fill_missing:
         setting(
@@ -75,19 +102,17 @@ def _rows_in_use(me: Visitor) -> None:
             "fill_missing",
             help="Keeps incomplete rows. A number takes the median, and a category its average effect.",
         )
-    for name in columns.advice(me).giveaways:
-        say(
-            f"{quoted(name)} gives the answer away: it alone gets every row right. Use it only if you would know it "
-            "beforehand.",
-            "warning",
-        )
+    for name in columns.advice(me).giveaways[:MOST_GIVEAWAYS]:
+        in_use = name in (me.settings.features or ())
+        advice = "Use it only if you would know it beforehand." if in_use else "It is left out."
+        with st.container(horizontal=True, vertical_alignment="center"):
+            say(f"{quoted(name)} gives the answer away: it alone gets every row right. {advice}", "warning")
+            if not in_use:
+                button(f"Use {quoted(name, 30)} anyway", Tick(name))
 
 
 def _import_report(me: Visitor) -> None:
     table = me.table
-    doubts = [column.doubt for column in table.columns if column.doubt and column.kind == "number"]
-    for doubt in doubts[:3]:
-        say(doubt, "warning")
     st.subheader("Import report", anchor=False)
     notes = table.notes if len(table.notes) <= 60 else (*table.notes[:60], f"And {len(table.notes) - 60:,} more notes.")
     bullets(notes or ["The file was read as it stands: nothing was skipped, converted or renamed."])

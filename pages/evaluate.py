@@ -151,14 +151,14 @@ def _calibration(me: Visitor, found: Evaluation, names: Names) -> None:
 
 def _mistakes(me: Visitor, found: Evaluation, names: Names) -> None:
     judged, problem = found.judged, me.setup.problem
-    worst = judged.most_wrong(me.settings.threshold, 15)
+    worst = judged.most_wrong(me.settings.threshold, 15, found.index)
     if not worst.size:
         say("None of these rows is classed wrongly at this threshold.", "info")
         return
     features = problem.columns[:30]
     rows = [
         [
-            f"{row + 1:,}",
+            f"{problem.cases.source_row(row) + 1:,}",
             names[int(judged.y[at])],
             percent(judged.p[at], 2),
             *(as_text(c.cells.slice(row, 1))[0].as_py() or "" for c in features),

@@ -188,7 +188,7 @@ def _effects(me: Visitor, model: Model) -> None:
     )
     say(
         f"The change in the chance of {model.outcome.names[1]}, in percentage points, for one more unit of a number or "
-        f"for a level against its reference, averaged over the model's own {model.row_count:,} rows.",
+        f"for a level against its reference, averaged over the model's own {model.row_count:,} {model.unit}s.",
         "small",
     )
 
@@ -214,7 +214,7 @@ def _quality(me: Visitor, model: Model) -> None:
             f"{'= ' * (found['p_value'] >= 1e-4)}{_p(found['p_value'])}"
         )
         rows.append([test, result, "A small p says that the features do better than none."])
-    text.table(["Figure", "Value", "Meaning"], rows, f"On the model's own {model.row_count:,} rows")
+    text.table(["Figure", "Value", "Meaning"], rows, f"On the model's own {model.row_count:,} {model.unit}s")
     if model.method != "maximum likelihood":
         say(f"AIC and BIC are left out: they need a maximum-likelihood fit, and this is {model.title}.", "small")
     if len(model.weights) > 2:

@@ -102,11 +102,12 @@ def _buttons(me: Visitor) -> None:
 
 
 def _footnote(me: Visitor, run: Run) -> None:
-    test = f" and {len(run.setup.test.rows):,} test rows" if run.setup.test else ", none kept for testing"
-    left_out = len(me.table) - len(run.setup.problem.rows)
+    problem, rows = run.setup.problem, f"{run.model.unit}s"
+    test = f" and {len(run.setup.test.rows):,} test {rows}" if run.setup.test else ", none kept for testing"
+    left_out = problem.incomplete if problem.outcome.counting.column else len(me.table) - len(problem.rows)
     say(
-        f"My run uses {len(run.setup.training.rows):,} training rows{test}"
-        f"{f'; {left_out:,} incomplete rows are left out' if left_out else ''}. "
+        f"My run uses {len(run.setup.training.rows):,} training {rows}{test}"
+        f"{f'; {left_out:,} incomplete {rows} are left out' if left_out else ''}. "
         "The loss measures how surprised the model is by the true classes. Threshold accuracy calls a row "
         f"positive when P is at least {run.settings.threshold:.3g}; sampled accuracy flips a coin that says "
         "positive with probability P.",

@@ -14,9 +14,11 @@ from core.exports.script import standalone_script
 from core.models.scoring import one_draw
 from core.prepare.features import Quantity
 from core.rules import Rule
+from core.tables.cells import to_floats
 from core.types import Progress
 from core.words import count, names, percent, quoted
 from ui.figures.explanation import waterfall_panel
+from ui.session.corrections import source_in
 from ui.session.edit import Download, Edit
 from ui.session.files import RemoveSecond
 from ui.session.looking import Knob, Turn
@@ -27,12 +29,12 @@ from ui.session.work import UPLOAD, Work
 from ui.stage import component as stage
 from ui.widgets.bound import fold
 from ui.widgets.case_form import case_form
-from ui.widgets.columns import cells_table
+from ui.widgets.columns import cells_table, column_options
 from ui.widgets.controls import button
 from ui.widgets.models import model_in_use
 from ui.widgets.notices import or_the_reason
 from ui.widgets.text import bullets, say
-from ui.widgets.uploads import file_box, paste_box, reading_options
+from ui.widgets.uploads import ask, file_box, paste_box, reading_options, table_if_readable
 
 XLSX_SECONDS_A_CELL = 3e-6
 DRAW = Knob("draw", Rule("view", "The draw", "whole", 0, 10**9), 0)
@@ -97,7 +99,12 @@ def _one_case(me: Visitor, model: Model) -> None:
             return
         say(f"Predicted {classes[p >= model.threshold]}, with P({classes[1]}) = {percent(p, 2)}", "large")
         for feature, value in zip(model.recipe.features, case, strict=True):
-            if isinstance(feature, Quantity) and feature.is_far(value).any():
+            if isinstance(feature, Quantity) and np.isnan(value).any():
+                say(
+                    f"{feature.name} is missing, so its training median is used: {feature.text(feature.median)}.",
+                    "small",
+                )
+            elif isinstance(feature, Quantity) and feature.is_far(value).any():
                 say(f"{feature.far_note} Treat this prediction with care.", "warning")
         with st.container(horizontal=True, vertical_alignment="center"):
             button("Draw again", DrawAgain())
@@ -118,7 +125,7 @@ def _file(me: Visitor, model: Model) -> Scored | None:
         )
         paste_box("second")
     second, needed = me.work.second, [feature.name for feature in model.recipe.features]
-    if not second and uses_saved(me) and not all(map(me.table.find, needed)):
+    if not second and uses_saved(me) and not all(map(me.table.answering_to(model.former_names).find, needed)):
         say(f"Upload a file with the columns {names(needed, 20)}.", "info")
         return None
     title, found = second.name if second else me.dataset.title, None
@@ -127,7 +134,10 @@ def _file(me: Visitor, model: Model) -> Scored | None:
             found = scored(me)
             _results(me, found, title, is_new=bool(second) or uses_saved(me))
         except InputError as error:
-            say(f"{quoted(title)} was not scored. {error}", "error")
+            if error.answers and (second or me.work.dataset == UPLOAD):
+                ask(error.for_the_page, error.answers, "second" if second else "upload")
+            else:
+                say(f"{quoted(title)} was not scored. {error.for_the_page}", "error")
     if second:
         _second_file_controls(me, found)
     return found
@@ -135,11 +145,13 @@ def _file(me: Visitor, model: Model) -> Scored | None:
 
 def _second_file_controls(me: Visitor, found: Scored | None) -> None:
     with st.container():
-        if found is None:
+        table = table_if_readable(me, source_in(me.work, "second"))
+        if found is None or fold(me, "How this file was read"):
+            if table:
+                bullets(table.notes[:60] or ["Nothing was skipped, converted or renamed."])
             reading_options(me, "second")
-        elif fold(me, "How this file was read"):
-            bullets(found.table.notes[:60] or ["Nothing was skipped, converted or renamed."])
-            reading_options(me, "second")
+            if table:
+                column_options(me, "second")
     with st.container(horizontal=True):
         button("Remove this file", RemoveSecond())
         step = last_step(me.work, of_second=True)
@@ -154,8 +166,8 @@ def _results(me: Visitor, found: Scored, title: str, is_new: bool) -> None:
         f"{title}: {count(rows, 'row')}, of which {int(found.predicted.sum()):,} are classed "
         f"{found.model.outcome.names[1]}." + (f" {count(noted, 'row has', 'rows have')} a note." if noted else "")
     )
-    if found.truth is not None:
-        say(me.cache.remember(scored_job(me).then("verdict"), lambda: _verdict(found, is_new)))
+    if verdict := me.cache.remember(scored_job(me).then("verdict"), lambda: _verdict(found, is_new)):
+        say(verdict)
     slow = rows * len(sheet.names) * XLSX_SECONDS_A_CELL
     wait = f" (about {slow / 60:.0f} min)" if slow > 90 else f" (about {slow:.0f} s)" if slow > 5 else ""
     formats = [("Download CSV", Predictions("csv"))]
@@ -178,19 +190,23 @@ def _results(me: Visitor, found: Scored, title: str, is_new: bool) -> None:
             "small",
         )
     # The page puts the results first, where they can be seen without scrolling sideways.
-    rounded = pa.array(["" if np.isnan(p) else percent(p, 2) for p in found.probability[:100]])
+    rounded = pa.array(["" if np.isnan(p) else percent(p, 2) for p in to_floats(sheet.cells[-4][:100])])
     cells_table(
-        [*sheet.names[-4:], *sheet.names[:-4]], [rounded, *sheet.cells[-3:], *sheet.cells[:-4]], rows, "Predictions"
+        [*sheet.names[-4:], *sheet.names[:-4]],
+        [rounded, *sheet.cells[-3:], *sheet.cells[:-4]],
+        len(sheet),
+        "Predictions",
     )
 
 
 def _verdict(found: Scored, is_new: bool) -> str:
     judged = known_rows(found)
-    assert judged
+    if judged is None:
+        return ""
     auc = f", AUC {judged.auc.value:.3f}" if judged.has_both else " (no AUC, with one class only)"
     caveat = "" if is_new else " The model learned from these rows, so see Evaluate for fair figures."
     return (
-        f"On the {count(len(judged), 'row')} whose class is known: accuracy "
+        f"On the {count(len(judged), found.model.unit)} whose class is known: accuracy "
         f"{percent(judged.accuracy(found.threshold).value)} against a baseline of "
         f"{percent(judged.baseline['accuracy'])}, log loss {judged.log_loss.value:.3f}{auc}.{caveat}"
     )

@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core import InputError, fit, load_model, read_table, train
-from core.prepare.suggest import suggest_target
+from core.prepare.targets import suggest_target
 
 PIECES = [
     *",;\t|\n\r\" '\\.-%$()=",

@@ -3,8 +3,9 @@ import pandas as pd
 import pytest
 from helpers import case, random_frame, text_table
 
-from core import InputError, fit, read_table
-from core.prepare.suggest import suggest_target
+from core import InputError, fit, likely_targets, read_table
+from core.explain.effects import effect_curve, sentences
+from core.prepare.targets import is_named_as_the_target, suggest_target
 
 
 @pytest.mark.parametrize(
@@ -117,3 +118,54 @@ def test_suggested_features_fit_the_limit_on_terms(monkeypatch):
     model = fit(read_table(random_frame(1)), "y")
     assert list(model.coefficients.index) == ["Intercept", "tiny", "huge", "tied"]
     assert any("“group”" in note and "limit of 3 terms" in note for note in model.notes)
+
+
+def made_up(names):
+    """A name that ends in ? is a 0/1 column, and any other a measurement."""
+    random = np.random.default_rng(3)
+    columns = {n.rstrip("?"): random.integers(0, 2, 60) if n[-1] == "?" else random.normal(size=60) for n in names}
+    return read_table(pd.DataFrame({"id": range(1, 61), **columns}))
+
+
+@pytest.mark.parametrize(
+    ("names", "target", "settled"),
+    [
+        ("low? age smoke? ht? ui? weight", "low", False),
+        ("sex? age smoker? bp chd?", "chd", True),
+        ("female? age honours? score", "honours", False),
+        ("flag? age other? last?", "last", False),
+        ("age default? balance y?", "y", True),
+        ("age HeartDisease? sex? fasting? bp", "HeartDisease", False),
+        ("age Readmitted? Complete?", "Readmitted", True),
+        ("age voted? train?", "voted", False),
+    ],
+)
+def test_the_likeliest_target_comes_first(names, target, settled):
+    table = made_up(names.split())
+    assert (likely_targets(table)[0], is_named_as_the_target(table, target)) == (target, settled)
+
+
+@pytest.mark.parametrize("name", ["EmployeeNumber", "rownames", "", "Unnamed: 0", "customerid", "Subject", "index"])
+@pytest.mark.parametrize("shuffled", [False, True])
+def test_an_id_with_gaps_starts_unticked(name, shuffled):
+    frame = random_frame(1, 200).sample(frac=0.4, random_state=1)
+    text = (frame if shuffled else frame.sort_index()).to_csv(index_label=name)
+    assert [feature.name for feature in fit(text_table(text), "y").recipe.features] == ["tiny", "huge", "tied", "group"]
+
+
+def test_a_sorted_measurement_is_no_id():
+    frame = random_frame(1, 60).assign(income=np.arange(60) ** 2 + 900, NumberOfVisits=np.arange(60) * 7 % 41)
+    assert {"income", "NumberOfVisits"} <= {feature.name for feature in fit(read_table(frame), "y").recipe.features}
+
+
+@pytest.mark.parametrize("last", ["attended", "Outcome of visit"])
+def test_an_evident_target_with_one_class_is_refused(last):
+    table = text_table(f"sex,age,{last}\n" + "m,30,yes\nf,41,yes\nf,52,yes\n" * 5)
+    with pytest.raises(InputError, match="only one class"):
+        fit(table, **suggest_target(table))
+
+
+def test_a_0_1_column_is_a_yes_or_no():
+    model = fit(read_table(random_frame(1).assign(smoke=lambda f: 1 * (f.tied > 2))), "y", features=["smoke"])
+    assert sentences(model)[0].startswith("Having smoke = yes (1) instead of no (0)")
+    assert effect_curve(model, 0).x.tolist() == [0, 1]

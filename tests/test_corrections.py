@@ -8,10 +8,11 @@ import pytest
 from helpers import CASES
 from tab import Tab
 
-from ui.session.choices import ChooseReference, ChooseTarget, OpenDataset, Reset, Set, Tick
-from ui.session.files import AdoptWithTarget, Correct, MarkMissing, Retype
+from ui.session.choices import ChooseReference, OpenDataset, Reset, Set, Tick
+from ui.session.corrections import AdoptWithTarget, Correct, MarkMissing, Retype
 from ui.session.playing import Pin, StartAt
 from ui.session.results import my_run
+from ui.session.targeting import ChooseTarget
 from ui.session.undo import Undo
 from ui.widgets.run_stage import stage_of
 
@@ -24,8 +25,8 @@ def patients(seed=1, rows=80):
             "dose": random.normal(5, 1, rows).round(2),
             "ward": random.choice(["east", "north", "west"], rows),
             "stage": random.choice([1, 2, 3], rows),
-            "smoker": random.choice(["yes", "no"], rows),
-            "answer": random.choice(["agree", "differ", "skipped"], rows, p=[0.3, 0.3, 0.4]),
+            "healed": random.choice(["yes", "no"], rows),
+            "answer": random.choice(["agree", "differ", "neutral"], rows, p=[0.3, 0.3, 0.4]),
         }
     )
 
@@ -50,14 +51,14 @@ def tab(request):
 def test_a_missing_mark_moves_neither_the_target_nor_the_ticks(tab):
     """Afterwards “answer” is the last column with two classes, and too empty to be suggested."""
     before = tab.upload(csv(patients())).do(Tick("dose", False)).settings
-    assert (before.target, before.features) == ("smoker", ("age", "ward", "stage", "answer"))
-    assert (tab.do(MarkMissing("answer", "skipped")).settings, tab.notes) == (before, "")
+    assert (before.target, before.features) == ("healed", ("age", "ward", "stage", "answer"))
+    assert (tab.do(MarkMissing("answer", "neutral")).settings, tab.notes) == (before, "")
     assert tab.me.table["answer"].labels.names == ("agree", "differ")
 
 
 def test_a_mark_that_leaves_one_class_is_refused_and_then_nothing_was_changed(tab):
     before = tab.upload(csv(patients())).me.work
-    assert "Nothing was changed" in tab.do(MarkMissing("smoker", "yes")).notes
+    assert "Nothing was changed" in tab.do(MarkMissing("healed", "yes")).notes
     assert (tab.me.work.upload.source, tab.settings) == (before.upload.source, before.study.settings)
 
 
@@ -86,8 +87,8 @@ def test_one_stale_choice_is_set_aside_alone_and_comes_back(tab):
 
 def test_another_target_leaves_what_was_unticked(tab):
     tab.upload(csv(patients())).do(Tick("dose", False), Set("epochs", 77), ChooseTarget("answer"))
-    assert (tab.settings.features, tab.settings.epochs) == (("age", "ward", "stage", "smoker"), 77)
-    assert tab.do(ChooseTarget("smoker")).settings.features == ("age", "ward", "stage", "answer")
+    assert (tab.settings.features, tab.settings.epochs) == (("age", "ward", "stage", "healed"), 77)
+    assert tab.do(ChooseTarget("healed")).settings.features == ("age", "ward", "stage", "answer")
 
 
 def test_another_target_leaves_a_built_in_datasets_features(tab):
@@ -98,8 +99,8 @@ def test_another_target_leaves_a_built_in_datasets_features(tab):
 
 def test_a_new_version_keeps_types_marks_and_choices(tab):
     tab.upload(csv(patients())).do(ChooseTarget("ward"), Set("positive", "west"), Tick("age", False))
-    tab.do(Retype("stage", "category"), MarkMissing("answer", "skipped"))
-    newer = patients(2, 120).drop(columns="smoker").rename(columns={"stage": "Stage"}).assign(weight=range(40, 160))
+    tab.do(Retype("stage", "category"), MarkMissing("answer", "neutral"))
+    newer = patients(2, 120).drop(columns="healed").rename(columns={"stage": "Stage"}).assign(weight=range(40, 160))
     found = tab.upload(csv(newer, sep=";"), "march.csv").settings
     assert (found.target, found.positive, found.categorical) == ("ward", ("west",), ("Stage",))
     assert (found.features, len(tab.me.table)) == (("dose", "Stage", "answer", "weight"), 120)
@@ -127,7 +128,7 @@ def test_each_sheet_has_its_own_ticks_and_header_row(tab):
     tab.do(Correct("upload", "sheet", "First"))
     assert (len(tab.me.table), "age" in tab.settings.features) == (80, False)
     tab.do(Correct("upload", "sheet", "Second"), Correct("upload", "header_row", ""))
-    assert (len(tab.me.table), tab.settings.target) == (80, "smoker")
+    assert (len(tab.me.table), tab.settings.target) == (80, "healed")
     assert tab.settings.features == ("age", "dose", "ward", "stage", "answer")
 
 
@@ -147,8 +148,8 @@ def test_another_type_and_back_changes_nothing(tab, column, there, back, ticked)
 def test_a_refused_file_replaces_nothing_until_it_is_corrected(tab):
     tab.upload(CASES / "clean.csv").upload(csv(patients().assign(outcome="fine")))
     assert (tab.me.dataset.title, "only one class" in tab.me.work.refused.reason) == ("clean.csv", True)
-    tab.do(AdoptWithTarget("smoker"))
-    assert (tab.me.dataset.title, tab.settings.target, tab.me.work.refused) == ("mine.csv", "smoker", None)
+    tab.do(AdoptWithTarget("healed"))
+    assert (tab.me.dataset.title, tab.settings.target, tab.me.work.refused) == ("mine.csv", "healed", None)
 
 
 def test_a_pin_that_no_longer_fits_hides_neither_the_run_nor_the_other_pins(tab):
@@ -185,7 +186,7 @@ def test_a_correction_that_moves_the_suggested_class_can_be_undone(tab):
 def test_undo_follows_columns_that_a_correction_renamed(tab):
     frame = patients().rename(columns={"age": "возраст"})
     tab.upload(csv(frame, "cp1251")).do(ChooseTarget("ward"), Correct("upload", "encoding", "cp1251"), Undo())
-    assert (tab.settings.target, tab.settings.features[0]) == ("smoker", "возраст")
+    assert (tab.settings.target, tab.settings.features[0]) == ("healed", "возраст")
 
 
 def test_a_columns_marks_wait_through_a_version_without_it(tab):

@@ -1,7 +1,7 @@
 import pytest
-from helpers import run_of
+from helpers import case, random_frame, run_of
 
-from core import train
+from core import read_table, train
 from core.datasets.library import built_in
 from core.explore.diagnosis import cure, diagnose
 from ui.lessons.l6_faults import FAULTS
@@ -44,3 +44,16 @@ def test_each_fault_is_named_and_its_cure_cures(kind, settings):
 )
 def test_healthy_runs_get_no_diagnosis(dataset, changes):
     assert diagnose(run_of(dataset, **changes)) is None
+
+
+def test_a_huge_value_is_named_as_the_reason_why_a_run_cannot_finish():
+    frame = random_frame(1)
+    frame["tied"] += 3 * frame.y
+    frame.loc[frame.y.idxmax(), "tied"] = 999_999_999
+    found = diagnose(train(read_table(frame), "y", test_share=0))
+    assert (found.kind, "999,999,999 in “tied”" in found.sentence, found.cures) == ("outlier", True, ())
+
+
+def test_a_cure_is_tried_on_the_counted_cases():
+    run = train(case("successes_of_trials"), "died", learning_rate=0.0001)
+    assert diagnose(train(case("successes_of_trials"), settings=cure(run, diagnose(run)))) is None

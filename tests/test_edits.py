@@ -14,12 +14,13 @@ from core import InputError
 from pages.evaluate import ThresholdFromCosts
 from pages.predict import Predictions, TakeModel
 from ui.session.cache import CACHES, Cache
-from ui.session.choices import ChooseTarget, Include, OpenDataset, Reset, Set, Step, Tick
+from ui.session.choices import Include, OpenDataset, Reset, Set, Step, Tick
 from ui.session.exchange import Connection, Forget, Numbered, answer
 from ui.session.files import Receive, RemoveSecond
 from ui.session.looking import Go, SetEpoch
 from ui.session.playing import ClearPins, Draw, Pin
 from ui.session.results import scored, uses_saved
+from ui.session.targeting import ChooseTarget
 from ui.session.undo import Redo, Undo
 from ui.session.work import File
 from ui.widgets.models import ChooseModel

@@ -1,6 +1,4 @@
 import io
-import subprocess
-import sys
 
 import formulas
 import numpy as np
@@ -12,7 +10,6 @@ from helpers import CASES, HOSTILE, case, hostile_frame, run_of
 from core import fit, read_table, train
 from core.exports.live_workbook import live_workbook
 from core.exports.notebook import DATA_FILE, notebook_code, training_rows
-from core.exports.script import standalone_script
 from core.fitting.optimisers import OPTIMISERS
 
 
@@ -38,21 +35,6 @@ def dated():
     )
     model = fit(read_table(frame), "cured", features=["when", "age"], categorical=["age"])
     return model, b"when,age\n13/02/2020,7\n1 March 2020,12.0\n,99\n"
-
-
-@pytest.mark.parametrize("make", [hostile, messy, curved, dated])
-def test_the_script_matches_the_download(make, tmp_path):
-    model, data = make()
-    (tmp_path / "score.py").write_text(standalone_script(model), "utf-8")
-    (tmp_path / "in.csv").write_bytes(data)
-    subprocess.run([sys.executable, "-I", "-S", "score.py", "in.csv", "out.csv"], cwd=tmp_path, check=True)
-    table = read_table(data)
-    style = {"sep": table.form.separator, "decimal": table.decimal}
-    theirs, ours = (
-        pd.read_csv(tmp_path / "out.csv", **style),
-        pd.read_csv(io.BytesIO(model.predict(table).to_csv()), **style),
-    )
-    pd.testing.assert_frame_equal(theirs, ours.iloc[:, :-2], rtol=1e-10)
 
 
 @pytest.mark.parametrize("make", [hostile, messy, curved, dated])

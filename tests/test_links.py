@@ -14,10 +14,11 @@ from core.settings import DEFAULTS
 from pages.learn import OpenInPlayground, OpenLesson
 from ui.session.address import Navigate
 from ui.session.catalogue import catalogue
-from ui.session.choices import ChooseReference, ChooseTarget, OpenDataset, Set, Tick
+from ui.session.choices import ChooseReference, OpenDataset, Set, Tick
 from ui.session.looking import Go, SetEpoch, Turn
 from ui.session.playing import Pin
 from ui.session.results import my_run
+from ui.session.targeting import ChooseTarget
 from ui.session.undo import Undo
 from ui.widgets.case_form import FillIn
 
@@ -108,7 +109,7 @@ def test_every_setting_survives_a_link():
         test_share=0, seed=2**32 - 1, standardise=False, penalty="l1", strength=1e-7, learning_rate=0.1 + 0.2, epochs=0,
         optimiser="momentum", momentum=0.5, batch_size=3, summed=True, start=(-1e-9, 2), threshold=0.25, model="best",
         view="z", axes=["b"], landscape=True, landscape_axes=["c"], sweep=True,
-        false_positive_cost=50, false_negative_cost=1e-9,
+        false_positive_cost=50, false_negative_cost=1e-9, negative=["z"], counts="n", trials="", failures="f",
     )  # fmt: skip
     assert set(vars(changed)) - set(changed.differences(DEFAULTS)) == {"dataset"}
     assert from_query(decode(encode(to_query(changed, DEFAULTS))), DEFAULTS) == (changed, [])

@@ -18,6 +18,12 @@ def test_a_version_1_model_still_opens():
     assert round(model.coefficients.estimate["dose"], 4) == 3.2983
 
 
+def test_a_version_2_model_still_opens():
+    model = load_model(STORED / "model_v2.json")
+    assert (model.row_count, model.outcome.counting.trials, model.former_names) == (300, "tested", {"mg": "dose"})
+    assert model.predict(read_table(b"dose\n3\n")).probability[0] == pytest.approx(0.48145, abs=1e-5)
+
+
 @pytest.mark.parametrize(
     "make",
     [
@@ -38,7 +44,7 @@ def test_a_saved_model_comes_back_whole(make):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "Update"),
+        ({"version": 3}, "Update"),
         ({"format": "other"}, "not a Logit Lab"),
         ({"weights": [1]}, "one weight"),
         ({"threshold": float("nan")}, "threshold"),

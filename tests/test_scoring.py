@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import InputError, fit, read_table
+from core.evaluate.held_out import known_rows
 
 
 @pytest.fixture(scope="module")
@@ -73,11 +74,9 @@ def test_a_users_column_is_never_overwritten(model):
 
 
 def test_the_target_is_used_where_the_file_has_it(model):
-    assert model.predict(case("new_rows")).truth is None
-    assert model.predict(text_table("dose,region,cover,Cured\n0.5,EU,None,YES\n0.5,EU,None,no\n")).truth.tolist() == [
-        1,
-        0,
-    ]
+    assert known_rows(model.predict(case("new_rows"))) is None
+    scored = model.predict(text_table("dose,region,cover,Cured\n0.5,EU,None,YES\n0.5,EU,None,no\n"))
+    assert known_rows(scored).y.tolist() == [1, 0]
 
 
 CELLS = st.lists(st.text("=+-@\t\r\n \",;|'a1é.", min_size=1, max_size=6), min_size=1, max_size=8)

@@ -9,9 +9,8 @@ from pathlib import Path
 import pandas as pd
 
 from ..errors import InputError
-from ..models.run import set_up
-from ..prepare.outcome import outcome_of
-from ..prepare.suggest import suggest_features, suggest_target
+from ..models.first_choices import first_choices
+from ..prepare.targets import suggest_target
 from ..settings import DEFAULTS, Settings
 from ..streams import for_made_up_data
 from ..tables.archives import ARCHIVE_SUFFIXES, TABLE_SUFFIXES
@@ -78,13 +77,3 @@ def from_folder(folder: Path) -> Iterator[tuple[str, Dataset | InputError]]:
                 )
             except InputError as error:
                 yield key, error
-
-
-def first_choices(table: Table, settings: Settings) -> Settings:
-    """Features and a learning rate that suit this table and target."""
-    column = table[settings.target or ""]
-    y = outcome_of(column, settings.positive, settings.cut).read(column)
-    features = suggest_features(table, column.name, y, settings.fill_missing).features
-    settings = settings.but(features=[name for name in features if not table[name].doubt], interactions=(), start=())
-    epochs = 500 if len(table) <= 50_000 else 100
-    return settings.but(learning_rate=set_up(table, settings).safe_rate(settings), epochs=epochs)

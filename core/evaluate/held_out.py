@@ -1,14 +1,17 @@
 """Which rows a model is judged on: a run's test rows, or cross-validation for the best fit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..errors import InputError
 from ..models.best_fit import best_weights
 from ..models.model import Model
 from ..models.run import Run
 from ..models.scoring import Scored
+from ..prepare.cases import cases_for
 from ..prepare.design import learn_design
+from ..prepare.outcome import Counting
 from ..prepare.problem import Problem, folds
 from ..types import Ints, Progress, part, silent
 from ..words import count
@@ -27,7 +30,7 @@ class Evaluation:
 
 def evaluate_run(run: Run) -> Evaluation:
     design = run.setup.test or run.setup.training
-    rows = count(len(design.rows), "test row" if run.setup.test else "training row")
+    rows = count(len(design.rows), f"{'test' if run.setup.test else 'training'} {run.setup.problem.cases.unit}")
     source = (
         f"{rows}, which the run never trained on"
         if run.setup.test
@@ -53,13 +56,19 @@ def cross_validate(problem: Problem, model: Model, progress: Progress = silent) 
         design = learn_design(problem, problem.rows[fold != number])
         weights, _ = best_weights(design.rows, part(progress, number / how_many, (number + 1) / how_many))
         z[fold == number] = design.applied_to(problem, problem.rows[fold == number]).rows.X @ weights
-    source = f"all {len(y):,} usable rows, each scored by a fit that never saw it ({how_many}-fold cross-validation)"
+    cases = f"all {len(y):,} usable {model.unit}s"
+    source = f"{cases}, each scored by a fit that never saw it ({how_many}-fold cross-validation)"
     return Evaluation(Judged(y, z), problem.rows, True, source)
 
 
 def known_rows(scored: Scored) -> Judged | None:
-    """The scored rows whose real class is in the file."""
-    if scored.truth is None:
+    """The scored cases whose real class is in the file."""
+    table, outcome = scored.table, scored.model.outcome
+    try:
+        counted = outcome.counting.counts_events or table.find(outcome.counting.counts or outcome.column)
+        cases = cases_for(table, outcome if counted else replace(outcome, counting=Counting()))
+    except InputError:  # it has no such columns, or they hold something else
         return None
-    known = ~np.isnan(scored.truth)
-    return Judged(scored.truth[known], scored.z[known])
+    z = np.repeat(scored.z, len(cases.table) // len(table))
+    rows = cases.written_out(~(np.isnan(cases.y) | np.isnan(z)))
+    return Judged(cases.y[rows], z[rows]) if rows.size else None

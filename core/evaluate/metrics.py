@@ -145,8 +145,11 @@ class Judged:
         at = self.at([threshold])
         return Estimate(*(float(at[name][0]) for name in ("accuracy", "accuracy_low", "accuracy_high")))
 
-    def most_wrong(self, threshold: float, how_many: int = 10) -> Ints:
+    def most_wrong(self, threshold: float, how_many: int = 10, rows: Ints | None = None) -> Ints:
+        """With each case's row, a row that holds many cases is listed once."""
         wrong = np.flatnonzero((self.z >= logit(threshold)) != (self.y == 1))
+        if rows is not None:
+            wrong = wrong[np.diff(rows[wrong], prepend=-1) != 0]
         return wrong[np.argsort(self.q[wrong], kind="stable")[:how_many]]
 
     @property

@@ -26,7 +26,9 @@ class EffectCurve:
 def effect_curve(model: Model, place: int, held: tuple[int, float] | None = None) -> EffectCurve:
     """p along one feature. The others are at their medians or average effects, but for one that is `held`."""
     feature = model.recipe.features[place]
-    x = np.arange(len(feature.levels)) if isinstance(feature, Category) else np.linspace(feature.low, feature.high, 80)
+    x: Input = np.arange(len(feature.steps))
+    if isinstance(feature, Quantity):
+        x = np.linspace(feature.low, feature.high, len(feature.steps) or 80)
     inputs = model.recipe.unknown(len(x))
     inputs[place] = x
     if held:
@@ -47,15 +49,17 @@ def partner_values(model: Model, place: int) -> list[tuple[str, tuple[int, float
     mate = model.recipe.features[other]
     if isinstance(mate, Category):
         return [(mate.factor_name(level), (other, level)) for level in range(min(len(mate.levels), 4))]
+    if mate.is_yes_no:
+        return [(f"{mate.name} = {answer}", (other, float(value))) for value, answer in enumerate(mate.steps)]
     values = dict.fromkeys([(mate.low + mate.median) / 2, (mate.high + mate.median) / 2])
     return [(f"{mate.name} = {mate.text(value)}", (other, value)) for value in values]
 
 
 def marginal_effects(model: Model, inputs: Sequence[Input], X: Floats, progress: Progress = silent) -> pd.DataFrame:
-    """The mean change in p over the rows: for one unit of a quantity, or for a level against its reference."""
+    """The mean change in p over the rows: for one unit of a quantity, or for a level or a yes against its reference."""
     rows = {}
     for place, feature in enumerate(model.recipe.features):
-        effects = _slope if isinstance(feature, Quantity) else _level_changes
+        effects = _level_changes if feature.steps else _slope
         for name, effect, gradient in effects(model, place, inputs, X):
             error = np.nan
             if model.method == "maximum likelihood" and model.covariance is not None:
@@ -89,12 +93,11 @@ def _slope(model: Model, place: int, inputs: Sequence[Input], X: Floats) -> Iter
 
 def _level_changes(model: Model, place: int, inputs: Sequence[Input], X: Floats) -> Iterator[Effect]:
     recipe, feature = model.recipe, model.recipe.features[place]
-    assert isinstance(feature, Category)
     own = [at for at, term in enumerate(recipe.terms, start=1) if term.uses(place)]
     without = X @ np.where(np.isin(np.arange(len(model.weights)), own), 0, model.weights)
 
     def with_everyone_at(level: int) -> tuple[float, Floats]:
-        changed = [np.full(len(X), level) if at == place else values for at, values in enumerate(inputs)]
+        changed = [np.full(len(X), level, values.dtype) if at == place else values for at, values in enumerate(inputs)]
         columns = np.array([recipe.column(recipe.terms[at - 1], changed) for at in own])
         p = sigmoid(without + model.weights[own] @ columns)
         gradient = (p * (1 - p)) @ X
@@ -103,7 +106,7 @@ def _level_changes(model: Model, place: int, inputs: Sequence[Input], X: Floats)
 
     base, base_gradient = with_everyone_at(0)
     estimable = {k for at in own for p, k in recipe.terms[at - 1].factors if p == place}
-    for level in sorted(estimable):
+    for level in sorted(estimable) if isinstance(feature, Category) else [1]:
         mean, gradient = with_everyone_at(level)
         yield feature.factor_name(level), mean - base, gradient - base_gradient
 
@@ -124,6 +127,8 @@ def sentences(model: Model) -> list[str]:
         feature, step = recipe.features[place], 1.0
         if isinstance(feature, Category):
             change = f"Having {feature.factor_name(k)} instead of {feature.levels[0]} (the reference level)"
+        elif feature.is_yes_no:
+            change = f"Having {feature.name} = yes (1) instead of no (0)"
         else:
             span = feature.high - feature.low
             step = 1.0 if 1 <= span < 200 else round_rate(span / 10)

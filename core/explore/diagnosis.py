@@ -8,11 +8,13 @@ import numpy as np
 
 from ..errors import InputError
 from ..evaluate.metrics import Judged
+from ..fitting.far_rows import BlurredRows
 from ..models.fitted import null_deviance
 from ..models.run import Run, round_rate, run_on, set_up
 from ..settings import Settings
+from ..tables.extremes import outlying_rows
 from ..types import Progress, silent
-from ..words import figure, percent
+from ..words import figure, percent, quoted
 
 Changes = dict[str, Any]
 TRIAL_SECONDS = 3  # a cure that would take longer to try is applied untried
@@ -33,7 +35,7 @@ def diagnose(run: Run) -> Diagnosis | None:
 
 def cure(run: Run, diagnosis: Diagnosis, progress: Progress = silent) -> Settings:
     """The gentlest cure that leaves a healthy run, or failing that, one without this fault."""
-    table = run.setup.problem.table
+    table = run.setup.problem.cases.source
     better: list[Settings] = []
     for changes in diagnosis.cures:
         settings = run.settings.but(**changes)
@@ -140,6 +142,20 @@ def _separable(run: Run) -> Diagnosis | None:
     return Diagnosis("separable", sentence, "Add a penalty", _penalties(run))
 
 
+def _squeezed(run: Run) -> Diagnosis | None:
+    """No rate cures this, so there is no button."""
+    if not (isinstance(run.setup.training.rows, BlurredRows) and _unfinished(run)):
+        return None
+    for column in run.setup.problem.columns:
+        if column.kind == "number" and (far := column.values[outlying_rows(column.values)].tolist()):
+            sentence = (
+                f"The run cannot finish: {figure(max(far, key=abs))} in {quoted(column.name)} is so large that "
+                "standardising squeezes the other values together. Correct it, mark it as missing, or use the best fit."
+            )
+            return Diagnosis("outlier", sentence)
+    return None
+
+
 def _unfinished(run: Run) -> Diagnosis | None:
     if not run.optimum or run.loss_gap < max(0.01, 0.04 * run.optimum.loss):
         return None
@@ -196,6 +212,7 @@ CHECKS: tuple[Callable[[Run], Diagnosis | None], ...] = (
     _oscillates,
     _overfits,
     _separable,
+    _squeezed,
     _unfinished,
     _no_better,
 )

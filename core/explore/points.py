@@ -6,7 +6,8 @@ import numpy as np
 
 from ..fitting.objective import logit
 from ..models.run import Setup
-from ..prepare.features import Category, Feature
+from ..prepare.features import Category, Feature, Quantity
+from ..prepare.problem import Problem
 from ..streams import Stream
 from ..tables.table import Table
 from ..types import Floats, Ints, Mask
@@ -21,6 +22,7 @@ class Shown:
     positive: Mask
     is_test: Mask
     total: int
+    is_counted: bool = False
 
     def log_odds(self, weights: Floats) -> Floats:
         return weights @ self.X.T
@@ -36,7 +38,22 @@ class Shown:
         values = feature.read(table[feature.name])[self.index]
         if isinstance(feature, Category):  # a row with no known level has no place on this axis
             return np.where(values < 0, np.nan, values + self.jitter(0.3, axis))
-        return np.where(np.isnan(values), feature.median, values)
+        return self._spread(np.where(np.isnan(values), feature.median, values), feature, axis)
+
+    def _spread(self, values: Floats, feature: Quantity, axis: int) -> Floats:
+        if feature.steps:
+            return values + self.jitter(0.3, axis)
+        if self.is_counted and len(places := np.unique(values)) > 1:  # or a row's cases would hide one another
+            return values + self.jitter(min(np.diff(places).min() / 3, (feature.high - feature.low) / 20), axis)
+        return values
+
+
+def observed_shares(problem: Problem, feature: Feature) -> tuple[Floats, Floats]:
+    """Each value of the feature, and the share of positives among the cases that have it."""
+    values = feature.read(problem.table[feature.name])[problem.rows]
+    known = values >= 0 if isinstance(feature, Category) else ~np.isnan(values)
+    places, group = np.unique(values[known], return_inverse=True)
+    return places.astype(float), np.bincount(group, problem.y[problem.rows][known]) / np.bincount(group)
 
 
 def shown_rows(setup: Setup, most: int) -> Shown:
@@ -58,4 +75,4 @@ def shown_rows(setup: Setup, most: int) -> Shown:
             )
         )
     index, X, positive, is_test = map(np.concatenate, zip(*picks, strict=True))
-    return Shown(index, X, positive, is_test, total)
+    return Shown(index, X, positive, is_test, total, bool(setup.problem.outcome.counting.column))

@@ -23,13 +23,14 @@ POINTS = 64
 class Axis:
     feature: Feature
     positions: Floats  # a category's levels stand at 0, 1, 2, …
+    is_stepped: bool = False
 
     @classmethod
     def of(cls, feature: Feature, span: tuple[float, float] | None = None) -> "Axis":
-        if isinstance(feature, Category):
-            levels = len(feature.levels)
+        if isinstance(feature, Category) or (feature.is_yes_no and not span):
+            levels = len(feature.steps)
             each = max(2 * POINTS // levels, 2)
-            return cls(feature, (np.arange(levels * each) + 0.5) / each - 0.5)
+            return cls(feature, (np.arange(levels * each) + 0.5) / each - 0.5, True)
         low, high = span or (feature.low, feature.high)
         margin = 0 if span else 0.07 * (high - low)
         return cls(feature, np.linspace(low - margin, high + margin, POINTS))
@@ -37,7 +38,7 @@ class Axis:
     def input_for(self, feature: Feature) -> Input:
         """These positions as another recipe's feature of the same name reads them."""
         if isinstance(self.feature, Quantity) and isinstance(feature, Quantity):
-            return self.positions
+            return self.positions.round().clip(0, 1) if feature.is_yes_no and self.is_stepped else self.positions
         if isinstance(self.feature, Category) and isinstance(feature, Category):
             place = [feature.levels.index(n) if n in feature.levels else feature.unknown for n in self.feature.levels]
             return np.array(place)[self.positions.round().astype(int)]

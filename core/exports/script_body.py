@@ -4,43 +4,67 @@ import csv
 import math
 import re
 import sys
+from datetime import datetime
 from typing import Any
 
 from ..tables.sheet import FORMULA, SIGNED_NUMBER
-from ..tables.spelling import label_key, name_key, number_label, number_style, parse_date, parse_number
 
 MODEL: dict[str, Any] = {}
-
+CODE = ""
 
 # The script starts here.
-def numbers_in(cells: list[str], feature: dict[str, Any]) -> list[float]:
-    """Where 1,234 or 45% can be read in two ways, the training range picks one."""
-    proven, unit, unsure = number_style(cells)
-    readings = [[parse_number(cell, mark, unit) for cell in cells] for mark in (".," if unsure else proven or ".")]
-    if (unit == "%") != (feature.get("unit") == "%"):
-        readings.append([value / 100 if unit == "%" else value * 100 for value in readings[0]])
-    low, high = feature.get("low", -math.inf), feature.get("high", math.inf)
-    return max(readings, key=lambda values: sum(low <= value <= high for value in values))
+NUMBER = r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?"
+DATE = r"[0-9]{4}-[0-9]{2}-[0-9]{2}([T ][0-9]{2}:[0-9]{2}(:[0-9]{2})?)?"
 
 
-def read(cells: list[str], feature: dict[str, Any]) -> list[Any]:
-    """A standardised number for each cell, or the number of its level, or None for an unknown level."""
-    if feature["type"] == "quantity":
-        values = numbers_in(cells, feature)
-        if feature["is_date"]:
-            orders = (feature["day_first"], not feature["day_first"])
-            readings = [[parse_date(cell, order) for cell in cells] for order in orders]
-            values = min(readings, key=lambda days: sum(map(math.isnan, days)))
-        known = [feature["median"] if math.isnan(v) or v in feature["missing_codes"] else v for v in values]
-        return [(value - feature["centre"]) / feature["scale"] for value in known]
-    level_of = {label_key(level): place for place, level in enumerate(feature["levels"])}
-    level_of |= {label_key(label): level_of["(rare levels)"] for label in feature["pooled"]}
-    level_of = {key.lstrip("0") or "0": level for key, level in level_of.items() if key.isdigit()} | level_of
-    labels = map(number_label, numbers_in(cells, feature)) if feature["coded"] else cells
-    return [level_of.get(label_key(label)) for label in labels]
+class NotPlain(Exception):
+    """Logit Lab might read this in another way, so the script gives no answer."""
 
 
-def log_odds(row: tuple[Any, ...]) -> float:
+def number_in(cell: str, feature: dict[str, Any]) -> float:
+    if not re.fullmatch(NUMBER, cell) or abs(float(cell)) > 1e100:
+        raise NotPlain("is not a plain number")
+    value = float(cell)
+    if value in feature["missing_codes"]:
+        return float(feature["median"])
+    outside = not feature["low"] <= value <= feature["high"]
+    if outside and re.fullmatch(CODE, f"{value:.15g}"):
+        raise NotPlain("could be a code for a missing value")
+    if outside and re.fullmatch(r"-?[1-9][0-9]{0,2}\.[0-9]{3}", cell):
+        raise NotPlain("could have a thousands mark")
+    return value
+
+
+def days_in(cell: str) -> float:
+    try:
+        if re.fullmatch(DATE, cell):
+            return (datetime.fromisoformat(cell) - datetime(1970, 1, 1)).total_seconds() / 86400
+    except ValueError:
+        pass
+    raise NotPlain("is not a date such as 2024-01-31")
+
+
+def level_in(cell: str, feature: dict[str, Any]) -> int | None:
+    levels = feature["levels"]
+    label = "(rare levels)" if cell in feature["pooled"] else cell or "(blank)"
+    if label not in levels and cell:
+        raise NotPlain("is not one of the model's levels")
+    return levels.index(label) if label in levels else None
+
+
+def read(cell: str, feature: dict[str, Any]) -> float | None:
+    """A standardised number, or the number of a level, or None for a missing level."""
+    if feature["type"] == "category":
+        return level_in(cell, feature)
+    if cell and feature["unit"] == "%":  # a bare 0.45 could be 45%
+        if not cell.endswith("%"):
+            raise NotPlain("needs its % sign")
+        cell = cell[:-1]
+    value = feature["median"] if not cell else days_in(cell) if feature["is_date"] else number_in(cell, feature)
+    return float((value - feature["centre"]) / feature["scale"])
+
+
+def log_odds(row: list[Any]) -> float:
     z = MODEL["weights"][0]
     for term, weight in zip(MODEL["terms"], MODEL["weights"][1:], strict=True):
         product = 1.0
@@ -59,33 +83,48 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if re.search(FORMULA, cell) and not re.search(SIGNED_NUMBER, cell) else cell
 
 
+def values_in(row: list[str], number: int, header: list[str], places: list[int]) -> list[Any]:
+    if len(row) != len(header) or not "".join(row).strip():
+        raise NotPlain(f"Row {number} is empty, or does not have the header's {len(header)} cells")
+    values = []
+    for place, feature in zip(places, MODEL["features"], strict=True):
+        try:
+            values.append(read(row[place], feature))
+        except NotPlain as fault:
+            raise NotPlain(f"In row {number}, {row[place]!r} under {header[place]!r} {fault}") from None
+    return values
+
+
+def place_of(feature: dict[str, Any], header: list[str]) -> int:
+    name = feature["name"] if feature["name"] in header else feature["former_name"]
+    if not name or header.count(name) != 1:
+        raise NotPlain(f"The first row needs one column called {feature['name']!r}, between commas")
+    return header.index(name)
+
+
 def main(source: str, destination: str | None = None) -> None:
-    with open(source, encoding="utf-8-sig", newline="") as file:
-        lines = file.readlines()
-    separator = max(",;\t|", key=lambda mark: len(next(csv.reader(lines, delimiter=mark), [])))
-    header, *rows = [row for row in csv.reader(lines, delimiter=separator) if "".join(row).strip()] or [[]]
-    for number, row in enumerate(rows, start=1):
-        if len(row) < len(header) or "".join(row[len(header) :]).strip():
-            sys.exit(f"Row {number} has {len(row)} cells, and the header has {len(header)}.")
-    keys, columns = [name_key(name) for name in header], []
-    for feature in MODEL["features"]:
-        name = feature["name"]
-        if name_key(name) not in keys:
-            sys.exit(f"The model needs the column {name!r}, which this file does not have.")
-        place = header.index(name) if name in header else keys.index(name_key(name))
-        columns.append(read([row[place] for row in rows], feature))
+    try:
+        with open(source, encoding="utf-8-sig", newline="") as file:
+            header, *rows = list(csv.reader(file, strict=True)) or [[]]
+        while rows and not rows[-1]:
+            rows.pop()
+        places = [place_of(feature, header) for feature in MODEL["features"]]
+        odds = [log_odds(values_in(row, number, header, places)) for number, row in enumerate(rows, start=2)]
+    except (NotPlain, UnicodeError, csv.Error) as fault:
+        sys.exit(f"{fault}. This script takes plain files only. For any other, use: logitlab score MODEL FILE -o OUT")
+    except OSError as fault:
+        sys.exit(str(fault))
 
     added = ["probability", "predicted"]
     while set(added) & set(header):
         added = [f"{name}_2" for name in added]
-    decimal = "," if separator == ";" and re.search(r"\d,\d", "".join(lines[1:50])) else "."
     with open(destination or sys.stdout.fileno(), "w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, delimiter=separator)
+        writer = csv.writer(file)
         writer.writerow(map(as_text, header + added))
-        for row, *values in zip(rows, *columns, strict=True):
-            p = 1 / (1 + math.exp(min(-log_odds(tuple(values)), 700)))
-            label = MODEL["labels"][p >= MODEL["threshold"]]
-            writer.writerow(map(as_text, [*row[: len(header)], repr(p).replace(".", decimal), label]))
+        for row, z in zip(rows, odds, strict=True):
+            p = 1 / (1 + math.exp(min(-z, 700)))
+            results = ["", ""] if math.isnan(z) else [repr(p), MODEL["labels"][p >= MODEL["threshold"]]]
+            writer.writerow(map(as_text, row + results))
 
 
 if __name__ == "__main__":

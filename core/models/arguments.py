@@ -33,6 +33,8 @@ def from_arguments(
         raise InputError('A strength needs a penalty: add penalty="l2" or penalty="l1".')
     if given.get("momentum") and settings.optimiser != "momentum":
         raise InputError('A momentum needs optimiser="momentum".')
+    if given.get("negative") and settings.cut is not None:
+        raise InputError("Give either negative or cut: each of them says which rows are negative.")
     if given.keys() & {"positive", "cut"} and settings.positive and settings.cut is not None:
         raise InputError("Give either positive or cut: each of them says which rows are positive.")
     return settings

@@ -43,6 +43,20 @@ class Fitted:
     def title(self) -> str:
         return {"gradient descent": "My run", "maximum likelihood": "Best fit"}.get(self.method, "Best fit (Firth)")
 
+    @property
+    def former_names(self) -> dict[str, str]:
+        """What the training file called each column that the user renamed."""
+        pairs = [
+            (self.outcome.column, self.outcome.former_name),
+            *((f.name, f.former_name) for f in self.recipe.features),
+        ]
+        return {name: former for name, former in pairs if former}
+
+    @property
+    def unit(self) -> str:
+        """What `row_count` counts."""
+        return "case" if self.outcome.counting.column else "row"
+
     def cautions(self, kind: Kind) -> list[str]:
         return [note for note in self.notes if isinstance(note, Caution) and note.kind == kind]
 

@@ -11,6 +11,8 @@ class Model(Fitted):
     def predict(
         self, table: Table, threshold: float | None = None, seed: int | None = None, progress: Progress = silent
     ) -> Scored:
+        if isinstance(table, Table):
+            table = table.answering_to(self.former_names)
         return score(self, table, threshold, seed, progress)
 
     def to_json(self) -> str:

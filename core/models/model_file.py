@@ -12,7 +12,7 @@ import numpy as np
 from ..errors import InputError
 from ..limits import MAX_MODEL_BYTES, MAX_TERMS, check_bytes
 from ..prepare.features import POOLED, Category, Feature, Quantity
-from ..prepare.outcome import Outcome
+from ..prepare.outcome import Counting, Outcome
 from ..prepare.recipe import Recipe, Term
 from ..settings import RULES
 from ..tables.spelling import label_key
@@ -20,7 +20,7 @@ from ..types import Floats
 from .fitted import Fitted, Method
 from .notes import Caution
 
-FORMAT, VERSION = "logitlab-model", 1
+FORMAT, VERSION = "logitlab-model", 2
 Source = str | bytes | os.PathLike[str]
 
 
@@ -65,12 +65,22 @@ def read_model(source: Source) -> Fitted:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError("This JSON file is not a Logit Lab model. Choose a file saved from the Predict page.")
     top = _Part(document, "model")
-    if top.get("version", int) != VERSION:
+    if top.get("version", int) not in (1, VERSION):
         raise InputError(
-            f"This model file is version {document['version']}, and this Logit Lab reads version {VERSION}. "
+            f"This model file is version {document['version']}, and this Logit Lab reads up to version {VERSION}. "
             "Update Logit Lab."
         )
-    return _model(top)
+    return _model(_from_version_1(top) if document["version"] == 1 else top)
+
+
+def _from_version_1(top: "_Part") -> "_Part":
+    """Its day_first of false also stood for dates that showed no order, so it settles nothing."""
+    outcome = top.get("outcome", dict) | {"counting": asdict(Counting()), "former_name": ""}
+    features = [
+        part.value | {"day_first": part.value.get("day_first") or None, "is_yes_no": False, "former_name": ""}
+        for part in top.parts("features")
+    ]
+    return _Part(top.value | {"outcome": outcome, "features": features}, top.where)
 
 
 class _Part:
@@ -137,7 +147,7 @@ def _model(top: _Part) -> Fitted:
 
 
 def _with_kinds(notes: tuple[str, ...], method: str) -> tuple[str, ...]:
-    """Version 1 stores words alone. A caution is always its last note."""
+    """The file stores words alone. A caution is always its last note."""
     if notes and method == "Firth":
         return *notes[:-1], Caution.of("separation", notes[-1])
     if notes and notes[-1].startswith("The run blew up"):
@@ -149,11 +159,14 @@ def _outcome(part: _Part) -> Outcome:
     cut = None if part.value.get("cut") is None else part.get("cut", float)
     positive, negative = part.items("positive", str), part.items("negative", str)
     part.require(cut is not None or (positive and negative and not {*positive} & {*negative}), "lacks two classes")
-    return Outcome(part.get("column", str), positive, negative, cut, part.get("coded", bool))
+    counted = _Part(part.get("counting", dict), "counting")
+    counting = Counting(*(counted.get(kind, str) for kind in ("counts", "trials", "failures")))
+    coded, former_name = part.get("coded", bool), part.get("former_name", str)
+    return Outcome(part.get("column", str), positive, negative, cut, coded, counting, former_name)
 
 
 def _feature(part: _Part) -> Feature:
-    name = part.get("name", str)
+    name, former_name = part.get("name", str), part.get("former_name", str)
     if part.get("type", str) == "category":
         levels, shares, pooled = (
             part.items("levels", str),
@@ -163,13 +176,14 @@ def _feature(part: _Part) -> Feature:
         part.require(len(set(map(label_key, levels))) == len(levels) == len(shares) > 1, "has mismatched levels")
         part.require(min(shares) >= 0 and abs(sum(shares) - 1) < 1e-6, "has shares that do not add up to 1")
         part.require(not pooled or POOLED in levels, "has pooled labels but no level for them")
-        return Category(name, levels, shares, pooled, part.get("coded", bool))
+        return Category(name, levels, shares, pooled, part.get("coded", bool), former_name)
     part.require(part.get("type", str) == "quantity", "has an unknown type")
     centre, scale, median, low, high = (part.get(key, float) for key in ("centre", "scale", "median", "low", "high"))
     is_date, largest = part.get("is_date", bool), 3e6 if part.get("is_date", bool) else 1e101
     part.require(scale > 0 and -largest < low <= median <= high < largest, "has an impossible scale or range")
-    extras = part.get("unit", str), is_date, part.get("day_first", bool), part.items("missing_codes", float)
-    return Quantity(name, centre, scale, median, low, high, *extras)
+    day_first = None if part.value.get("day_first") is None else part.get("day_first", bool)
+    extras = part.get("unit", str), is_date, day_first, part.items("missing_codes", float), part.get("is_yes_no", bool)
+    return Quantity(name, centre, scale, median, low, high, *extras, former_name)
 
 
 def _term(part: _Part, features: tuple[Feature, ...]) -> Term:

@@ -79,13 +79,6 @@ class Scored:
             }
         )
 
-    @cached_property
-    def truth(self) -> Floats | None:
-        """The real classes, NaN where unknown; None if the file has none."""
-        column = self.table.find(self.model.outcome.column)
-        y = None if column is None else np.where(np.isnan(self.z), np.nan, self.model.outcome.read(column))
-        return None if y is None or np.isnan(y).all() else y
-
     def to_csv(self, progress: Progress = silent) -> bytes:
         return self.sheet.to_csv(progress)
 

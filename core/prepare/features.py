@@ -8,10 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
-from ..tables.column import Column, Labels
+from ..tables.column import Column
 from ..tables.dates import date_text
 from ..tables.guided import dates_like, labels_like, numbers_like
+from ..tables.labels import Labels
 from ..tables.spelling import label_key
+from ..tables.yes_no import spelled_as
 from ..types import Floats, Ints, Mask
 from ..words import figure, names, quoted
 
@@ -20,6 +22,7 @@ Input = NDArray[Any]
 MISSING, UNSEEN = -1, -2
 POOL_ABOVE_LEVELS, POOL_BELOW_ROWS = 10, 5
 POOLED = "(rare levels)"
+YES_NO = ("no", "yes")
 SUPERSCRIPTS = {1: "", 2: "²", 3: "³", 4: "⁴", 5: "⁵", 6: "⁶"}
 
 
@@ -35,13 +38,15 @@ class Quantity:
     high: float
     unit: str = ""
     is_date: bool = False
-    day_first: bool = False
+    day_first: bool | None = None  # None where the training dates did not show it
     missing_codes: tuple[float, ...] = ()  # numbers such as -999 that mean “no value”
+    is_yes_no: bool = False  # it was 0 or 1 in every row
+    former_name: str = ""
 
     def read(self, column: Column) -> Floats:
         if self.is_date:
             return dates_like(column, self.day_first)
-        values = numbers_like(column, self.unit, (self.low, self.high))
+        values = numbers_like(column, self.unit, (self.low, self.high), self.median)
         return np.where(np.isin(values, self.missing_codes), np.nan, values) if self.missing_codes else values
 
     def factor(self, values: Input, power: int) -> Floats:
@@ -53,6 +58,11 @@ class Quantity:
         return scaled if power == 1 else scaled**power
 
     @property
+    def steps(self) -> tuple[str, ...]:
+        """What 0, 1, … are called, for a feature that has nothing between them."""
+        return YES_NO if self.is_yes_no else ()
+
+    @property
     def looks_whole(self) -> bool:
         return all(value.is_integer() for value in (self.low, self.median, self.high))
 
@@ -62,6 +72,8 @@ class Quantity:
         return (values < self.low - reach) | (values > self.high + reach)
 
     def text(self, value: float) -> str:
+        if self.is_yes_no and value in (0, 1):
+            return YES_NO[int(value)]
         return date_text(value) if self.is_date else figure(value, 6)
 
     @property
@@ -85,11 +97,16 @@ class Category:
     shares: tuple[float, ...]
     pooled: tuple[str, ...] = ()  # the labels behind the level POOLED
     coded: bool = False  # the labels are numbers
+    former_name: str = ""
 
     @cached_property
     def level_of(self) -> dict[str, int]:
         rare = dict.fromkeys(map(label_key, self.pooled), self.levels.index(POOLED)) if self.pooled else {}
         return rare | {label_key(level): place for place, level in enumerate(self.levels)}
+
+    @property
+    def steps(self) -> tuple[str, ...]:
+        return self.levels
 
     def labels(self, column: Column) -> Labels:
         return labels_like(column, self.coded, self.levels + self.pooled)
@@ -130,6 +147,7 @@ def learn_quantity(column: Column, values: Floats, standardise: bool) -> Quantit
         shift = float(present.sum()) / len(values)
         centre = median + shift
         scale = max(float(np.einsum("i,i", present, present)) / len(values) - shift**2, 0) ** 0.5 or 1.0
+    is_yes_no = (low, high) == (0, 1) and not column.unit and not np.nan_to_num(values % 1).any()
     codes = tuple(sorted(float(mark) for mark in column.marks if mark[-1:].isdigit() and _is_float(mark)))
     return Quantity(
         column.name,
@@ -142,6 +160,8 @@ def learn_quantity(column: Column, values: Floats, standardise: bool) -> Quantit
         column.kind == "date",
         column.day_first,
         codes,
+        is_yes_no and column.kind == "number",
+        column.former_name,
     )
 
 
@@ -157,10 +177,11 @@ def learn_category(column: Column, rows: Ints | slice, reference: str | None) ->
     if len(rare) > 1:
         in_pool = sum(seen.pop(name) for name in rare)
         seen[POOLED] = seen.get(POOLED, 0) + in_pool
-    key = label_key(reference or "")
+    key = label_key(spelled_as(reference or "", labels.names))
     if reference and key not in map(label_key, (*labels.names, POOLED)):
         raise InputError(f"{quoted(column.name)} has no level {quoted(reference)}. It has {names(labels.names)}.")
     levels = tuple(sorted(seen, key=lambda name: label_key(name) != key))
     total = sum(seen.values())
     shares = tuple(seen[name] / total for name in levels)
-    return Category(column.name, levels, shares, tuple(rare) if len(rare) > 1 else (), column.kind == "number")
+    pooled = tuple(rare) if len(rare) > 1 else ()
+    return Category(column.name, levels, shares, pooled, column.kind == "number", column.former_name)

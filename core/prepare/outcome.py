@@ -8,16 +8,34 @@ import numpy as np
 from ..errors import InputError
 from ..tables.column import Column
 from ..tables.guided import labels_like, numbers_like
-from ..tables.missing import NO, YES
+from ..tables.missing import NON_ANSWER
 from ..tables.spelling import label_key, number_label
+from ..tables.yes_no import BLANK, NO, YES, pair_among, spelled_as
 from ..types import Floats
 from ..words import listing, names, quoted
 
 EVENTS = YES | {"positive", "pos", "+", "pass", "passed", "success", "win", "won", "present", "high", "good"}
 EVENTS |= {"malignant", "dead", "died", "death", "deceased", "sick", "disease", "case", "fraud", "spam"}
 EVENTS |= {"survived", "cured", "churn", "churned", "default", "admitted", "accepted", "approved"}
-NON_EVENTS = NO | {"none", "negative", "neg", "control", "healthy", "normal", "absent", "benign"}
+NON_EVENTS = NO | {"none", "negative", "neg", "control", "healthy", "normal", "absent", "benign", "-"}
 MOST_CLASSES = 100
+
+
+@dataclass(frozen=True)
+class Counting:
+    """The one column, if any, that makes a row stand for many cases."""
+
+    counts: str = ""  # this many cases, all of the target's class
+    trials: str = ""  # this many cases, and the target counts the events among them
+    failures: str = ""  # this many cases without the event, beside the target's number with it
+
+    @property
+    def column(self) -> str:
+        return self.counts or self.trials or self.failures
+
+    @property
+    def counts_events(self) -> bool:
+        return bool(self.trials or self.failures)
 
 
 @dataclass(frozen=True)
@@ -27,6 +45,8 @@ class Outcome:
     negative: tuple[str, ...]
     cut: float | None = None  # positive means above this
     coded: bool = False  # the labels are numbers
+    counting: Counting = Counting()
+    former_name: str = ""
 
     @property
     def labels(self) -> tuple[str, str]:
@@ -34,7 +54,7 @@ class Outcome:
         if self.cut is not None:
             return f"{number_label(self.cut)} or below", f"above {number_label(self.cut)}"
         positive, negative = (listing(side, 8, last="or") for side in (self.positive, self.negative))
-        return negative if len(self.negative) < 3 else f"not {positive}", positive
+        return negative if len(self.negative) < 3 and negative != BLANK else f"not {positive}", positive
 
     @property
     def names(self) -> tuple[str, str]:
@@ -42,12 +62,14 @@ class Outcome:
         negative, positive = self.labels
         if self.cut is not None:
             return f"{self.column} {negative}", f"{self.column} {positive}"
-        if self.coded or label_key(positive) in YES | NO or len(positive) == 1:
+        if self.coded or label_key(positive) in YES | NO or len(positive) == 1 or not any(map(str.isalpha, positive)):
             return f"{self.column} = {negative}", f"{self.column} = {positive}"
         return negative, positive
 
     def read(self, column: Column) -> Floats:
         """1 for positive, 0 for negative, NaN for a row whose class is missing or unknown."""
+        if self.counting.counts_events:  # such a row has both classes
+            return np.full(len(column.cells), np.nan)
         if self.cut is not None:
             values = numbers_like(column)
             return np.where(np.isnan(values), np.nan, values > self.cut)
@@ -56,41 +78,76 @@ class Outcome:
         return np.array([*(classes.get(label_key(name), np.nan) for name in labels.names), np.nan])[labels.codes]
 
 
-def outcome_of(column: Column, positive: tuple[str, ...], cut: float | None) -> Outcome:
+def outcome_of(column: Column, positive: tuple[str, ...], cut: float | None, negative: tuple[str, ...] = ()) -> Outcome:
     target, coded = quoted(column.name), column.kind == "number"
+    if column.question and coded:
+        raise column.question.again()
     if cut is not None:
-        if not coded or column.doubt:
-            raise InputError(column.doubt or f"{target} does not hold numbers, so it cannot be cut at a value.")
-        return Outcome(column.name, (), (), cut, coded)
+        if not coded:
+            raise InputError(f"{target} does not hold numbers, so it cannot be cut at a value.")
+        return Outcome(column.name, (), (), cut, coded, former_name=column.former_name)
     found = column.labels.names
     if len(found) < 2:
         holds = f"only one class, {quoted(found[0])}" if found else "no values"
         raise InputError(f"The target {target} has {holds}. Logistic regression needs rows of two classes.")
-    if len(found) > MOST_CLASSES or (len(found) > 2 and not positive):
+    answers = real_answers(found)
+    if len(found) > MOST_CLASSES or (len(answers) > 2 and not positive and not negative):
         advice = "Cut it at a value" if len(found) > MOST_CLASSES else "Say which count as positive"
         raise InputError(
             f"The target {target} has {len(found):,} classes: {names(found)}. {advice}, or choose another target."
         )
-    wanted = {_as_key(label, coded) for label in positive or [usual_positive(column)]}
-    chosen = tuple(label for label in found if label_key(label) in wanted)
-    if len(chosen) < len(wanted):
-        raise InputError(f"The positive class {names(positive)} is not in {target}, which has {names(found)}.")
-    if len(chosen) == len(found):
-        raise InputError(f"Every class of {target} is marked positive. Leave at least one as negative.")
-    return Outcome(column.name, chosen, tuple(label for label in found if label not in chosen), None, coded)
+    against = _among(negative, column, "negative")
+    others = tuple(label for label in answers if label not in against)
+    chosen = _among(positive, column, "positive") or (others if against else (usual_positive(column),))
+    if both := [label for label in chosen if label in against]:
+        raise InputError(f"{names(both)} cannot be both positive and negative.")
+    against = against or tuple(label for label in answers if label not in chosen)
+    if len(answers) < 2 and not (against and chosen):
+        raise InputError(f"The target {target} has only one class, {names(answers)}. Its other rows give no answer.")
+    if not (against and chosen):
+        raise InputError(f"Every class of {target} is on one side. Leave at least one for the other.")
+    return Outcome(column.name, chosen, against, None, coded, former_name=column.former_name)
 
 
-def _as_key(label: str, coded: bool) -> str:
-    key = label_key(label)
-    return {"true": "1", "false": "0"}.get(key, re.sub(r"\.0+$", "", key)) if coded else key
+def real_answers(labels: tuple[str, ...]) -> tuple[str, ...]:
+    """Without “Don't know” and its like, or any third answer to a yes-or-no question."""
+    pair = pair_among(labels)
+    answers = (label for label in labels if label in (pair or labels) and not NON_ANSWER.fullmatch(label_key(label)))
+    return tuple(answers) or labels
+
+
+def _among(wanted: tuple[str, ...], column: Column, side: str) -> tuple[str, ...]:
+    found = column.labels.names
+    spelled = {spelled_as(re.sub(r"\.0+$", "", w) if column.kind == "number" else w, found) for w in wanted}
+    if not spelled <= set(found):
+        raise InputError(f"The {side} class {names(wanted)} is not in {quoted(column.name)}, which has {names(found)}.")
+    return tuple(label for label in found if label in spelled)
 
 
 def usual_positive(column: Column) -> str:
     """Yes, true, the event, the higher number; failing those the later label, as in R."""
 
-    def merit(place: int) -> tuple[bool, bool, int]:
-        key = label_key(column.labels.names[place])
-        denial = key in NON_EVENTS or bool(re.match(r"(no|not|non|did not)\b|un[a-z]{4}|<", key))
-        return not denial, key in EVENTS, place
+    answers = real_answers(column.labels.names)
 
-    return column.labels.names[max(range(len(column.labels.names)), key=merit)]
+    def merit(label: str) -> tuple[bool, bool, int]:
+        key = label_key(label)
+        denial = key in NON_EVENTS or bool(re.match(r"(no|not|non|did not)\b|un[a-z]{4}|<", key))
+        return not denial, key in EVENTS, answers.index(label)
+
+    return max(answers, key=merit)
+
+
+def sides_of(outcome: Outcome, column: Column) -> str:
+    """Which labels are on each side, and which on neither."""
+    said = f"The positive class is {quoted(outcome.labels[1])} in {quoted(outcome.column)}"
+    if outcome.cut is not None:
+        values = column.values[~column.missing]
+        if len(np.unique(values[:2000])) > 20:
+            return f"{said}, and the negative class is {quoted(outcome.labels[0])}."
+        low, high = (
+            listing(map(number_label, np.unique(values[(values > outcome.cut) == s]).tolist()), 10) for s in (0, 1)
+        )
+        return f"{said}: {high or 'none'}. The negative class is {low or 'none'}."
+    neither = [label for label in column.labels.names if label not in outcome.positive + outcome.negative]
+    apart = f" {names(neither)} {'is' if len(neither) == 1 else 'are'} in neither class." if neither else ""
+    return f"{said}, and the negative class is {listing(map(quoted, outcome.negative), 12, 'or')}.{apart}"

@@ -11,36 +11,44 @@ from ..tables.column import Column
 from ..tables.table import Table
 from ..types import Floats, Ints
 from ..words import count, listing, quoted
-from .outcome import Outcome, outcome_of
+from .cases import Cases, cases_of
+from .outcome import Outcome
 from .suggest import suggest_features
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    table: Table
-    outcome: Outcome
+    cases: Cases
     columns: tuple[Column, ...]
     categorical: frozenset[str]
     references: dict[str, str]
     interactions: tuple[tuple[int, int], ...]  # places in columns
     degree: int
-    y: Floats  # for every row of the table; NaN where the class is unknown
-    rows: Ints  # those that can be trained on
+    rows: Ints  # those that can be trained on, each once for every case that it holds
     incomplete: int  # rows left out for a missing feature
     notes: tuple[str, ...]
+
+    @property
+    def table(self) -> Table:
+        return self.cases.table
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.cases.outcome
+
+    @property
+    def y(self) -> Floats:
+        return self.cases.y
 
 
 def pose(table: Table, settings: Settings) -> Problem:
     if not isinstance(table, Table):
         raise InputError("Pass the data through read_table first.")
-    if settings.target is None:
-        raise InputError("Choose the target: the column to predict.")
-    outcome = outcome_of(table[settings.target], settings.positive, settings.cut)
-    y = outcome.read(table[outcome.column])
-    notes = [f"The positive class is {quoted(outcome.labels[1])} in {quoted(outcome.column)}."]
+    cases = cases_of(table, settings)
+    table, outcome, y, notes = cases.table, cases.outcome, cases.y, cases.notes
     chosen = settings.features
     if chosen is None:
-        advice = suggest_features(table, outcome.column, y, settings.fill_missing)
+        advice = suggest_features(cases, settings.fill_missing)
         chosen = (*advice.features, *settings.categorical)
         notes += [f"Left out {quoted(n)}, which {why}." for n, why in advice.reasons.items() if n not in chosen]
         notes += [giveaway_note(name) for name in advice.giveaways if name in chosen]
@@ -50,23 +58,25 @@ def pose(table: Table, settings: Settings) -> Problem:
     for column in columns:
         if column.name == outcome.column:
             raise InputError(f"{quoted(column.name)} is the target, so it cannot be a feature too.")
-        if column.doubt and column.name not in categorical:
-            raise InputError(column.doubt)
+        if column.name == outcome.counting.column:
+            raise InputError(f"{quoted(column.name)} counts the cases, so it cannot be a feature too.")
+        if column.question and column.name not in categorical:
+            raise column.question.again()
         if column.kind != "text" and column.missing_count == len(table):
             raise InputError(f"The feature {quoted(column.name)} has no values. Leave it out.")
 
     usable = ~np.isnan(y)
-    known = int(np.count_nonzero(usable))
-    if known < len(table):
-        notes.append(f"{count(len(table) - known, 'row')} with no target can be scored, but not trained on.")
-    gaps = {c: gap for c in columns if c.missing_count and (gap := int(np.count_nonzero(c.missing & usable)))}
+    known = cases.among(usable)
+    if known < len(table) and cases.weights is None:
+        notes.append(f"{count(len(table) - known, 'row')} with no class can be scored, but not trained on.")
+    gaps = {c: gap for c in columns if c.missing_count and (gap := cases.among(c.missing & usable))}
     blamed = listing(f"{quoted(column.name)} in {gaps[column]:,}" for column in sorted(gaps, key=lambda c: -gaps[c]))
     if gaps and settings.fill_missing:
         notes.append(f"Filled the gaps ({blamed}) with the training median, or a category's average effect.")
     elif gaps:
         usable &= ~np.logical_or.reduce([column.missing for column in gaps])
-        notes.append(f"Left out {count(known - int(usable.sum()), 'incomplete row')}. Missing: {blamed}.")
-    rows = np.flatnonzero(usable)
+        notes.append(f"Left out {count(known - cases.among(usable), f'incomplete {cases.unit}')}. Missing: {blamed}.")
+    rows = cases.written_out(usable)
     positives = np.count_nonzero(y[rows])
     if not 0 < positives < len(rows):
         absent = quoted(outcome.names[not positives])
@@ -75,14 +85,12 @@ def pose(table: Table, settings: Settings) -> Problem:
 
     places = (sorted(columns.index(table[name]) for name in pair) for pair in settings.interactions)
     return Problem(
-        table=table,
-        outcome=outcome,
+        cases=cases,
         columns=columns,
         categorical=categorical,
         references={table[name].name: level for name, level in settings.references},
         interactions=tuple(dict.fromkeys((first, second) for first, second in places if first != second)),
         degree=settings.degree,
-        y=y,
         rows=rows,
         incomplete=known - len(rows),
         notes=tuple(notes),
@@ -95,19 +103,20 @@ def giveaway_note(name: str) -> str:
 
 def split(problem: Problem, test_share: float, seed: int) -> tuple[Ints, Ints]:
     """Training and test rows, with the classes in proportion and, where it can be, each class on both sides."""
-    held = np.zeros(len(problem.y), bool)
+    held = np.zeros(len(problem.rows), bool)
     for members in _shuffled_classes(problem, seed) if test_share else ():
         held[members[: min(max(round(test_share * len(members)), 1), len(members) - 1)]] = True
-    return problem.rows[~held[problem.rows]], np.flatnonzero(held)
+    return problem.rows[~held], problem.rows[held]
 
 
 def folds(problem: Problem, how_many: int, seed: int) -> Ints:
     """The fold of each usable row, dealt out like cards so that the classes stay in proportion."""
-    fold = np.zeros(len(problem.y), int)
+    fold = np.zeros(len(problem.rows), int)
     fold[np.concatenate(_shuffled_classes(problem, seed))] = np.arange(len(problem.rows)) % how_many
-    return fold[problem.rows]
+    return fold
 
 
 def _shuffled_classes(problem: Problem, seed: int) -> list[Ints]:
+    """Places in the problem's rows."""
     random = Stream.SPLIT.of(seed)
-    return [random.permutation(problem.rows[problem.y[problem.rows] == label]) for label in (0, 1)]
+    return [random.permutation(np.flatnonzero(problem.y[problem.rows] == label)) for label in (0, 1)]

@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
+from ..errors import Answer, Question
 from ..types import Floats
+from ..words import quoted
 from .cells import Cells, as_text, parse_each
-from .spelling import DATE_AND_TIME, parse_date, parse_day, parse_time
+from .date_spelling import DATE_AND_TIME, parse_date, parse_day, parse_time
 
 COULD_BE_A_DATE = re.compile(r"\d.*[-/., 年a-zA-Z].*\d|[^\W\d].*\d{4}|\d{4}.*[^\W\d]|^\d{8}$|[a-zA-Z]-\d\d")
 
@@ -25,8 +27,8 @@ def is_date(text: str) -> bool:
     )
 
 
-def read_dates(cells: Cells, day_first: bool | None) -> tuple[Floats, bool, bool]:
-    """The days, whether the day comes first, and whether that order is only a guess."""
+def read_dates(cells: Cells, day_first: bool | None) -> tuple[Floats, bool | None, bool]:
+    """The days; whether the day comes first, or None if the cells do not say; and whether the days are a guess."""
     parts = pc.extract_regex(as_text(cells), DATE_AND_TIME)
     days, times = pc.struct_field(parts, "day"), parse_each(pc.struct_field(parts, "time"), parse_time)
 
@@ -37,10 +39,20 @@ def read_dates(cells: Cells, day_first: bool | None) -> tuple[Floats, bool, bool
         return read(day_first), day_first, False
     by_day, by_month = read(True), read(False)
     lead = int(np.isnan(by_month).sum() - np.isnan(by_day).sum())
-    if lead or np.array_equal(by_day, by_month, equal_nan=True):
+    if lead:
         return (by_day, True, False) if lead > 0 else (by_month, False, False)
+    if np.array_equal(by_day, by_month, equal_nan=True):
+        return by_day, None, False
     dotted = bool(pc.any(pc.match_substring(days, ".")).as_py())  # nobody writes month.day.year
-    return (by_day, True, False) if dotted else (by_month, False, True)
+    return (by_day, True, False) if dotted else (by_month, None, True)
+
+
+def order_question(name: str) -> Question:
+    return Question(
+        f"Do the dates in {quoted(name)} have the day or the month first?",
+        Answer("Day first", "types", "date, day first", name),
+        Answer("Month first", "types", "date, month first", name),
+    )
 
 
 def to_timestamps(days: Floats) -> pd.DatetimeIndex:

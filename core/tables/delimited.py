@@ -16,7 +16,7 @@ from ..limits import check_shape
 from ..words import count, listing
 from .cells import Cells, chunk_bytes
 from .decoding import as_utf8
-from .dialect import Dialect, csv, find_dialect
+from .dialect import Dialect, csv, ends_a_row, find_dialect
 from .grid import Form, Grid, columns_from_rows
 from .layout import HEAD_ROWS, Layout, Row, filled, find_layout
 from .options import SEPARATORS, ReadOptions
@@ -68,8 +68,9 @@ def _first_lines(data: bytes, most: int) -> list[str]:
 
 
 def _without_trailing(mark: str, data: bytes) -> bytes:
-    lines = data.splitlines()
-    return b"\n".join(line.rstrip(f"{mark} ".encode()) for line in lines) + b"\n" * data.endswith((b"\n", b"\r"))
+    lines = list(io.StringIO(data.decode(), newline=""))
+    pairs = zip(lines, ends_a_row(lines), strict=True)
+    return "".join(line.rstrip(f"{mark} \r\n") + "\n" if ends else line for line, ends in pairs).encode()
 
 
 def _head(lines: list[str], dialect: Dialect, wanted: int) -> tuple[list[Row], list[int]]:

@@ -3,8 +3,9 @@
 import importlib.util
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from statistics import mode
 from typing import TYPE_CHECKING, Any
 
@@ -84,9 +85,16 @@ def _evenness(mark: str, lines: list[str]) -> float:
     return max((rows for width, rows in widths.items() if width > 1), default=0) / max(widths.total(), 1)
 
 
+def ends_a_row(lines: Sequence[str]) -> list[bool]:
+    """For each line, whether it ends outside quotes."""
+    return [quotes % 2 == 0 for quotes in accumulate(line.count('"') for line in lines)]
+
+
 def _without_stray(stray: str, lines: list[str], separator: str | None) -> Dialect | None:
     """For rows such as “55,west,0;;”, which a spreadsheet saves after opening a file with the wrong separator."""
-    trailing = [line.rstrip(" \r\n").endswith(stray) for line in lines]
+    trailing = [
+        ends and line.rstrip(" \r\n").endswith(stray) for line, ends in zip(lines, ends_a_row(lines), strict=True)
+    ]
     trimmed = [line.rstrip(f"{stray} \r\n") + "\n" for line in lines]
     if not any(trailing) or stray in trimmed[0]:
         return None

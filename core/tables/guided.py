@@ -1,5 +1,6 @@
 """Reading a second file's column the way that a model's training column was read."""
 
+import math
 import re
 from collections.abc import Collection
 
@@ -8,42 +9,85 @@ import numpy as np
 from ..errors import InputError
 from ..types import Floats
 from .cells import holds_numbers, sample
-from .column import Column, Labels, number_labels, text_labels
-from .dates import read_dates
-from .numbers import read_numbers, style_of
-from .spelling import label_key
+from .column import Column
+from .dates import order_question, read_dates
+from .labels import Labels, number_labels, text_labels
+from .missing import ALWAYS
+from .numbers import filled_in, read_numbers, style_of
+from .spelling import label_key, parse_bound
+from .units import unit_key
+from .yes_no import BLANK, SIDES, pair_among
 
 SPREADSHEET_EPOCH = 25569  # 1 January 1970, as a spreadsheet counts days
+Span = tuple[float, float]  # the least and the greatest value in training
 
 
-def numbers_like(column: Column, unit: str = "", span: tuple[float, float] | None = None) -> Floats:
-    """The column as numbers. Where it can be read in two ways, the training range picks one."""
+def numbers_like(column: Column, unit: str = "", span: Span | None = None, typical: float | None = None) -> Floats:
+    """The column as numbers. Where it can be read in two ways, the training values pick one."""
     if column.kind == "number":
-        decimal, own_unit, unsure, values = column.decimal, column.unit, column.unsure, column.values
+        decimal, own_unit, unsure = column.decimal, column.unit, column.unsure
     else:
         style = style_of([] if holds_numbers(column.cells) else sample(column.cells))
         decimal, own_unit, unsure = style.proven or ".", style.unit, bool(style.unsure)
-        values = read_numbers(column.cells, decimal, own_unit)
-    if unit and own_unit and unit != own_unit:
+    if unit and own_unit and unit_key(unit) != unit_key(own_unit):
         raise InputError(
             f"“{column.name}” is in {own_unit} here, but the model was trained on {unit}. Convert the column."
         )
-    readings = [values]
-    if unsure:
-        readings.append(read_numbers(column.cells, ",."[decimal == ","], own_unit))
-    if (unit == "%") != (own_unit == "%"):  # a spreadsheet stores 45% as 0.45
-        readings.append(values * 100 if unit == "%" else values / 100)
-    if len(readings) == 1 or span is None or np.isnan(values).all():
+
+    values = column.values if column.kind == "number" else _read(column, decimal, own_unit or unit)
+    if span is None:
         return values
-    low, high = span
-    within = [np.count_nonzero((low <= reading) & (reading <= high)) for reading in readings]
-    return readings[int(np.argmax(within))]
+    if column.guessed_codes:  # those that training had as values are no codes
+        values = with_real_codes(column, [code for code in column.guessed_codes if span[0] <= code <= span[1]])
+    if span == (0, 1):
+        values = filled_in(values, column.cells, lambda text: SIDES.get(label_key(text), math.nan))
+    if unsure:
+        other = np.where(np.isnan(values), np.nan, _read(column, ",."[decimal == ","], own_unit or unit))
+        if column.question and _within(other, span) == _within(values, span):
+            raise column.question.again()
+        values = other if _within(other, span) > _within(values, span) else values
+    elif column.question:
+        raise column.question.again()
+    if (unit == "%") != (own_unit == "%"):  # a spreadsheet stores 45% as 0.45
+        values = _likelier(values, values * 100 if unit == "%" else values / 100, span, typical)
+    return values
 
 
-def dates_like(column: Column, day_first: bool) -> Floats:
+def _read(column: Column, decimal: str, unit: str) -> Floats:
+    values = read_numbers(column.cells, decimal, unit)
+    values = filled_in(values, column.cells, lambda text: parse_bound(text, decimal, unit))
+    return filled_in(values, column.cells, lambda text: column.value_labels.get(text, math.nan))
+
+
+def with_real_codes(column: Column, codes: Collection[float]) -> Floats:
+    """The column's values, with these of its guessed missing codes as the numbers that they are."""
+    if not codes:
+        return column.values
+    every = _read(column, column.decimal, column.unit)
+    return np.where(np.isin(every, list(codes)), every, column.values)
+
+
+def _within(values: Floats, span: Span) -> int:
+    return int(np.count_nonzero((span[0] <= values) & (values <= span[1])))
+
+
+def _likelier(values: Floats, rescaled: Floats, span: Span, typical: float | None) -> Floats:
+    """0.45 lies within 0% to 60% too, so between equals the one nearer to the typical value wins."""
+    if typical is None or np.isnan(values).all():
+        return values
+    return max((values, rescaled), key=lambda way: (_within(way, span), -abs(np.nanmedian(way) - typical)))
+
+
+def dates_like(column: Column, day_first: bool | None) -> Floats:
+    """`day_first` is the order in training, which settles it where these cells do not."""
     if column.kind == "number" and not (column.values > 1e7).any():  # 45322, and not 20240131
         return column.values - SPREADSHEET_EPOCH
-    return column.values if column.kind == "date" and not column.doubt else read_dates(column.cells, day_first)[0]
+    values, _, guessed = (
+        (column.values, None, column.unsure) if column.kind == "date" else read_dates(column.cells, None)
+    )
+    if guessed and day_first is None:
+        raise order_question(column.name)
+    return read_dates(column.cells, day_first)[0] if guessed else values
 
 
 def _as_number(label: str) -> str:
@@ -51,13 +95,20 @@ def _as_number(label: str) -> str:
 
 
 def labels_like(column: Column, coded: bool, known: Collection[str]) -> Labels:
-    """The column as labels. What was a label in training, such as NA, is a label here."""
+    """The column as labels. What was a label in training, such as NA or an empty box, is a label here."""
+    if set(column.labels.names if column.kind == "category" else ()) == set(known) and not coded:
+        return column.labels
     if coded:
-        return column.labels if column.kind == "number" else number_labels(numbers_like(column))
-    keys = set(map(label_key, known))
-    if column.kind == "number":
-        # A spreadsheet turns the code 00420 into 420, and pandas turns 2 into 2.0.
-        by_value = {_as_number(key): key for key in keys}
-        labels = text_labels(column.cells, column.marks - keys)
-        return Labels(tuple(n if n in keys else by_value.get(_as_number(n), n) for n in labels.names), labels.codes)
-    return text_labels(column.cells, column.marks - keys) if column.marks & keys else column.labels
+        numbers = [float(label) for label in known if re.fullmatch(r"-?[0-9.]+(e[-+][0-9]+)?", label)]
+        values = numbers_like(column, span=(min(numbers), max(numbers)) if numbers else None)
+        return column.labels if values is column.values else number_labels(values)
+    by_key = {label_key(label): label for label in known}
+    marks = column.marks - by_key.keys() - set(map(label_key, map(_as_number, map(str, column.guessed_codes))))
+    labels = text_labels(column.cells, marks | (ALWAYS - by_key.keys()), BLANK in known, merge_answers=False)
+    # A spreadsheet turns the code 00420 into 420, and pandas turns 2 into 2.0.
+    by_key = {_as_number(key): label for key, label in by_key.items()} | by_key
+    if pair := pair_among(known):
+        by_key = {key: pair[side] for key, side in SIDES.items()} | by_key
+    keys = map(label_key, labels.names)
+    found = (by_key.get(key) or by_key.get(_as_number(key), n) for key, n in zip(keys, labels.names, strict=True))
+    return Labels(tuple(found), labels.codes)

@@ -18,15 +18,12 @@ from ..words import listing, quoted
 from . import readstat_process
 from .cells import Cells
 from .grid import Form, Grid
+from .missing import NON_ANSWER
 from .spelling import label_key, number_label, tidy
 from .typed_sources import as_cells
 
 SIGNATURES = {"SPSS": rb"\$FL[23]", "Stata": rb"<stata_dta>|[\x66-\x73][\x00-\x02]\x01"}
 LABELLED_SHARE = 0.6  # of a column's different values; up to this, it is a measurement or a scale with named ends
-NO_ANSWER = re.compile(
-    r"(don'?t|do not) know|dk|refus(ed|al)|missing|unknown|no (answer|response)|n/?a|inapplicable"
-    r"|not (applicable|answered|asked|stated|known|recorded)|prefer not to (say|answer)"
-)
 
 
 def labelled_kind(data: bytes) -> str | None:
@@ -71,7 +68,7 @@ class _Variable:
         return self.is_tag(value) or any(low <= value <= high for low, high in ranges)
 
     def says_no_answer(self, value: Any) -> bool:
-        return value in self.labels and bool(NO_ANSWER.fullmatch(label_key(self.labels[value])))
+        return value in self.labels and bool(NON_ANSWER.fullmatch(label_key(self.labels[value])))
 
     @cached_property
     def is_labelled(self) -> bool:

@@ -10,43 +10,67 @@ import pyarrow as pa
 from ..errors import InputError
 from ..parallel import TEXT_COST, each
 from ..types import Progress
-from ..words import names
+from ..words import names, quoted
 from .column import Column
+from .glance import glance, habits_of
 from .grid import Grid
-from .inference import glance, habits_of, read_column
+from .inference import read_column
 from .options import SEPARATORS, ReadOptions
-from .spelling import name_key
+from .spelling import name_key, tidy
 from .table import Table
 
 Value = TypeVar("Value")
 
 
-def _chosen(choices: Mapping[str, Value], name: str) -> Value | None:
-    loosely = (value for key, value in choices.items() if name_key(key) == name_key(name))
-    return choices[name] if name in choices else next(loosely, None)
+def _chosen(choices: Mapping[str, Value], *spellings: str) -> Value | None:
+    keys = set(map(name_key, spellings)) if choices else ()
+    exactly = (choices[name] for name in spellings if name in choices)
+    return next(exactly, next((value for key, value in choices.items() if name_key(key) in keys), None))
+
+
+def _new_names(header: list[str], wanted: Mapping[str, str]) -> list[str]:
+    """A new name may be no other column's, old or new, since a second file matches by either."""
+    renamed = [tidy(_chosen(wanted, name) or name) for name in header] if wanted else header
+    for place, name in enumerate(renamed):
+        others = (other for names in (header, renamed) for at, other in enumerate(names) if at != place)
+        if name != header[place] and name_key(name) in map(name_key, others):
+            raise InputError(f"Another column is called {quoted(name)} already. Choose a different name.")
+    return renamed
 
 
 def typed(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
     header = grid.header or []
     if not header:
         raise InputError("The file is empty. Choose a file with a header and rows of data.")
-    unknown = {*map(name_key, {**options.types, **options.missing})} - {*map(name_key, header)}
+    renamed = _new_names(header, options.names)
+    given = {**options.types, **options.missing, **options.names}
+    unknown = {*map(name_key, given)} - {*map(name_key, (*header, *renamed))}
     if unknown:
         raise InputError(f"There is no column {names(sorted(unknown))}. The table has {names(header, 12)}.")
-    types = dict.fromkeys(grid.categorical, "category") | dict(options.types)
     trusted = grid.columns
     if grid.ragged.size:
         hidden = np.isin(np.arange(len(trusted[0])), grid.ragged)
         trusted = [pa.compute.if_else(hidden, None, cells) for cells in trusted]
     glances = [
-        glance(name, cells, _chosen(types, name), _chosen(options.missing, name))
-        for name, cells in zip(header, trusted, strict=True)
+        glance(
+            name,
+            cells,
+            _chosen(options.types, name, own) or ("category" if own in grid.categorical else None),
+            _chosen(options.missing, name, own),
+            grid.missing.get(own, ()),
+            grid.codes.get(own, {}),
+        )
+        for own, name, cells in zip(header, renamed, trusted, strict=True)
     ]
     # A workbook's own numbers arrive with a decimal point, as in a comma-separated file.
     habits = habits_of(glances, grid.form.separator or ",", options.decimal)
     columns: list[Column] = []
     for column in each(lambda look: read_column(look, habits), glances, TEXT_COST * len(header) * len(trusted[0])):
-        columns.append(replace(column, with_ragged=grid.columns[len(columns)]) if grid.ragged.size else column)
+        if grid.ragged.size:
+            column = replace(column, with_ragged=grid.columns[len(columns)])
+        if column.name != header[len(columns)]:
+            column = replace(column, former_name=header[len(columns)])
+        columns.append(column)
         progress(len(columns) / len(header))
     notes = [*grid.notes, *(note for column in columns for note in column.notes)]
     if grid.form.separator not in ("", ","):

@@ -1,24 +1,44 @@
 """Which words stand for “no value”."""
 
 import re
+import string
 from collections.abc import Collection
+
+from .yes_no import NO, YES
 
 ALWAYS = frozenset(
     {"", "?", "-", "--", "---", ".", "..", "...", "n/a", "n.a", "<na>", "nan", "nat", "null", "\\n", "k.a"}
     | {"#n/a", "#na", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#nv"}
+    | {f".{letter}" for letter in string.ascii_lowercase}  # Stata's
 )
 # These can be real labels: NA is North America or Namibia, and None is a fair answer to many questions.
 SOMETIMES = frozenset({"na", "none"})
 AMONG_NUMBERS = ALWAYS | SOMETIMES | {"missing"}
 
-YES = frozenset({"yes", "y", "true", "t", "ja", "j", "oui", "si", "sí", "sim", "wahr", "vrai", "да", "是"})
-NO = frozenset({"no", "n", "false", "f", "nein", "nee", "non", "não", "falsch", "faux", "нет", "否"})
+NON_ANSWER = re.compile(
+    r"(i )?(do ?n[o']?t|did ?n[o']?t|can ?n?[o']?t) (know|say|remember|recall|answer|tell).*|dk|dk/\w+|idk"
+    r"|(i )?(prefer|rather|would rather|choose) not.*|(refus|declin)(ed?|al) to .*|refus(ed|al)|skipped"
+    r"|no (answer|response|reply|opinion|data|information)|unknown|unsure|uncertain|undecided|undetermined|unanswered"
+    r"|not (sure|known|applicable|available|stated|specified|recorded|reported|answered|asked|assessed|tested|done)"
+    r"|missing|n/a|inapplicable|pending|tbd|inconclusive|indeterminate|equivocal|lost to follow.?up"
+    r"|weiss nicht|keine angabe|unbekannt|ne sai[st] pas|inconnu|no s[aé](be)?|ns/nc|desconocido"
+)
+GRADE = re.compile(r"\(?\+{1,4}\)?|[1-4]\+|\+/?-|±")
 REGIONS = frozenset({"eu", "emea", "apac", "latam", "europe", "asia", "africa", "oceania", "asia pacific"})
 
 
-def is_a_label(mark: str, others: Collection[str], missing_among_numbers: Collection[str]) -> bool:
+def marks_among_labels(others: Collection[str], missing_among_numbers: Collection[str]) -> frozenset[str]:
+    """The words that mean “no value” beside these labels."""
+    kept = {mark for mark in SOMETIMES if _is_a_label(mark, others, missing_among_numbers)}
+    kept |= {"-", "--", "---"} if any(map(GRADE.fullmatch, others)) else set()
+    return (ALWAYS | SOMETIMES) - kept
+
+
+def _is_a_label(mark: str, others: Collection[str], missing_among_numbers: Collection[str]) -> bool:
     """Whether NA or None is a label in a text column, judged by the company it keeps."""
     lowered = {label.casefold() for label in others}
+    if mark == "none" and lowered and lowered <= YES:  # it is the only way of saying no
+        return True
     if not others or lowered <= YES | NO:
         return False
     if mark == "na" and lowered & REGIONS:

@@ -1,6 +1,7 @@
 """Reading a column as numbers, with one decimal mark and one unit for the whole column."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,7 @@ import pyarrow.compute as pc
 from ..types import Floats
 from .cells import Cells, holds_numbers, parse_each, to_floats
 from .spelling import DIGITS, LARGEST, number_style, parse_number, split_number
+from .units import conversion
 
 PLAIN = re.compile(r"-?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
 PROVES_POINT = re.compile(r"^-?0\.|[0-9]{4}\.|\.(?![0-9]{3}(?![0-9]))")
@@ -34,7 +36,7 @@ def style_of(texts: list[str]) -> Style:
             return Style(numbers=len(texts))
     candidates = [text for text in texts if re.search(r"\d", text)]
     proven, unit, unsure = number_style(candidates)
-    digits = [parts[1] for parts in map(split_number, candidates) if parts and parts[3] in ("", unit)]
+    digits = [parts[1] for parts in map(split_number, candidates) if parts and conversion(parts[3] or unit, unit) > 0]
     # Decimals are padded with zeros in every cell or in none, so 950 beside 1.200 means thousands.
     padded = any(unsure in text and text.endswith("0") for text in digits)
     small = any(text.isdigit() and 0 < int(text) < 1000 for text in digits)
@@ -64,6 +66,16 @@ def read_numbers(cells: Cells, decimal: str, unit: str) -> Floats:
     return values
 
 
+def filled_in(values: Floats, cells: Cells, parse: Callable[[str], float]) -> Floats:
+    """The values, with what `parse` makes of each cell that gave none."""
+    gaps = np.flatnonzero(np.isnan(values))
+    if len(gaps) == cells.null_count:
+        return values
+    filled = values.copy()
+    filled[gaps] = parse_each(cells.take(gaps), parse)
+    return filled
+
+
 def _cast(cells: Cells) -> Floats | None:
     try:
         return to_floats(cells)
@@ -80,6 +92,4 @@ def _read_decorated(cells: Cells, decimal: str, unit: str) -> Floats:
         bare = pc.replace_substring(bare, mark, "")
     values = to_floats(pc.replace_substring(bare, ",", ".") if decimal == "," else bare)
     values = np.where(np.abs(values) <= LARGEST, values, np.nan)
-    rest = np.flatnonzero(np.isnan(values))
-    values[rest] = parse_each(cells.take(rest), lambda text: parse_number(text, decimal, unit))
-    return values
+    return filled_in(values, cells, lambda text: parse_number(text, decimal, unit))

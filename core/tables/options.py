@@ -10,7 +10,7 @@ SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "spa
 DECIMALS = {".": "point", ",": "comma"}
 TYPES = ("number", "category", "text", "date", "date, day first", "date, month first")
 # The kinds of file that an override means something for, where that is not all of them.
-KINDS = {"encoding": ["text"], "separator": ["text"], "header_row": ["text", "workbook"], "sheet": ["workbook"]}
+KINDS = {"encoding": ["text", "ARFF"], "separator": ["text"], "header_row": ["text", "workbook"]}
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ class ReadOptions:
     sheet: str | None = None
     types: Mapping[str, str] = field(default_factory=dict)
     missing: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    names: Mapping[str, str] = field(default_factory=dict)  # new names, by those in the file
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, *DECIMALS):
@@ -35,8 +36,12 @@ class ReadOptions:
             raise InputError(f"A column's type must be {listing(map(repr, TYPES), last='or')}.")
         if any(isinstance(marks, str) for marks in self.missing.values()):
             raise InputError('A column\'s missing marks must be a list, such as ["-999"].')
+        if not all(isinstance(name, str) and name.strip() for pair in self.names.items() for name in pair):
+            raise InputError("A column's name must be some text.")
 
-    def check_used(self, kinds: Collection[str]) -> None:
+    def check_used(self, kinds: Collection[str], has_sheets: bool) -> None:
+        if self.sheet is not None and not has_sheets:
+            raise InputError(f"A {listing(kinds, last='or')} source has no sheet to choose.")
         for name, needed in KINDS.items():
             if getattr(self, name) is not None and not set(needed) & set(kinds):
                 raise InputError(f"A {listing(kinds, last='or')} source has no {name.replace('_', ' ')} to choose.")

@@ -8,9 +8,9 @@ from .column import Column
 BARS, ROWS = 12, 20_000
 
 
-def bars_by_class(column: Column, y: Floats) -> Ints:
+def bars_by_class(column: Column, y: Floats, weights: Ints | None = None) -> Ints:
     """Rows of each class (negative, positive) in each bin or common level. Big tables are sampled."""
-    rows = slice(None, None, len(y) // ROWS + 1)
+    rows = slice(None, None, len(y) // ROWS | 1)  # an odd step, since counted events come in pairs of rows
     if column.kind in ("text", "empty"):
         return np.zeros((0, 2), int)
     known = ~(np.isnan(y[rows]) | column.missing[rows])
@@ -25,4 +25,5 @@ def bars_by_class(column: Column, y: Floats) -> Ints:
         rank = np.argsort(np.argsort(-column.labels.counts, kind="stable"))
         bins = np.minimum(rank, BARS - 1)[column.labels.codes[rows][known]]
     size = 2 * (int(bins.max(initial=-1)) + 1)
-    return np.bincount(2 * bins + y[rows][known].astype(int), minlength=size).reshape(-1, 2)
+    cases = None if weights is None else weights[rows][known]
+    return np.bincount(2 * bins + y[rows][known].astype(int), cases, size).astype(int).reshape(-1, 2)

@@ -23,13 +23,14 @@ def read_table(source: Source | Sequence[Source], *, progress: Progress = silent
     if not sources:
         raise InputError("There is no file to read.")
     check_bytes(sum(map(size_of, sources)))
-    tables: list[Table] = []
+    grids, tables = [], []
     for index, one in enumerate(sources):
         stage = part(progress, index / len(sources), (index + 1) / len(sources))
         stage(0.05)
-        tables.append(typed(cleaned(grid_of(one, options, part(stage, 0.05, 0.4))), options, part(stage, 0.4, 1)))
+        grids.append(cleaned(grid_of(one, options, part(stage, 0.05, 0.4))))
+        tables.append(typed(grids[-1], options, part(stage, 0.4, 1)))
         check_shape(sum(map(len, tables)), len(tables[0].columns))
-    options.check_used(sorted({table.form.kind for table in tables}))
+    options.check_used(sorted({table.form.kind for table in tables}), any(table.form.sheets for table in tables))
     if sum(map(len, tables)) > 100_000:
         pa.default_memory_pool().release_unused()  # the parser's buffers are as big as the file
-    return tables[0] if len(tables) == 1 else stacked(tables, options)
+    return tables[0] if len(tables) == 1 else stacked(tables, options, grids)

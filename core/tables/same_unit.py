@@ -8,8 +8,8 @@ from ..words import figure, quoted
 from .cells import sample
 from .column import Column
 from .numbers import read_numbers, style_of
+from .units import unit_key
 
-SYNONYMS = {"lbs": "lb", "yrs": "yr", "years": "yr", "usd": "$", "us$": "$", "eur": "€", "gbp": "£"}
 NEAR = 1.5  # a ratio of medians. It is under 2.2, the pounds in a kilogram.
 
 
@@ -25,7 +25,7 @@ def check_one_unit(same: list[Column]) -> None:
     refusal = f"The files cannot be stacked, because {quoted(same[0].name)} is in {unit} in file {first}"
     for number, column in files.items():
         values = column.values[~column.missing]
-        if column.unit and SYNONYMS.get(column.unit, column.unit) != SYNONYMS.get(unit, unit):
+        if column.unit and unit_key(column.unit) != unit_key(unit):
             raise InputError(f"{refusal} and in {column.unit} in file {number}. Convert one of them.")
         if not column.unit and (not _fits(values, known) or (unit == "%" and _could_be_fractions(values, known))):
             raise InputError(

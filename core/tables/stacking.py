@@ -12,6 +12,7 @@ from ..words import count, names, quoted
 from .cells import Cells, as_text
 from .column import Column
 from .grid import Grid, LeftOut
+from .guided import with_real_codes
 from .meaning import typed
 from .numbers import PLAIN
 from .options import ReadOptions
@@ -19,7 +20,7 @@ from .same_unit import check_one_unit
 from .table import Table
 
 
-def stacked(tables: list[Table], options: ReadOptions, grids: Sequence[Grid] = ()) -> Table:
+def stacked(tables: list[Table], options: ReadOptions, grids: Sequence[Grid]) -> Table:
     """`grids` are what the tables were typed from, which hold what each source declares about its columns."""
     first = tables[0]
     _check_same_columns(tables)
@@ -28,13 +29,13 @@ def stacked(tables: list[Table], options: ReadOptions, grids: Sequence[Grid] = (
         check_one_unit(same)
     starts = np.cumsum([0, *map(len, tables)])
     grid = Grid(
-        first.names,
+        [column.name_in_file for column in first.columns],
         [_end_to_end(column.as_typed for column in same) for same in parts],
         first.form,
         ragged=np.concatenate([table.ragged + start for table, start in zip(tables, starts, strict=False)]),
         left_out=_left_out(tables, parts),
     )
-    joined = typed(_with_declarations(grid, parts, grids) if grids else grid, options, silent)
+    joined = typed(_with_declarations(grid, parts, grids), options, silent)
     columns = tuple(map(_column, parts, joined.columns))
     notes = [f"Stacked {count(len(tables), 'file')}, in the order given."]
     notes += [f"File {number}: {note}" for number, table in enumerate(tables, start=1) for note in table.notes]
@@ -77,7 +78,10 @@ def _with_declarations(stack: Grid, parts: list[list[Column]], grids: Sequence[G
     """What any file declares about a column holds for the stack."""
     categorical, codes, missing = set(), {}, {}
     for same in parts:
-        name, owned = same[0].name, [(column.name, grid) for column, grid in zip(same, grids, strict=True)]
+        name, owned = (
+            same[0].name_in_file,
+            [(column.name_in_file, grid) for column, grid in zip(same, grids, strict=True)],
+        )
         if any(own in grid.categorical for own, grid in owned):
             categorical.add(name)
         if marks := tuple(dict.fromkeys(mark for own, grid in owned for mark in grid.missing.get(own, ()))):
@@ -105,11 +109,11 @@ def _column(same: list[Column], whole: Column) -> Column:
     filled = [part for part in same if part.kind != "empty"]
     if not filled or not all(part.is_quantity and part.kind == filled[0].kind for part in filled):
         return whole
-    values = np.concatenate([part.values if part.is_quantity else np.full(len(part.cells), np.nan) for part in same])
+    values = np.concatenate([_with_codes(part) for part in same])
     in_doubt = np.repeat([bool(part.doubt) for part in same], [len(part.cells) for part in same])
-    doubt = next((part.doubt for part in same if part.doubt), "")
+    question = next((part.question for part in same if part.question), None)
     agrees = whole.kind == filled[0].kind
-    if doubt and agrees and _keeps(whole.values, values, ~in_doubt):
+    if question and agrees and _keeps(whole.values, values, ~in_doubt):
         return whole
     marks = whole.marks if agrees else frozenset[str]().union(*(part.marks for part in filled))
     codes = [float(mark) for mark in marks if PLAIN.fullmatch(mark) and filled[0].kind == "number"]
@@ -121,9 +125,17 @@ def _column(same: list[Column], whole: Column) -> Column:
         values=np.where(np.isin(values, codes), np.nan, values) if codes else values,
         marks=marks,
         marks_found=tuple(dict.fromkeys(mark for part in same for mark in part.marks_found)),
-        unsure=bool(doubt),
-        doubt=doubt,
+        guessed_codes=whole.guessed_codes,
+        unsure=bool(question),
+        question=question,
     )
+
+
+def _with_codes(part: Column) -> Floats:
+    """Whether 99 is a missing code is for the whole stack to say."""
+    if not part.is_quantity:
+        return np.full(len(part.cells), np.nan)
+    return with_real_codes(part, part.guessed_codes)
 
 
 def _keeps(together: Floats, apart: Floats, sure: Mask) -> bool:

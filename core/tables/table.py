@@ -1,6 +1,7 @@
 """A table of typed columns."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import pandas as pd
@@ -49,7 +50,14 @@ class Table:
                 raise InputError(f"{quoted(name)} could mean {names(matches)}. Rename one of them.")
             if matches:
                 return self._by_name[matches[0]]
-        return None
+        return next((c for c in self.columns if c.former_name and name_key(c.former_name) == name_key(name)), None)
+
+    def answering_to(self, former_names: Mapping[str, str]) -> "Table":
+        """This table, in which each of these names also finds the column that has its former name."""
+        found = {self.find(former): name for name, former in former_names.items() if not self.find(name)}
+        if not any(found):
+            return self
+        return replace(self, columns=tuple(replace(c, former_name=found[c]) if c in found else c for c in self.columns))
 
     def __getitem__(self, name: str) -> Column:
         column = self.find(str(name))

@@ -7,7 +7,7 @@ from helpers import CASES, HOSTILE, case, hostile_frame
 from playwright.sync_api import expect
 
 from core import fit, read_table, train
-from core.prepare.suggest import suggest_target
+from core.prepare.targets import suggest_target
 
 
 def made_up_voyage(folder):

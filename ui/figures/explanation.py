@@ -9,7 +9,6 @@ from core import Model
 from core.explain.effects import effect_curve, largest_moves, partner_values
 from core.fitting.objective import sigmoid
 from core.models.run import round_rate
-from core.prepare.features import Category
 from core.words import figure
 
 from ..stage.colours import (
@@ -82,7 +81,7 @@ def effect_panel(model: Model, place: int) -> Panel:
     data = []
     for at, ((name, held), colour) in enumerate(zip(cases, (ACCENT, *PIN_COLOURS), strict=False)):
         curve = effect_curve(model, place, held)
-        if isinstance(feature, Category):
+        if feature.steps:
             more: Json = {"error_y": parts.whiskers(curve.p, *curve.band, colour)} if curve.band else {}
             data.append(
                 parts.points(

@@ -113,6 +113,8 @@ def label_axis(title: str, labels: Sequence[str], span: Sequence[float] | None =
 def feature_axis(feature: Feature, span: Sequence[float] | None = None) -> Json:
     if isinstance(feature, Category):
         return label_axis(feature.name, feature.levels) | {"showgrid": False}
+    if feature.is_yes_no:
+        return label_axis(feature.name, feature.steps) | {"showgrid": False}
     if feature.is_date:
         days = np.linspace(feature.low, feature.high, 4).tolist()
         return axis(feature.name, span, tickvals=days, ticktext=list(map(date_text, days)), automargin=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core import Model, Settings
-from core.explore.points import Shown, shown_rows
+from core.explore.points import Shown, observed_shares, shown_rows
 from core.explore.slices import Axis, axis_features, slice_of
 from core.fitting.objective import logit, sigmoid
 from core.models.run import Setup
@@ -53,8 +53,12 @@ def surface_panel(
     view = _View(setup, weights, settings, shown, pins, click)
     panel = view.along_z() if along_z else view.over(features)
     notes = [*panel.caption]
+    if shown.is_counted:
+        notes.append("Each point is one case, moved a little so that it shows. ")
     if len(shown.index) < shown.total:
-        notes.append(f"Showing {len(shown.index):,} of {shown.total:,} rows; the figures use them all. ")
+        notes.append(
+            f"Showing {len(shown.index):,} of {shown.total:,} {setup.problem.cases.unit}s; the figures use them all. "
+        )
     return replace(panel, caption=notes, subject=settings.dataset)
 
 
@@ -100,7 +104,7 @@ class _View:
         return f"Probability of {self.setup.problem.outcome.names[1]}"
 
     def hollow(self) -> list[str]:
-        return ["Hollow points are test rows. "] if self.setup.test else []
+        return [f"Hollow points are test {self.setup.problem.cases.unit}s. "] if self.setup.test else []
 
     def over(self, features: list[Feature]) -> Panel:
         drawn = self.settings.dataset == "drawn"
@@ -159,6 +163,9 @@ class _View:
             data.append(
                 parts.line(axis.positions, None, name, colour, live=probability(model.recipe, model.weights), key=())
             )
+        if self.shown.is_counted:
+            places, shares = observed_shares(self.setup.problem, axis.feature)
+            data.append(parts.points(places[:MOST_POINTS], shares[:MOST_POINTS], "observed share", INK, "diamond", 9))
         layout["yaxis"] = parts.share_axis(self.chance, (-0.08, 1.08))
         return Panel("surface", self.title(), data, layout, caption=self.hollow())
 

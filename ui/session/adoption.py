@@ -3,12 +3,11 @@
 from dataclasses import replace
 
 from core import InputError, Table
-from core.prepare.suggest import suggest_classes, suggest_target
 from core.settings import DEFAULTS
 from core.words import quoted
 
-from .carrying import carried_over, kinds_of
-from .choices import opened, suggested_for, with_suitable_second
+from .carrying import carried_over, kinds_of, outcome_with
+from .choices import CLASSES, opened, suggested_for, with_suitable_second
 from .readings import by_new_sheets, column_corrections, following_names, places_by_name, ways_to_read
 from .renaming import Names
 from .undo import renaming_steps, replacing
@@ -17,21 +16,21 @@ from .visitor import Visitor
 from .work import UPLOAD, Note, Refused, Source, Study, Upload, Work
 
 
-def adopt(me: Visitor, source: Source, target: str | None = None) -> Work:
-    """If the table cannot be trained on, all that the visitor had stays."""
+def adopt(me: Visitor, source: Source, **given: str) -> Work:
+    """If the table cannot be trained on, all that the visitor had stays. `given` is as in `outcome_with`."""
     try:
-        return adopted(me, source, target)
+        return adopted(me, source, **given)
     except InputError as error:
-        return replace(me.work, refused=Refused(source, str(error)))
+        return replace(me.work, refused=Refused(source, error.for_the_page, error.answers, given.get("target", "")))
 
 
-def adopted(me: Visitor, source: Source, target: str | None = None) -> Work:
-    old = me.work.upload
+def adopted(me: Visitor, source: Source, **given: str) -> Work:
+    old, given = me.work.upload, {name: value for name, value in given.items() if value or name != "target"}
     if old and old.source.files == source.files:
-        return _corrected(me, old, source, target)
-    work = _new_version(me, old, source) if old and not target else None
+        return _corrected(me, old, source, given)
+    work = _new_version(me, old, source, given) if old and "target" not in given else None
     if work is None:
-        work = _opened_on(me.work, Upload(source, {source.sheet: _suggestion(me.read(source), target)}))
+        work = _opened_on(me.work, Upload(source, {source.sheet: _suggestion(me.read(source), given)}))
         work = with_suitable_second(me, work).using_saved(False)
     return replacing(me.work, work, quoted(old.source.name) if old else "the earlier dataset")
 
@@ -40,13 +39,12 @@ def _opened_on(work: Work, upload: Upload) -> Work:
     return opened(replace(work, upload=upload, refused=None), UPLOAD).showing(rejected={})
 
 
-def _suggestion(table: Table, target: str | None) -> Study:
-    classes = suggest_classes(table[target]) if target else suggest_target(table)
-    suggested = suggested_for(table, DEFAULTS.but(dataset=UPLOAD, model="best", **classes))
-    return Study(suggested, {"target": suggested.target} if target else {}, columns=kinds_of(table))
+def _suggestion(table: Table, given: dict[str, str]) -> Study:
+    suggested = suggested_for(table, DEFAULTS.but(dataset=UPLOAD, model="best", **outcome_with(table, given)))
+    return Study(suggested, columns=kinds_of(table)).choosing(**given)
 
 
-def _corrected(me: Visitor, old: Upload, source: Source, target: str | None) -> Work:
+def _corrected(me: Visitor, old: Upload, source: Source, given: dict[str, str]) -> Work:
     """The same files, read another way."""
 
     def with_study(study: Study) -> Work:
@@ -54,25 +52,25 @@ def _corrected(me: Visitor, old: Upload, source: Source, target: str | None) -> 
 
     earlier = old.studies.get(source.sheet)
     if earlier is None:
-        return with_study(_suggestion(me.read(source), target))
+        return with_study(_suggestion(me.read(source), given))
 
     def places(table: Table) -> dict[str, str]:
         if len(table.names) == len(earlier.columns):
             return dict(zip(earlier.columns, table.names, strict=True))
-        return places_by_name(list(earlier.columns), table)
+        return places_by_name(list(earlier.columns), table.names)
 
     relabelled = any(getattr(source.reading, n) != getattr(old.source.reading, n) for n in ("encoding", "decimal"))
     before = me.read(old.source) if relabelled and source.sheet == old.source.sheet else None
     source, table = following_names(me, source, places)
     names = Names(places(table), table, before)
-    study, upsets = carried_over(earlier, table, names, target)
+    study, upsets = carried_over(earlier, table, names, given)
     work = _checked(me, with_study(study), upsets)
-    if upsets or target:
+    if upsets or given:
         return replacing(me.work, work, "the work before that correction")
     return renaming_steps(work, names.study)
 
 
-def _new_version(me: Visitor, old: Upload, source: Source) -> Work | None:
+def _new_version(me: Visitor, old: Upload, source: Source, given: dict[str, str]) -> Work | None:
     """The work, if these files hold the old table again: with other rows, and perhaps other columns."""
     earlier = old.studies[old.source.sheet]
     for candidate in ways_to_read(me, old.source, source):
@@ -80,16 +78,16 @@ def _new_version(me: Visitor, old: Upload, source: Source) -> Work | None:
             table = me.read(candidate)
         except InputError:
             continue
-        places = places_by_name(list(earlier.columns), table)
+        kept, waiting = column_corrections(old, table)
+        places = places_by_name(list(earlier.columns), [kept["names"].get(name, name) for name in table.names])
         named = table.form.header_row or len(table.names) == len(earlier.columns)  # “Column 1” says little
         if not (named and earlier.settings.target in places and 2 * len(places) > len(earlier.columns)):
             continue
-        kept, waiting = column_corrections(old, table)
         if any(column.unsure for column in table.columns) and not candidate.reading.decimal:
             kept["decimal"] = old.source.reading.decimal
         candidate = candidate.read_with(**kept)
         table = me.read(candidate)
-        study, upsets = carried_over(earlier, table, Names(places, table))
+        study, upsets = carried_over(earlier, table, Names(places, table), given)
         studies = by_new_sheets(old.studies, old.source, candidate) if table.form.sheets else {}
         work = _opened_on(me.work, Upload(candidate, studies | {candidate.sheet: study}, waiting))
         same = Note("info", f"This table has the columns of {quoted(old.source.name)}, so your choices stay.")
@@ -99,7 +97,7 @@ def _new_version(me: Visitor, old: Upload, source: Source) -> Work | None:
 
 def _without_untrainable(me: Visitor) -> Work:
     study, wanted = me.study, me.settings
-    plain = study.suggested.but(features=wanted.features, **{n: getattr(wanted, n) for n in ("positive", "cut")})
+    plain = study.suggested.but(features=wanted.features, **{n: getattr(wanted, n) for n in CLASSES})
     _, faults = most_of(wanted, plain, me.setup_for)
     chosen = {name: value for name, value in study.chosen.items() if name not in faults}
     notes = (Note("warning", f"Your choice of {name} was dropped. {fault}") for name, fault in faults.items())

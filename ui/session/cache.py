@@ -9,12 +9,13 @@ from weakref import WeakValueDictionary
 
 from core import Table
 
-from .work import TableKey, Work
+from .work import Refused, TableKey, Work
 
 Value = TypeVar("Value")
 Kind = Literal[
     "setup", "advice", "offered", "run", "judged", "diagnosis", "sweep", "landscape", "pin", "best", "best here",
     "evaluation", "draws", "profile", "marginal", "statistics", "inflation", "saved", "scored", "verdict", "table",
+    "likely", "countable",
 ]  # fmt: skip
 MOST_DELIVERIES = 8
 
@@ -51,7 +52,7 @@ class Arrival:
 class Cache:
     files: dict[str, bytes] = field(default_factory=dict)
     awaited: dict[str, Arrival] = field(default_factory=dict)
-    tables: dict[TableKey, Table | str] = field(default_factory=dict)  # or why it cannot be read
+    tables: dict[TableKey, Table | Refused] = field(default_factory=dict)  # or why it cannot be read
     results: dict[tuple[Kind, int], tuple[Job, Any]] = field(default_factory=dict)
     deliveries: dict[int, tuple[str, bytes]] = field(default_factory=dict)  # downloads, by their edit's number
 

@@ -4,13 +4,14 @@ from dataclasses import replace
 from typing import Any
 
 from core import InputError, Table
-from core.prepare.outcome import outcome_of
-from core.prepare.suggest import suggest_classes, suggest_features, suggest_target
+from core.prepare.cases import Cases, cases_of
+from core.prepare.suggest import suggest_features
+from core.prepare.targets import suggest_outcome, suggest_target
 from core.words import quoted
 
-from .choices import CLASSES
+from .choices import CLASSES, COUNTING, SIDES
 from .renaming import Names
-from .usable import present_labels
+from .usable import with_present_classes
 from .work import Note, Study
 
 
@@ -18,31 +19,46 @@ def kinds_of(table: Table) -> dict[str, str]:
     return {column.name: "unclear" if column.doubt else column.kind for column in table.columns}
 
 
-def carried_over(study: Study, table: Table, names: Names, target: str | None = None) -> tuple[Study, list[Note]]:
+def outcome_with(table: Table, given: dict[str, str]) -> dict[str, Any]:
+    """`given` may hold the user's `target`, and their answer about `counts`."""
+    counts = given.get("counts")
+    return suggest_outcome(table, given["target"], counts) if given.get("target") else suggest_target(table, counts)
+
+
+def carried_over(study: Study, table: Table, names: Names, given: dict[str, str]) -> tuple[Study, list[Note]]:
     """The study under the table's names. The notes, if any, say that it had to predict something else."""
     kinds = {names.places[name]: kind for name, kind in study.columns.items() if name in names.places}
-    study, notes = names.study(study), []
-    if target or study.settings.target not in table.names:
-        study = _with_classes(study, suggest_classes(table[target]) if target else suggest_target(table))
-        notes += [] if target else [Note("warning", f"The target is gone, so it is now {quoted(_target(study))}.")]
-    column = table[_target(study)]
+    study, now, notes = names.study(study), kinds_of(table), []
+    if given.get("target") or study.settings.target not in now:
+        study = _with_classes(study, outcome_with(table, given))
+        notes += [] if given else [Note("warning", f"The target is gone, so it is now {quoted(_target(study))}.")]
+    elif "counts" in given:
+        study = study.choosing(counts=given["counts"])
+    elif kinds != now and not study.chosen.keys() & {*COUNTING, *SIDES}:  # a count may have come or gone
+        found = suggest_outcome(table, _target(study))
+        if any(found[kind] != getattr(study.settings, kind) for kind in COUNTING):
+            study = _with_classes(study, found)
+            notes.append(Note("warning", " ".join(_cases(study, table).notes)))
     try:
-        outcome = outcome_of(column, present_labels(study.settings.positive, column), study.settings.cut)
+        cases = _cases(study, table)
     except InputError as error:
-        if study.chosen.keys() & {"positive", "cut"}:  # any other choice could turn the model upside down
+        if study.chosen.keys() & {*COUNTING, *SIDES} or error.answers:  # a new guess could turn the model round
             raise
-        study = _with_classes(study, suggest_classes(column))
-        outcome = outcome_of(column, study.settings.positive, study.settings.cut)
-        notes.append(Note("warning", f"{error} The positive class is now {quoted(outcome.labels[1])}."))
+        study = _with_classes(study, suggest_outcome(table, _target(study)))
+        cases = _cases(study, table)
+        notes.append(Note("warning", f"{error} The positive class is now {quoted(cases.outcome.labels[1])}."))
 
     # Only a column that is new, or has become another kind, gets a new suggestion.
-    features, now = study.suggested.features or (), kinds_of(table)
-    changed = {name for name in now if kinds.get(name) != now[name]}
+    features, changed = study.suggested.features or (), {name for name in now if kinds.get(name) != now[name]}
     if changed:
-        advised = suggest_features(table, column.name, outcome.read(column), study.settings.fill_missing).features
+        advised = suggest_features(cases, study.settings.fill_missing, wary=True).features
         fresh = [name for name in advised if name in changed and not table[name].doubt]
         features = tuple(name for name in now if name in fresh or (name in features and name not in changed))
     return replace(study, suggested=study.suggested.but(features=features), columns=now), notes
+
+
+def _cases(study: Study, table: Table) -> Cases:
+    return cases_of(table, with_present_classes(study.settings, table))
 
 
 def _target(study: Study) -> str:

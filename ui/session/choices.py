@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from core import InputError, Settings, Table
-from core.datasets.library import first_choices
-from core.prepare.outcome import outcome_of
-from core.prepare.suggest import suggest_classes
+from core.models.first_choices import first_choices
+from core.prepare.cases import cases_of
+from core.prepare.targets import suggest_outcome
 from core.settings import RULES
 from core.words import quoted
 
@@ -18,7 +18,8 @@ from .undo import restudying
 from .visitor import Halted, Visitor
 from .work import UPLOAD, Note, Rejection, Study, Work
 
-CLASSES = ("target", "positive", "cut")
+SIDES, COUNTING = ("positive", "negative", "cut"), ("counts", "trials", "failures")
+CLASSES = ("target", *SIDES, *COUNTING)
 
 
 def fresh_work() -> Work:
@@ -60,8 +61,9 @@ def with_checked(me: Visitor, study: Study) -> Work:
 
 def suggested_for(table: Table, settings: Settings) -> Settings:
     """The first choices, with the positive class by name, so that no later correction can swap the classes."""
-    outcome = outcome_of(table[settings.target or ""], settings.positive, settings.cut)
-    return first_choices(table, settings.but(positive=outcome.positive))
+    outcome = cases_of(table, settings).outcome
+    positive = () if outcome.counting.counts_events else outcome.positive
+    return first_choices(table, settings.but(positive=positive), wary=settings.dataset == UPLOAD)
 
 
 class OpenDataset(Edit, frozen=True):
@@ -88,9 +90,11 @@ def with_suitable_second(me: Visitor, work: Work) -> Work:
 class Reset(Edit, frozen=True):
     def apply(self, me: Visitor) -> Work:
         first, first_target = me.dataset.settings, next(iter(me.study.classes), None)
-        if me.source and first_target in me.table.names:  # its suggestions have followed its target
+        if me.source and first_target and first_target in me.table.names:  # its suggestions have followed its target
             with suppress(InputError):
-                first = suggested_for(me.table, first.but(**suggest_classes(me.table[first_target])))
+                first = suggested_for(
+                    me.table, first.but(**suggest_outcome(me.table, first_target, first.counts or None))
+                )
         fresh = me.work.with_study(Study(first, columns=me.study.columns)).showing(rejected={})
         return restudying(me.study, fresh, "your settings")
 
@@ -135,17 +139,8 @@ class Include(Edit, frozen=True):
 
     def apply(self, me: Visitor) -> Work:
         (item,) = RULES[self.name].checked([self.value])
-        now = self._listed(me.study)
-        if self.name == "positive":
-            now = (*me.setup.problem.outcome.positive, *(label for label in now if label not in me.settings.positive))
-        items = [*(other for other in now if other != item), *[item] * self.on]
-        if self.name == "positive" and not items:
-            raise InputError("At least one class must be positive. Add the new one first.")
-        return change(me, **{self.name: items})
-
-    def _listed(self, study: Study) -> tuple[Any, ...]:
-        """With the items that are set aside for now."""
-        return tuple(getattr(study.suggested.but(**study.chosen), self.name))
+        now = getattr(me.study.suggested.but(**me.study.chosen), self.name)  # with those that are set aside for now
+        return change(me, **{self.name: [*(other for other in now if other != item), *[item] * self.on]})
 
 
 class Tick(Edit, frozen=True):
@@ -155,6 +150,8 @@ class Tick(Edit, frozen=True):
     def apply(self, me: Visitor) -> Work:
         if self.on and self.value == me.study.settings.target:
             raise InputError(f"{quoted(self.value)} is the target, so it cannot be a feature too.")
+        if self.on and self.value in (getattr(me.study.settings, kind) for kind in COUNTING):
+            raise InputError(f"{quoted(self.value)} counts the cases, so it cannot be a feature too.")
         return with_checked(me, me.study.ticking({self.value: self.on}))
 
 
@@ -170,36 +167,3 @@ class ChooseReference(Edit, frozen=True):
 
     def apply(self, me: Visitor) -> Work:
         return change(me, references=dict(me.study.settings.references) | {self.column: self.value})
-
-
-class ChooseTarget(Edit, frozen=True):
-    value: str = ""
-
-    def apply(self, me: Visitor) -> Work:
-        study, classes = me.study, suggest_classes(me.table[self.value])
-        if classes["target"] == study.settings.target:
-            return me.work.with_study(study.choosing(target=classes["target"]))
-        suggested = study.suggested.but(**classes)
-        if me.source or me.dataset.path:  # a built-in dataset's features belong to its preset, and stay
-            suggested = suggested_for(me.table, suggested)
-        elif suggested.target == me.dataset.settings.target:
-            suggested = me.dataset.settings
-        own = {name: value for name, value in study.chosen.items() if name in ("positive", "cut")}
-        chosen = {name: value for name, value in study.chosen.items() if name not in own} | {"target": suggested.target}
-        earlier = study.classes | {study.settings.target or "": own}
-        study = replace(study, suggested=suggested, chosen=chosen, classes=earlier)
-        with suppress(InputError):  # the classes chosen for this target before may be gone
-            return with_checked(me, study.choosing(**earlier.get(classes["target"], {})))
-        return with_checked(me, study)
-
-
-class SplitBy(Edit, frozen=True):
-    """How a numeric target becomes two classes: by a "cut", or by a "pick" of its values."""
-
-    value: str = ""
-
-    def apply(self, me: Visitor) -> Work:
-        column = me.table[me.settings.target or ""]
-        if self.value == "cut":
-            return change(me, positive=(), cut=suggest_classes(column)["cut"])
-        return change(me, positive=column.labels.names[-1], cut=None)

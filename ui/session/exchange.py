@@ -105,7 +105,8 @@ def _after(numbered: Numbered, me: Visitor) -> Work:
             me.cache.deliver(numbered.number, name, content.encode() if isinstance(content, str) else content)
         work = edit.apply(me)
     except (InputError, Halted) as error:
-        work = me.work.noting(Note("error", f"{error} Nothing was changed."))
+        reason = error.for_the_page if isinstance(error, InputError) else error
+        work = me.work.noting(Note("error", f"{reason} Nothing was changed."))
     except Exception:
         logging.getLogger(__name__).exception("The edit %s failed", kind)
         work = me.work.noting(Note("error", "That could not be done, through a fault in Logit Lab. Nothing changed."))

@@ -12,14 +12,13 @@ from .visitor import Visitor
 from .work import Reading, Source, Upload
 
 Value = TypeVar("Value")
-BY_COLUMN = ("types", "missing")
-UNICODE = ("", "utf_8", "utf_16")
+BY_COLUMN = ("types", "missing", "names")
 
 
-def places_by_name(names: list[str], table: Table) -> dict[str, str]:
-    """What the table calls each of these columns that it has."""
-    loosely = {name_key(name): name for name in table.names}
-    found = {name: name if name in table.names else loosely.get(name_key(name)) for name in names}
+def places_by_name(old_names: list[str], new_names: list[str]) -> dict[str, str]:
+    """The new name of each old column that is still there."""
+    loosely = {name_key(name): name for name in new_names}
+    found = {name: name if name in new_names else loosely.get(name_key(name)) for name in old_names}
     return {old: new for old, new in found.items() if new is not None}
 
 
@@ -28,7 +27,8 @@ def following_names(me: Visitor, source: Source, places: Callable[[Table], dict[
     if any(getattr(source.reading, option) for option in BY_COLUMN):
         with suppress(InputError):
             return source, me.read(source)
-        moved = places(me.read(source.read_with(**_blank())))
+        in_file = {new: old for old, new in source.reading.names.items()}
+        moved = {in_file.get(old, old): new for old, new in places(me.read(source.read_with(**_blank()))).items()}
         source = source.read_with(**{option: _moved(getattr(source.reading, option), moved) for option in BY_COLUMN})
     return source, me.read(source)
 
@@ -46,7 +46,7 @@ def column_corrections(old: Upload, table: Table) -> tuple[dict[str, Any], Readi
     used, waiting = _blank(), _blank()
     for option in BY_COLUMN:
         every = getattr(old.waiting, option) | getattr(old.source.reading, option)
-        places = places_by_name(list(every), table)
+        places = places_by_name(list(every), table.names)
         used[option] = _moved(every, places)
         waiting[option] = {name: value for name, value in every.items() if name not in places}
     return used, Reading(**waiting)
@@ -66,7 +66,7 @@ def ways_to_read(me: Visitor, old: Source, new: Source) -> list[Source]:
     with suppress(InputError):
         form = me.read(new).form
         new = replace(new, usual_sheet=form.sheet)
-        if form.encoding in UNICODE:  # it says what it is
+        if not form.encoding or form.encoding.startswith("utf"):  # it says what it is
             layout = replace(layout, encoding=None)
     readings, sheet = by_new_sheets(old.readings, old, new), "" if old.sheet == new.usual_sheet else old.sheet
     corrected = replace(new, sheet=sheet, readings=readings | {sheet: layout})

@@ -32,6 +32,10 @@ class Names:
         return settings.but(
             target=self.column(target),
             positive=[self.label(target, label) for label in settings.positive],
+            negative=[self.label(target, label) for label in settings.negative],
+            counts=settings.counts and self.column(settings.counts),
+            trials=settings.trials and self.column(settings.trials),
+            failures=settings.failures and self.column(settings.failures),
             references=[(self.column(name), self.label(name, level)) for name, level in settings.references],
             interactions=[tuple(map(self.column, pair)) for pair in settings.interactions],
             **{

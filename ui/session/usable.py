@@ -5,7 +5,7 @@ from collections.abc import Callable
 from core import InputError, Settings, Table
 from core.prepare.features import POOLED
 from core.tables.column import Column
-from core.tables.spelling import label_key
+from core.tables.yes_no import spelled_as
 from core.words import quoted
 
 from .work import with_features
@@ -20,22 +20,29 @@ def usable(settings: Settings, table: Table) -> tuple[Settings, list[str]]:
     reasons, references = list(filter(None, faults.values())), {}
     for name, level in settings.references:
         if name in features and (name in categorical or not columns[name].is_quantity):
-            if label_key(level) in map(label_key, (*columns[name].labels.names, POOLED)):
+            levels = (*columns[name].labels.names, POOLED)
+            if spelled_as(level, levels) in levels:
                 references[name] = level
             else:
                 reasons.append(f"{quoted(name)} has no level {quoted(level)} to be its reference.")
-    positive = present_labels(settings.positive, columns.get(settings.target or ""))
-    reasons += [f"The target has no class {quoted(label)}." for label in settings.positive if label not in positive]
-    settings = settings.but(categorical=categorical, references=references, positive=positive)
-    return with_features(settings, features), reasons
+    sides = with_present_classes(settings, table)
+    gone = {*settings.positive, *settings.negative} - {*sides.positive, *sides.negative}
+    reasons += [f"The target has no class {quoted(label)}." for label in sorted(gone)]
+    return with_features(sides.but(categorical=categorical, references=references), features), reasons
 
 
-def present_labels(labels: tuple[str, ...], column: Column | None) -> tuple[str, ...]:
-    """Those that the column has; all of them if it has none, so that the fault is reported."""
-    if column is None or len(labels) < 2:
-        return labels
-    keys = set(map(label_key, column.labels.names))
-    return tuple(label for label in labels if label_key(label) in keys) or labels
+def with_present_classes(settings: Settings, table: Table) -> Settings:
+    """A side that would be left with no label stays as it is, so that the fault is reported."""
+    column = table.find(settings.target or "")
+    if column is None or max(len(settings.positive), len(settings.negative)) < 2:
+        return settings
+
+    def present(labels: tuple[str, ...]) -> tuple[str, ...]:
+        return (
+            tuple(label for label in labels if spelled_as(label, column.labels.names) in column.labels.names) or labels
+        )
+
+    return settings.but(positive=present(settings.positive), negative=present(settings.negative))
 
 
 def _fault(name: str, column: Column | None, categorical: bool) -> str:
@@ -53,7 +60,7 @@ def most_of(wanted: Settings, base: Settings, check: Callable[[Settings], object
         try:
             check(settings)
         except InputError as error:
-            return str(error)
+            return error.for_the_page
         return ""
 
     if not fault(wanted):

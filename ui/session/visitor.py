@@ -19,7 +19,7 @@ from .archive import member_of
 from .cache import Arrival, Cache, Job, Kind
 from .catalogue import catalogue
 from .usable import usable
-from .work import UPLOAD, File, Source, Study, TableKey, View, Work
+from .work import UPLOAD, File, Refused, Source, Study, TableKey, View, Work
 
 Value = TypeVar("Value")
 ASK_ABOVE, ASK_AGAIN = 60, 2  # seconds
@@ -165,10 +165,10 @@ class Visitor:
                 try:
                     found = read_table(contents, progress=progress, **source.options)
                 except InputError as error:
-                    found = str(error)
+                    found = Refused(source, error.for_the_page, error.answers)
             self.cache.tables[source.key] = found
-        if isinstance(found, str):
-            raise InputError(found)
+        if isinstance(found, Refused):
+            raise found.error
         return found
 
     def content(self, file: File, job: Job | None = None) -> bytes:

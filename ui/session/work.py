@@ -10,6 +10,7 @@ from typing import Any, Literal, get_args
 import msgspec
 
 from core import InputError, Settings
+from core.errors import Answer, Question
 from core.words import listing
 
 VERSION = 1
@@ -31,7 +32,7 @@ class File:
 
 @dataclass(frozen=True)
 class Reading:
-    """The user's corrections to how one sheet is read. They are `read_table`'s keywords."""
+    """The user's corrections to how one sheet is read. They are `read_table`'s keywords, by the file's own names."""
 
     encoding: str | None = None
     separator: str | None = None
@@ -39,6 +40,7 @@ class Reading:
     header_row: int | None = None
     types: dict[str, str] = field(default_factory=dict)
     missing: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    names: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,8 @@ class Study:
         settings = self.suggested.but(**self.chosen)
         names = [name for name in self.suggested.features or () if name not in self.ticks]
         names += [name for name, on in self.ticks.items() if on]
-        return with_features(settings, [name for name in names if name != settings.target])
+        spent = settings.target, settings.counts, settings.trials, settings.failures
+        return with_features(settings, [name for name in names if name not in spent])
 
     def choosing(self, **changes: Any) -> "Study":
         checked = self.suggested.but(**changes)
@@ -129,6 +132,12 @@ class Refused:
 
     source: Source
     reason: str
+    answers: tuple[Answer, ...] = ()  # if the reason is a question
+    target: str = ""  # that the user tried
+
+    @property
+    def error(self) -> InputError:
+        return Question(self.reason, *self.answers) if self.answers else InputError(self.reason)
 
 
 @dataclass(frozen=True)

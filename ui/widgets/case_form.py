@@ -1,27 +1,31 @@
 """The form for one case, in the data's own units."""
 
 from dataclasses import replace
-from datetime import date, timedelta
 from typing import Any
 
 import numpy as np
-import streamlit as st
 
 from core import InputError, Model
 from core.models.run import round_rate
-from core.prepare.features import Category, Feature, Input, Quantity
+from core.prepare.features import MISSING, POOLED, Category, Feature, Input, Quantity
 from core.rules import Rule
+from core.tables.date_spelling import parse_date
+from core.tables.dates import to_timestamps
+from core.tables.labels import in_order
+from core.tables.missing import AMONG_NUMBERS
+from core.tables.spelling import label_key, parse_bound, parse_number
 
 from ..session.edit import Edit
 from ..session.results import uses_saved
 from ..session.typed import typed_number
 from ..session.visitor import Visitor
 from ..session.work import Work
+from .bound import page_of
 from .controls import choose, control, number, together
 
-EPOCH = date(1970, 1, 1)
-MOST_FIELDS = 60
+PAGE, WIDTH = 60, 190
 VALUE = Rule("view", "This", "number")
+EMPTY = {"": "(missing)"}
 
 
 class FillIn(Edit, frozen=True):
@@ -39,46 +43,69 @@ def _typed(me: Visitor) -> dict[str, str]:
     return me.work.saved.case if me.work.saved and uses_saved(me) else me.study.case
 
 
+def readings_of(me: Visitor, model: Model) -> list[tuple[float, str]]:
+    """Each field's value, and what is wrong with it. They start from a row of the data."""
+    features, typed = model.recipe.features, _typed(me)
+    if uses_saved(me):
+        examples: list[Any] = [feature.median if isinstance(feature, Quantity) else 0 for feature in features]
+    else:
+        examples = [values[0].item() for values in model.recipe.read(me.setup.problem.table, me.setup.problem.rows[:1])]
+    return [
+        _value(feature, typed[feature.name]) if feature.name in typed else (example, "")
+        for feature, example in zip(features, examples, strict=True)
+    ]
+
+
 def case_form(me: Visitor, model: Model) -> list[Input] | None:
-    """Fields start from a row of the data. None while one of them holds something that cannot be used."""
-    inputs = model.recipe.unknown()
-    example = inputs if uses_saved(me) else model.recipe.read(me.table, me.setup.problem.rows[:1])
+    """None while a field holds something that cannot be used."""
+    features, typed, readings = model.recipe.features, _typed(me), readings_of(me, model)
+    part = page_of(me, "fields", len(features), PAGE, linked=False)
     with together("case"):
-        values = [
-            _field(feature, _typed(me).get(feature.name), example[place][0].item())
-            for place, feature in enumerate(model.recipe.features[:MOST_FIELDS])
-        ]
-    if len(inputs) > MOST_FIELDS:
-        st.caption(f"The form has the first {MOST_FIELDS} features. The others are at their typical values.")
-    return None if None in values else [*(np.array([value]) for value in values), *inputs[MOST_FIELDS:]]
+        for feature, (value, problem) in zip(features[part], readings[part], strict=True):
+            _field(feature, typed.get(feature.name), value, problem)
+    return None if any(problem for _, problem in readings) else [np.array([value]) for value, _ in readings]
 
 
-def _field(feature: Feature, text: str | None, example: Any) -> float | None:
+def _value(feature: Feature, text: str) -> tuple[float, str]:
+    """As a file's cell would be read, and what is wrong with it."""
     if isinstance(feature, Category):
-        level = text if text in feature.levels else feature.levels[max(example, 0)]
-        choose(feature.name, FillIn(feature.name), sorted(feature.levels), level, width=190)
-        return feature.levels.index(level)
-    example = feature.median if np.isnan(example) else example
-    return _date(feature, text, example) if feature.is_date else _number(feature, text, example)
-
-
-def _date(feature: Quantity, text: str | None, example: float) -> float | None:
-    text = (EPOCH + timedelta(int(example))).isoformat() if text is None else text
+        return feature.level_of.get(label_key(text), MISSING), ""
+    if label_key(text) in AMONG_NUMBERS:
+        return np.nan, ""
+    if feature.is_date:
+        days = parse_date(text, bool(feature.day_first))
+        return days, "This must be a whole date." * bool(np.isnan(days))
     try:
-        days, problem = float((date.fromisoformat(text) - EPOCH).days), ""
-    except ValueError:
-        days, problem = None, "This must be a whole date."
-    control("date", feature.name, FillIn(feature.name), 190, value=text, problem=problem)
-    return days
-
-
-def _number(feature: Quantity, text: str | None, example: float) -> float | None:
-    try:
-        value, problem = example if text is None else typed_number(text, VALUE), ""
+        value = float(typed_number(text, VALUE))
     except InputError as error:
-        value, problem = None, str(error)
-    step = round_rate((feature.high - feature.low) / 30)
-    step = max(step, 1.0) if feature.looks_whole else step
-    shown = text or "" if value is None else value
-    number(feature.name, FillIn(feature.name), shown, step=step, problem=problem, width=190)
-    return value
+        value = float(np.fmax(parse_number(text, ".", feature.unit), parse_bound(text, ".", feature.unit)))
+        if np.isnan(value):
+            return value, str(error)
+    return np.nan if value in feature.missing_codes else value, ""
+
+
+def _field(feature: Feature, text: str | None, value: float, problem: str) -> None:
+    name, edit = feature.name, FillIn(feature.name)
+    if isinstance(feature, Category):
+        labels = {label: label for label in in_order(feature.levels + feature.pooled) if label != POOLED}
+        level = "" if value < 0 else feature.levels[int(value)]
+        shown = text if text in labels else feature.pooled[0] if level == POOLED else level
+        choose(name, edit, labels | EMPTY, shown, width=WIDTH)
+    elif feature.is_yes_no and not problem and (value in (0, 1) or np.isnan(value)):
+        choose(name, edit, {"0": "no", "1": "yes"} | EMPTY, "" if np.isnan(value) else f"{value:.0f}", width=WIDTH)
+    elif feature.is_date:
+        _date_field(feature, text, value, problem)
+    else:
+        step = round_rate((feature.high - feature.low) / 30)
+        more = {"step": max(step, 1.0) if feature.looks_whole else step, "problem": problem, "placeholder": "missing"}
+        untyped = "" if np.isnan(value) else value
+        number(name, edit, untyped if text is None else text, width=WIDTH, **more)
+
+
+def _date_field(feature: Quantity, text: str | None, value: float, problem: str) -> None:
+    timed = any(days % 1 > 0 for days in (feature.low, feature.high, value, 2 * feature.median))
+    shown = text or ""
+    if not np.isnan(value):
+        shown = to_timestamps(np.array([value]))[0].isoformat()[: 19 if timed else 10]
+    kind, width = ("datetime-local", 250) if timed else ("date", WIDTH)
+    control(kind, feature.name, FillIn(feature.name), width, value=shown, problem=problem)

@@ -1,4 +1,4 @@
-"""The Data page's controls for the target and for each column."""
+"""The controls for each column of a table."""
 
 from html import escape
 from typing import Any
@@ -7,58 +7,47 @@ import numpy as np
 import streamlit as st
 
 from core import Table
+from core.prepare.cases import Cases
 from core.prepare.features import Category
 from core.prepare.problem import giveaway_note
-from core.prepare.suggest import Advice, class_count, suggest_features
+from core.prepare.suggest import Advice, suggest_features
+from core.prepare.targets import class_count
 from core.rules import Rule
 from core.tables.cells import as_text
 from core.tables.column import Column
 from core.tables.dates import date_text
+from core.tables.labels import in_order
 from core.tables.options import TYPES
 from core.tables.pictures import bars_by_class
-from core.types import Floats
+from core.tables.yes_no import BLANK
 from core.words import count, figure, listing
 
-from ..session.choices import ChooseReference, ChooseTarget, Include, Set, SplitBy, Tick
-from ..session.files import MarkMissing, Retype
+from ..session.choices import ChooseReference, Tick
+from ..session.corrections import MarkMissing, Rename, Retype, Slot, source_in
 from ..session.looking import Knob, Turn
 from ..session.visitor import Visitor
 from ..session.work import UPLOAD
 from ..stage.colours import CLASS_COLOURS
 from . import text
-from .bound import page_of, setting
-from .controls import choose, choose_many, switch
+from .bound import page_of
+from .controls import choose, choose_many, control, switch, together
+from .uploads import ask
 
-EDITED = Knob("column", Rule("view", "Column", "text"), "", linked=False)
+USUAL_MARKS = ("NA", "None", "?", "unknown", "-999")
 PAGE = 25
 PREVIEW_ROWS, PREVIEW_COLUMNS = 30, 40
 
 
-def target_controls(me: Visitor) -> None:
-    table, outcome = me.table, me.setup.problem.outcome
-    column = table[outcome.column]
-    choose("Target: the column to predict", ChooseTarget(), table.names, column.name, width=260)
-    classes = class_count(column)
-    if column.kind == "number" and 2 < classes <= 20:
-        ways = {"cut": "Cut at a value", "pick": "Pick the values"}
-        choose("Two classes by", SplitBy(), ways, "pick" if outcome.cut is None else "cut", width=180)
-    if outcome.cut is not None:
-        setting(me, "cut", 1, label="Positive above", width=200)
-    elif classes == 2:
-        choose("Positive class", Set("positive"), column.labels.names, outcome.positive[0], width=220)
-    else:
-        choose_many("Positive classes", Include("positive"), column.labels.names, outcome.positive, width=360)
-
-
 def advice(me: Visitor) -> Advice:
-    problem, fill = me.setup.problem, me.settings.fill_missing
-    job = me.job("advice", me.settings).then("advice", problem.outcome, fill)
-    return me.cache.remember(job, lambda: suggest_features(problem.table, problem.outcome.column, problem.y, fill))
+    cases, fill, wary = me.setup.problem.cases, me.settings.fill_missing, me.work.dataset == UPLOAD
+    job = me.job("advice", me.settings).then("advice", cases.outcome, fill)
+    return me.cache.remember(job, lambda: suggest_features(cases, fill, wary))
 
 
 def column_list(me: Visitor) -> None:
     problem, chosen, advised = me.setup.problem, me.settings.features or (), advice(me)
-    others = [column for column in me.table.columns if column.name != problem.outcome.column]
+    spent = problem.outcome.column, problem.outcome.counting.column
+    others = [column for column in me.table.columns if column.name not in spent]
     keys = (
         f'<i class="ll-key ll-area" style="color:{c}"></i>{escape(n)}'
         for c, n in zip(CLASS_COLOURS, problem.outcome.names, strict=True)
@@ -67,17 +56,18 @@ def column_list(me: Visitor) -> None:
     part = page_of(me, "columns", len(others), PAGE, linked=False)
     with st.container(gap="xxsmall"):
         for column in others[part]:
-            name = column.name
-            remark = ""
+            name, remark = column.name, ""
             if name in advised.reasons and name not in chosen:
                 remark = f"Left out: it {advised.reasons[name]}."
-            elif column.doubt or name in advised.giveaways:
-                remark = column.doubt or giveaway_note(name)
+            elif name in advised.giveaways:
+                remark = giveaway_note(name)
             with st.container(horizontal=True, vertical_alignment="center"):
                 switch(name, Tick(name), name in chosen, look="tick", field="on", width=230)
                 about = _summary(column, name in problem.categorical)
                 words = f"<span>{escape(about)} <b>{escape(remark)}</b></span>"
-                st.html(f'<div class="ll-column">{_picture(column, problem.y)}{words}</div>')
+                st.html(f'<div class="ll-column">{_picture(problem.table[name], problem.cases)}{words}</div>')
+            if column.question and column.kind == "date" and me.work.dataset == UPLOAD:
+                ask(column.doubt, column.question.answers, "upload")
 
 
 def _summary(column: Column, categorical: bool) -> str:
@@ -88,12 +78,14 @@ def _summary(column: Column, categorical: bool) -> str:
         return "Empty."
     if categorical or column.kind == "category":
         return f"Category: {listing((name[:24] for name in column.labels.names), 4)}{gaps}."
+    if column.kind == "number" and class_count(column) == 2 and column.labels.names == ("0", "1"):
+        return f"Yes or no, as 1 or 0{gaps}."
     show = date_text if column.kind == "date" else figure
     return f"{column.kind.capitalize()}, {show(np.nanmin(column.values))} to {show(np.nanmax(column.values))}{gaps}."
 
 
-def _picture(column: Column, y: Floats) -> str:
-    bars = bars_by_class(column, y)
+def _picture(column: Column, cases: Cases) -> str:
+    bars = bars_by_class(column, cases.y, cases.weights)
     tallest = max(int(bars.sum(axis=1).max(initial=0)), 1)
     stacks = (
         "".join(
@@ -104,25 +96,31 @@ def _picture(column: Column, y: Floats) -> str:
     return f'<span class="ll-bars" aria-hidden="true">{"".join(f"<span>{stack}</span>" for stack in stacks)}</span>'
 
 
-def column_options(me: Visitor) -> None:
-    table, settings = me.table, me.settings
-    reading = me.source.reading if me.source and me.work.dataset == UPLOAD else None
-    name = EDITED.of(me) if EDITED.of(me) in table.names else next(iter(settings.features or table.names))
-    column = table[name]
-    with st.container(horizontal=True):
-        choose("Column", Turn("", EDITED.name), table.names, name, width=220)
-        kind = "category" if name in settings.categorical else column.kind
-        if reading or column.kind == "number":
-            shown = reading.types.get(name, kind) if reading and kind == "date" else kind
-            choose("Type", Retype(name), TYPES if reading else TYPES[:2], shown, width=190)
-        if reading:
-            marks = reading.missing.get(name, column.marks_found)
-            offered = list(dict.fromkeys([*marks, "NA", "None", "?", "unknown", "-999"]))
+def column_options(me: Visitor, slot: Slot = "upload") -> None:
+    """For the open dataset, or for the second file."""
+    own = slot == "upload"
+    source = source_in(me.work, slot) if me.work.dataset == UPLOAD or not own else None
+    table, settings = me.read(source) if source else me.table, me.settings
+    knob = Knob(f"column {slot}", Rule("view", "Column", "text"), "", linked=False)
+    usual = next(iter(settings.features or table.names)) if own else table.names[0]
+    by_file_name = {column.name_in_file: column for column in table.columns}
+    column = by_file_name.get(knob.of(me)) or table[usual]
+    name, key = column.name, column.name_in_file
+    with together(f"column {slot}"):
+        choose("Column", Turn("", knob.name), {n: c.name for n, c in by_file_name.items()}, key, width=220)
+        kind = "category" if own and name in settings.categorical else column.kind
+        if source or column.kind == "number":
+            shown = source.reading.types.get(key, kind) if source and kind == "date" else kind
+            choose("Type", Retype(key, slot=slot), TYPES if source else TYPES[:2], shown, width=190)
+        if source:
+            marks = source.reading.missing.get(key, column.marks_found)
+            offered = list(dict.fromkeys([*marks, *[BLANK] * column.ticked_or_blank, *USUAL_MARKS]))
             more = {"free": True, "placeholder": "Only empty cells", "width": 260}
-            choose_many("Missing marks", MarkMissing(name), offered, marks, **more)
-        for feature in categories(me):
+            choose_many("Missing marks", MarkMissing(key, slot=slot), offered, marks, **more)
+            control("text", "Name", Rename(key, slot=slot), 220, value=name)
+        for feature in categories(me) if own else ():
             if feature.name == name:
-                choose("Reference level", ChooseReference(name), sorted(feature.levels), feature.levels[0], width=220)
+                choose("Reference level", ChooseReference(name), in_order(feature.levels), feature.levels[0], width=220)
 
 
 def categories(me: Visitor) -> list[Category]:

@@ -32,7 +32,7 @@ def control(kind: str, label: str, edit: Edit | None, width: Width = "stretch", 
 
 
 @contextmanager
-def together(name: str, layout: Literal["row", "column"] = "row") -> Iterator[None]:
+def together(name: str, layout: Literal["row", "column"] = "row", width: Width = "stretch") -> Iterator[None]:
     """Sends the block's controls as one component, because each component costs the server time at every change."""
     group: list[dict[str, Any]] = []
     token = _gathered.set(group)
@@ -40,7 +40,7 @@ def together(name: str, layout: Literal["row", "column"] = "row") -> Iterator[No
         yield
     finally:
         _gathered.reset(token)
-    mount("controls", name, {"name": name, "layout": layout, "controls": group})
+    mount("controls", name, {"name": name, "layout": layout, "controls": group}, width)
 
 
 def _options(choices: Choices) -> list[tuple[Any, str]]:

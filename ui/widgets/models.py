@@ -32,13 +32,17 @@ def model_in_use(me: Visitor, offer_saved: bool = False) -> Model:
         row_of("Model", ChooseModel(offer_saved), choices, "saved" if using_saved else own)
     model = saved_model(me) if using_saved else chosen_model(me)
     if using_saved:
-        about = f"Saved model: {model.title}, made from {count(model.row_count, 'row')}"
+        about = f"Saved model: {model.title}, made from {count(model.row_count, model.unit)}"
     elif own == "run":
-        about = f"My run: the weights after the last epoch, from {count(model.row_count, 'training row')}"
+        about = f"My run: the weights after the last epoch, from {count(model.row_count, f'training {model.unit}')}"
     elif model.method == "Firth":
-        about = f"{model.title}: a finite fit to all {count(model.row_count, 'usable row')}, which are separable"
+        about = (
+            f"{model.title}: a finite fit to all {count(model.row_count, f'usable {model.unit}')}, which are separable"
+        )
     else:
-        about = f"{model.title}: the exact optimum on all {count(model.row_count, 'usable row')}, with no penalty"
+        about = (
+            f"{model.title}: the exact optimum on all {count(model.row_count, f'usable {model.unit}')}, with no penalty"
+        )
     with row:
         say(f"{about}. The positive class is {model.outcome.names[1]}.")
     for note in model.cautions("blow-up"):

@@ -40,7 +40,7 @@ def or_the_reason() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        say(str(error), "error")
+        say(error.for_the_page, "error")
     except Halted as halt:
         say(str(halt), "info")
         button(halt.button, StartJob(halt.job.name), primary=True)

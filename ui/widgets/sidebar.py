@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.prepare.suggest import unsuitable
 
-from ..session.choices import ClearFeatures, Include, OpenDataset, Reset, Tick
+from ..session.choices import COUNTING, ClearFeatures, Include, OpenDataset, Reset, Tick
 from ..session.looking import OpenDialog, Present
 from ..session.project import SaveProject
 from ..session.undo import Redo, Undo, last_step
@@ -35,7 +35,8 @@ def model_controls(me: Visitor, training: bool) -> None:
         for column, name, step in zip(st.columns(2), ("size", "noise"), (20, 0.05), strict=True):
             with column:
                 setting(me, name, slider=True, step=step)
-    offered = me.cache.remember(me.job("offered", settings).then("offered", settings.target), lambda: _offered(me))
+    spent = [getattr(settings, name) for name in ("target", *COUNTING)]
+    offered = me.cache.remember(me.job("offered", settings).then("offered", *spent), lambda: _offered(me, spent))
     features = settings.features or ()
     choices = list(dict.fromkeys([*offered, *features]))
     with together("settings", "column"):
@@ -66,9 +67,9 @@ def footer(me: Visitor) -> None:
             button("Redo", Redo())
 
 
-def _offered(me: Visitor) -> list[str]:
+def _offered(me: Visitor, spent: list[str]) -> list[str]:
     """IDs and free text can be ticked on the Data page, beside the reason why they were left out."""
-    columns = (column for column in me.table.columns if column.name != me.settings.target)
+    columns = (column for column in me.table.columns if column.name not in spent)
     return [c.name for c in columns if c.kind not in ("text", "empty") and "constant" not in unsuitable(c)]
 
 

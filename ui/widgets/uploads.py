@@ -1,13 +1,20 @@
 """The boxes that take in files, and the controls that correct how they are read."""
 
-from core import InputError, Table
-from core.limits import MAX_BYTES
-from core.tables.options import DECIMALS, SEPARATORS
+from collections.abc import Sequence
+from typing import cast
 
-from ..session.files import Box, Correct, Option, Receive, Slot, source_in
+from core import InputError, Table
+from core.errors import Answer
+from core.limits import MAX_BYTES
+from core.tables.options import DECIMALS, KINDS, SEPARATORS
+
+from ..session.corrections import AdoptWithCounts, Correct, Option, Retype, Slot, source_in
+from ..session.edit import Edit
+from ..session.files import Box, Receive
 from ..session.visitor import Visitor
 from ..session.work import Source
-from .controls import choose, control, together
+from .controls import button, choose, control, together
+from .text import say
 
 HEADER_ROWS = {"0": "No header"} | {str(row): f"Row {row}" for row in range(1, 21)}
 ENCODINGS = {
@@ -63,9 +70,25 @@ def reading_options(me: Visitor, slot: Slot) -> None:
         if source.sheet or (form and len(form.sheets) > 1):
             sheets = {name: name for name in form.sheets} if form else {}
             option("Sheet", "sheet", sheets, form.sheet if form else "")
-        if not form or form.kind == "text":
+        if not form or form.kind in KINDS["encoding"]:
             option("Encoding", "encoding", ENCODINGS, form.encoding if form else "")
+        if not form or form.kind in KINDS["separator"]:
             option("Separator", "separator", SEPARATORS, form.separator if form else "")
         option("Decimal mark", "decimal", DECIMALS, table.decimal if table else "")
-        if not form or form.kind in ("text", "workbook"):
+        if not form or form.kind in KINDS["header_row"]:
             option("Header row", "header_row", HEADER_ROWS, str(form.header_row) if form else "", free=True)
+
+
+def ask(question: str, answers: Sequence[Answer], slot: Slot) -> None:
+    say(question, "warning")
+    with together(f"question {slot} {question}"):
+        for answer in answers:
+            button(answer.label, _edit_for(answer, slot), primary=True)
+
+
+def _edit_for(answer: Answer, slot: Slot) -> Edit:
+    if answer.option == "types":
+        return Retype(answer.column, answer.value, slot)
+    if answer.option == "counts":
+        return AdoptWithCounts(answer.value)
+    return Correct(slot, cast(Option, answer.option), str(answer.value))

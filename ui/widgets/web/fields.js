@@ -1,5 +1,5 @@
 // @ts-check
-// Controls that hold a number or a date. Python reads the text, so that a refusal can say why.
+// Controls that hold a number, a date or a name. Python reads the text, so that a refusal can say why.
 
 import { element } from "../../web/element.js";
 import { Control, onLeaving } from "./control.js";
@@ -10,7 +10,9 @@ export class TextField extends Control {
   /** @param {any} spec @param {Session} session */
   constructor(spec, session) {
     super(spec, session);
-    this.input = element("input", { type: spec.kind === "date" ? "date" : "text", autocomplete: "off" });
+    this.input = element("input", { type: spec.kind === "number" ? "text" : spec.kind, autocomplete: "off" });
+    if (spec.kind === "datetime-local") this.input.step = "1";
+    this.input.placeholder = spec.placeholder ?? "";
     this.box = element("div", { className: "ll-box" }, this.input);
     this.problem = element("p", { className: "ll-problem", role: "alert" });
     this.root.append(this.heading(this.input), this.box, this.problem);
@@ -26,7 +28,7 @@ export class TextField extends Control {
       session.drafts.add(this.finish);
     };
     this.input.addEventListener("keydown", (event) => event.key === "Enter" && this.finish());
-    if (spec.kind === "date") this.input.onchange = this.finish;
+    if (spec.kind.startsWith("date")) this.input.onchange = this.finish;
     onLeaving(this.input, this.finish);
   }
 
@@ -73,7 +75,7 @@ export class NumberField extends TextField {
   /** @param {string} text */
   show(text) {
     super.show(text);
-    this.input.ariaValueNow = Number.isNaN(Number(text)) ? null : text;
+    this.input.ariaValueNow = !text || Number.isNaN(Number(text)) ? null : text;
   }
 }
 

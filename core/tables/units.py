@@ -1,0 +1,32 @@
+"""Which spellings are one unit, and which units convert for certain."""
+
+import math
+
+SPELLINGS = {
+    "yr": "year", "jahr": "year", "jahre": "year", "mo": "month", "wk": "week", "d": "day", "tag": "day", "tage": "day",
+    "hr": "h", "hour": "h", "minute": "min", "sec": "s", "second": "s", "pound": "lb", "kilo": "kg", "kilogram": "kg",
+    "gram": "g", "inche": "in", "inch": "in", "foot": "ft", "feet": "ft", "children": "child", "people": "person",
+    "usd": "$", "us$": "$", "eur": "€", "gbp": "£",
+}  # fmt: skip
+# Months hold no fixed number of days, so they are a family apart.
+SIZES: list[dict[str, float]] = [
+    {"mg": 1e-3, "g": 1, "kg": 1000, "lb": 453.59237},
+    {"mm": 1, "cm": 10, "m": 1000, "km": 1e6, "in": 25.4, "ft": 304.8},
+    {"ms": 1e-3, "s": 1, "min": 60, "h": 3600, "day": 86_400, "week": 604_800},
+    {"month": 1, "year": 12},
+    {"ml": 1, "l": 1000},
+]
+
+
+def unit_key(unit: str) -> str:
+    """Equal for “day” and “days”."""
+    singular = unit.removesuffix("s") if len(unit) > 2 and "/" not in unit else unit
+    return SPELLINGS.get(singular, singular)
+
+
+def conversion(source: str, wanted: str) -> float:
+    """How many of the wanted unit make one of the source's; NaN if they measure different things."""
+    source, wanted = unit_key(source), unit_key(wanted)
+    if source == wanted:
+        return 1.0
+    return next((sizes[source] / sizes[wanted] for sizes in SIZES if {source, wanted} <= sizes.keys()), math.nan)

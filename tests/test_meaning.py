@@ -1,0 +1,230 @@
+"""Files whose meaning is easy to miss. The figures are from statsmodels, on what each file means."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import CASES, case, text_table
+
+from core import InputError, fit, likely_targets, load_model, read_table
+from core.prepare.targets import suggest_target
+
+RIGHT = {
+    "frequency_column.csv": (300, [-2.47486, 0.80021]),
+    "successes_of_trials.csv": (300, [-2.47486, 0.80021]),
+    "target_0_1_99.csv": (94, [-2.69195, 0.06417, 0.04370]),
+    "target_yes_and_y.csv": (80, [-0.78134, 0.01468]),
+    "plus_minus_target.csv": (80, [-0.89379, 0.01202, 0.44952]),
+    "missing_code_9999.csv": (95, [-3.07452, 0.06881, 0.08837]),
+    "stata_ext_binary.csv": (77, [-2.38973, 0.05829, 0.10576]),
+    "one_day_two_days.csv": (200, [-2.40509, 0.25241]),
+    "qualtrics_three_header_rows.csv": (40, None),
+    "surveymonkey_two_header_rows.csv": (60, [-4.32214, 0.07659, -0.35498, 0.80844, 0.83746]),
+    "merged_group_cells.xlsx": (None, [-4.16083, 0.07695, 1.02117, 0.27294]),
+    "spaces_three_digits.txt": (80, [-2.24899, 0.01468]),
+    "spaces_number_last.txt": (80, [-0.20262, -0.41842, -0.21349, 0.58212]),
+    "trailing_semicolons.csv": (80, [-0.30125, 0.01460, -0.06870, -0.16725, -0.17403]),
+    "dipstick_grades.csv": (80, None),
+    "likert_word_ends.csv": (100, None),
+    "below_detection_limit.csv": (100, None),
+    "multiselect_codes.csv": (80, None),
+}
+
+
+@pytest.mark.parametrize("name", RIGHT)
+def test_the_first_model_is_the_right_one(name):
+    table, (cases, estimates) = read_table(CASES / name), RIGHT[name]
+    for model in (fit(table, likely_targets(table)[0]), fit(table, **suggest_target(table))):
+        assert model.row_count == (cases or len(table))
+        if estimates:
+            assert sorted(model.coefficients.estimate) == pytest.approx(sorted(estimates), abs=1e-5)
+
+
+def column_of(cells, name="x", separator=",", **options):
+    frame = pd.DataFrame({"row": "k", name: cells})
+    return read_table(frame.to_csv(index=False, sep=separator).encode(), header_row=1, **options)[name]
+
+
+AGES = list(range(20, 62))
+
+
+@pytest.mark.parametrize(
+    ("others", "extra", "codes"),
+    [
+        (AGES, [999, 999], [999]),
+        (AGES, [-99, -99, 9999, 9999], [-99, 9999]),
+        (AGES, [998, 999, 999], [998, 999]),
+        (AGES, [-1, -1], [-1]),
+        (AGES, [99, 99, 999, 999], [999]),
+        (AGES, [999], []),
+        (range(100), [99, 99], []),
+        ([0.5, 2.25, 7.5] * 5, [99.9, 99.9], [99.9]),
+        ([1, 2, 3, 4, 5] * 4, [99], [99]),
+        ([1, 2] * 9, [9, 9], [9]),
+        ([0, 1, 2, 3, 4] * 4, [9, 9], []),
+        ([1, 3] * 9, [9, 9], []),
+        ([9, 19, 29, 49] * 4, [99, 99], []),
+        ([0, 1] * 9, [-1, -1], []),
+        (range(-90, 90, 5), [-99, -99], []),
+    ],
+)
+def test_a_code_is_missing_only_where_it_is_far_from_the_rest(others, extra, codes):
+    cells = [*others, *extra]
+    column = column_of(cells)
+    assert sorted({cell for cell, gap in zip(cells, column.missing, strict=True) if gap}) == codes
+    assert all(f"{code} (" in " ".join(column.notes) for code in codes)
+    assert column_of(cells, missing={"x": []}).values.tolist() == cells
+
+
+def test_codes_in_a_second_file_go_by_the_training_data():
+    model = fit(case("missing_code_9999"), "y")
+    assert "median" in model.predict(text_table("age,score\n9999,5\n")).frame.note[0]
+    frame = pd.DataFrame({"x": range(120), "y": [0, 1, 1] * 40})
+    scored = fit(read_table(frame), "y").predict(text_table("x\n" + "1\n2\n3\n99\n" * 5))
+    assert scored.frame.note.tolist() == [""] * 20
+
+
+def test_a_lone_outlier_is_pointed_out_and_kept():
+    column = column_of([*AGES, 4500])
+    assert (column.values[-1], "4,500 (row 43)" in column.notes[0].replace("4500", "4,500")) == (4500, True)
+    assert column_of(np.random.default_rng(1).lognormal(size=500).round(2)).notes == ()
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["<0.5", "0.7", "1.5", "<0.5", "> 20", *range(2, 16)], [0.25, 0.7, 1.5, 0.25, 20]),
+        (["<0.5"] * 30 + [n / 2 for n in range(1, 21)], [0.25] * 30),
+        (["90+", *AGES], [90]),
+        (["1 day", "2 days", "3days", "2 weeks", "5 days"], [1, 2, 3, 14, 5]),
+        (["1 year", "18 months", "2 yrs", "3 years", "4 years"], [1, 1.5, 2, 3, 4]),
+        ([".a", 1.5, ".z", 2.5], [np.nan, 1.5, np.nan, 2.5]),
+    ],
+)
+def test_real_values_are_not_called_missing(cells, values):
+    np.testing.assert_allclose(column_of(cells).values[: len(values)], values)
+
+
+@pytest.mark.parametrize(
+    ("cells", "labels"),
+    [
+        (["++", "-", "+", "+/-"], ("-", "+/-", "+", "++")),
+        (["–", "1+", "2+"], ("–", "1+", "2+")),
+        (["Never", *[2, 3, 4] * 5, "Always"], ("2", "3", "4", "Always", "Never")),
+        (["none", "yes"], ("none", "yes")),
+        (["x", None, None], ("(blank)", "x")),
+        (["1", None], ("(blank)", "1")),
+        (["Bike", None], ("(blank)", "Bike")),
+        (["Y", "yes", "TRUE", "1", "checked", "n", "No", "0", "false"], ("No", "yes")),
+        (["F", "M", "N"], ("F", "M", "N")),
+        (["1", "2", "3", "1,2", "2,3", "1,3"], ("1", "1,2", "1,3", "2", "2,3", "3")),
+        (["1", "2", "3", "4"] * 3 + ["1;2"], ("1", "1;2", "2", "3", "4")),
+        (["Junior 2020", "Marketing 2021", "Decade 1990"], ("Decade 1990", "Junior 2020", "Marketing 2021")),
+        (["Zimmerer", "Bauern", "Ärzte", "Øst"], ("Ärzte", "Bauern", "Øst", "Zimmerer")),
+        (["ward 10", "Ward 2"], ("Ward 2", "ward 10")),
+        (["65+", "under 18", "18-34", "100+"], ("under 18", "18-34", "65+", "100+")),
+    ],
+)
+def test_labels_are_read_and_sorted_as_a_person_would(cells, labels):
+    column = column_of(cells * 6)
+    assert (column.kind, column.labels.names, column.missing_count) == ("category", labels, 0)
+
+
+@pytest.mark.parametrize("cells", [["north"] * 30 + [None], ["late"] + [None] * 30, ["no", None] * 9, ["a", "b", "-"]])
+def test_gaps_stay_gaps(cells):
+    assert column_of(cells).missing_count == sum(cell in (None, "-") for cell in cells)
+
+
+def test_lists_of_answers_or_decimal_commas_is_a_question_only_where_both_are_likely():
+    assert column_of(["1,5", "2", "2,5", "3,5"], separator=";").values.tolist() == [1.5, 2, 2.5, 3.5]
+    unclear = ["1,2", "2", "2,4", "3,4", "1,3"]
+    assert "one number or two answers" in column_of(unclear, separator=";").doubt
+    assert column_of(unclear, separator=";", types={"x": "number"}).values[0] == 1.2
+    table = case("multiselect_codes")
+    assert "0." in fit(table, "bought").predict(table).to_csv().decode().splitlines()[1]
+
+
+def answers(*labels):
+    return read_table(pd.DataFrame({"x": np.arange(12 * len(labels)) % 5, "said": labels * 12}))
+
+
+@pytest.mark.parametrize("other", ["Don’t know", "Prefer not to say", "Maybe", "refused"])
+def test_a_third_answer_joins_no_class_until_it_is_put_there(other):
+    table = answers("Yes", "No", other, "Y")
+    for options in ({}, {"positive": "y"}, suggest_target(table)):
+        model = fit(table, **{"target": "said"} | options)
+        assert (model.row_count, model.outcome.positive, model.outcome.negative) == (36, ("Yes",), ("No",))
+        assert f"“{other}” is in neither class" in model.notes[0]
+    assert fit(table, "said", negative=["No", other]).row_count == 48
+    assert fit(table, "said", positive=["Yes", other]).outcome.negative == ("No",)
+
+
+def test_the_labels_on_each_side_are_stated():
+    assert (
+        "“a” or “c”. “unknown” is in neither" in fit(answers("a", "b", "c", "unknown"), "said", positive="b").notes[0]
+    )
+    assert "2 and 3. The negative class is 0 and 1" in fit(answers(0, 1, 2, 3), "said", cut=1).notes[0]
+    with pytest.raises(InputError, match="only one class"):
+        fit(answers("Yes", "Don't know"), "said")
+    with pytest.raises(InputError, match="both positive and negative"):
+        fit(answers("a", "b", "c"), "said", positive="a", negative=["a", "b"])
+
+
+SPELLINGS = [("FALSE", "TRUE"), ("0", "1"), ("n", "y"), ("No", "Yes"), ("Unchecked", "Checked")]
+
+
+@pytest.mark.parametrize("trained", [*SPELLINGS, ("", "x"), ("none", "yes")])
+@pytest.mark.parametrize("scored", SPELLINGS)
+def test_yes_and_no_are_one_pair_between_files(trained, scored):
+    frame = pd.read_csv(CASES / "member_true_false.csv")
+    frame["member"] = np.where(frame.member, trained[1], trained[0])
+    model = load_model(fit(text_table(frame.to_csv(index=False)), "y").to_json())
+    found = model.predict(text_table(f"age,member\n40,{scored[1]}\n40,{scored[0]}\n")).frame
+    assert (found.probability.tolist(), set(found.note)) == (pytest.approx([0.724494, 0.106001], abs=1e-6), {""})
+
+
+def test_an_empty_cell_in_a_second_file_means_what_it_meant_in_training():
+    second = text_table("age,member\n" + "40,TRUE\n40,\n" * 6)
+    assert "Missing member" in fit(case("member_true_false"), "y").predict(second).frame.note[1]
+
+
+def test_percentages_are_scored_alike_however_they_are_stored():
+    model = fit(case("percent"), "bought")
+    shares = pd.read_excel(CASES / "percent_second_file.xlsx", engine="openpyxl")
+    for table in (read_table(CASES / "percent_second_file.xlsx"), read_table(shares)):
+        assert model.predict(table).probability[[0, -1]] == pytest.approx([0.087771, 0.983910], abs=1e-6)
+
+
+def test_ambiguous_dates_in_a_second_file_are_asked_about_unless_training_settles_them():
+    model = load_model(fit(case("iso_dates"), "churn", features=["signup", "age"]).to_json())
+    with pytest.raises(InputError, match=r"types=\{'signup': 'date, day first'\}"):
+        model.predict(case("iso_dates_second_file"))
+    for order, last in (("day", 0.932670), ("month", 0.039712)):
+        second = case("iso_dates_second_file", types={"signup": f"date, {order} first"})
+        assert model.predict(second).probability[-1] == pytest.approx(last, abs=1e-6)
+        frame = pd.read_csv(CASES / "iso_dates.csv", parse_dates=["signup"])
+        text = frame.to_csv(index=False, date_format="%d/%m/%Y" if order == "day" else "%m/%d/%Y")
+        local = load_model(fit(text_table(text), "churn", features=["signup", "age"]).to_json())
+        assert local.predict(case("iso_dates_second_file")).probability[-1] == pytest.approx(last, abs=1e-6)
+
+
+def test_a_renamed_column_is_found_by_either_name():
+    table = case("member_true_false", names={"member": "Club card", "y": "Came back"})
+    model = load_model(fit(table, "Came back").to_json())
+    assert model.coefficients.index[-1] == "Club card = TRUE"
+    for name in ("member", "club_card"):
+        scored = model.predict(text_table(f"age,{name}\n40,1\n"))
+        assert (scored.probability[0], scored.frame.columns[1]) == (pytest.approx(0.724494, abs=1e-6), name)
+    stack = read_table([CASES / "clean.csv"] * 2, names={"age": "years"})
+    assert (stack.names, len(stack["age"].values)) == (["dose", "years", "cured"], 80)
+    with pytest.raises(InputError, match="already"):
+        case("member_true_false", names={"member": "Age"})
+
+
+def test_value_labels_give_the_order_and_on_request_the_numbers():
+    saved = io.BytesIO()
+    grades = pd.Categorical(["low", "high", "medium"] * 5, ["low", "medium", "high"])
+    pd.DataFrame({"grade": grades, "x": 1.0}).to_stata(saved, write_index=False)
+    assert read_table(saved.getvalue())["grade"].labels.names == ("low", "medium", "high")
+    assert read_table(saved.getvalue(), types={"grade": "number"})["grade"].values[:3].tolist() == [0, 2, 1]

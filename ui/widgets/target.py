@@ -1,0 +1,77 @@
+"""The controls for what is predicted."""
+
+import streamlit as st
+
+from core import likely_targets
+from core.prepare.counting import holds_counts
+from core.prepare.identifiers import GLANCE
+from core.prepare.targets import class_count, is_named_as_the_target
+from core.words import quoted
+
+from ..session.choices import COUNTING, Set
+from ..session.targeting import ChooseCounting, ChooseTarget, JoinClass, SplitBy
+from ..session.visitor import Visitor
+from .bound import setting
+from .controls import button, choose, choose_many, together
+from .text import say
+
+MOST_COUNT_COLUMNS = 30
+WAYS = {"counts": "As many as {1}", "trials": "{0} events out of {1}", "failures": "{0} events, and {1} without"}
+
+
+def target_controls(me: Visitor) -> None:
+    table, outcome = me.table, me.setup.problem.outcome
+    column = table[outcome.column]
+    choose("Target: the column to predict", ChooseTarget(), table.names, column.name, width=260)
+    if outcome.counting.counts_events:
+        return
+    classes = class_count(column)
+    if column.kind == "number" and 2 < classes <= 20:
+        ways = {"cut": "Cut at a value", "pick": "Pick the values"}
+        choose("Two classes by", SplitBy(), ways, "pick" if outcome.cut is None else "cut", width=180)
+    if outcome.cut is not None:
+        setting(me, "cut", 1, label="Positive above", width=200)
+    elif classes == 2 and not me.settings.negative:
+        choose("Positive class", Set("positive"), column.labels.names, outcome.positive[0], width=220)
+    else:
+        choose_many("Positive classes", JoinClass("positive"), column.labels.names, outcome.positive, width=280)
+        choose_many("Negative classes", JoinClass("negative"), column.labels.names, outcome.negative, width=280)
+
+
+def guessed_target(me: Visitor) -> None:
+    """Until the user has chosen, and unless a name settles it."""
+    target = me.settings.target or ""
+    if not me.source or "target" in me.study.chosen:
+        return
+    job = me.job("likely", me.settings).then("likely", target)
+    likely = me.cache.remember(
+        job, lambda: [] if is_named_as_the_target(me.table, target) else likely_targets(me.table)
+    )
+    if len(likely) > 1:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            say(f"The target {quoted(target)} is a guess. Which column should be predicted?", "info")
+            with together("likely targets", width="content"):
+                for name in list(dict.fromkeys([target, *likely]))[:3]:
+                    button(name, ChooseTarget(name), primary=name == target)
+
+
+def counting_control(me: Visitor) -> None:
+    table, outcome = me.table, me.setup.problem.outcome
+
+    def usable() -> list[str]:
+        return [column.name for column in table.columns[: 2 * MOST_COUNT_COLUMNS] if holds_counts(column, GLANCE)]
+
+    whole = me.cache.remember(me.job("countable", me.settings), usable)
+    kinds = (
+        COUNTING
+        if outcome.counting.counts_events or (outcome.column in whole and class_count(table[outcome.column]) > 2)
+        else COUNTING[:1]
+    )
+    choices = {(): "One"} | {
+        (kind, name): WAYS[kind].format(outcome.column, name)
+        for kind in kinds
+        for name in dict.fromkeys([*whole[:MOST_COUNT_COLUMNS], *filter(None, [outcome.counting.column])])
+        if name != outcome.column
+    }
+    now = next(((kind, name) for kind, name in vars(outcome.counting).items() if name), ())
+    choose("Cases in each row", ChooseCounting(), choices, now, width=300)
