@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlencode
 from .errors import InputError
 from .rules import Rule
 from .settings import RULES, Settings
-from .tables.spelling import number_label
+from .tables.values.spelling import number_label
 from .words import quoted
 
 Query = dict[str, list[str]]

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from .errors import InputError
-from .tables.spelling import number_label
+from .tables.values.spelling import number_label
 from .words import listing
 
 # What a setting changes. Each stage is recomputed only when its own settings or earlier ones change.

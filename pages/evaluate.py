@@ -7,7 +7,7 @@ from core import InputError
 from core.evaluate.held_out import Evaluation
 from core.evaluate.metrics import Judged, cost_threshold
 from core.evaluate.sampling import affordable_draws, contrast
-from core.tables.cells import as_text
+from core.tables.values.cells import as_text
 from core.words import percent
 from ui.figures import evaluation as figures
 from ui.session.choices import change

@@ -7,7 +7,7 @@ from core import Model
 from core.explain.effects import equation, marginal_effects, sentences, tangled
 from core.explain.summary import fit_statistics, own_rows, variance_inflation
 from core.rules import Rule
-from core.tables.sheet import Sheet
+from core.tables.writing.sheet import Sheet
 from core.types import Progress
 from core.words import figure, listing
 from ui.figures.explanation import effect_panel, forest_panel

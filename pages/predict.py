@@ -14,7 +14,7 @@ from core.exports.script import standalone_script
 from core.models.scoring import one_draw
 from core.prepare.features import Quantity
 from core.rules import Rule
-from core.tables.cells import to_floats
+from core.tables.values.cells import to_floats
 from core.types import Progress
 from core.words import count, names, percent, quoted
 from ui.figures.explanation import waterfall_panel

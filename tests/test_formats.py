@@ -18,9 +18,9 @@ from test_reading import CLEAN, FRAME, assert_clean_fit, saved
 from core import InputError, fit, read_table
 from core.datasets.library import from_folder
 from core.errors import Question
-from core.tables import archives, labelled
+from core.tables.formats import archives, labelled
+from core.tables.formats.sources import grid_of
 from core.tables.options import ReadOptions
-from core.tables.sources import grid_of
 from core.types import silent
 
 CSV = CLEAN.encode()

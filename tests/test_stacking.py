@@ -8,10 +8,10 @@ from helpers import case
 
 from core import InputError, fit, read_table
 from core.tables import stacking
-from core.tables.grid import cleaned
+from core.tables.formats.sources import grid_of
 from core.tables.meaning import typed
 from core.tables.options import ReadOptions
-from core.tables.sources import grid_of
+from core.tables.shape.grid import cleaned
 from core.types import silent
 
 

@@ -13,7 +13,7 @@ from ..models.first_choices import first_choices
 from ..prepare.targets import suggest_target
 from ..settings import DEFAULTS, Settings
 from ..streams import for_made_up_data
-from ..tables.archives import ARCHIVE_SUFFIXES, TABLE_SUFFIXES
+from ..tables.formats.archives import ARCHIVE_SUFFIXES, TABLE_SUFFIXES
 from ..tables.read import read_table
 from ..tables.table import Table
 from .generators import GENERATORS

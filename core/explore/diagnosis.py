@@ -8,11 +8,11 @@ import numpy as np
 
 from ..errors import InputError
 from ..evaluate.metrics import Judged
-from ..fitting.far_rows import BlurredRows
+from ..fitting.far.rows import BlurredRows
 from ..models.fitted import null_deviance
 from ..models.run import Run, round_rate, run_on, set_up
 from ..settings import Settings
-from ..tables.extremes import outlying_rows
+from ..tables.values.extremes import outlying_rows
 from ..types import Progress, silent
 from ..words import figure, percent, quoted
 

@@ -10,10 +10,10 @@ from xlsxwriter.utility import xl_col_to_name as letter
 from ..models.fitted import Fitted
 from ..models.scoring import Scored
 from ..prepare.features import Category
-from ..tables.dates import date_text
-from ..tables.guided import SPREADSHEET_EPOCH
-from ..tables.spelling import label_key
-from ..tables.xlsx import date_format_for, write_text
+from ..tables.columns.guided import SPREADSHEET_EPOCH
+from ..tables.values.dates import date_text
+from ..tables.values.spelling import label_key
+from ..tables.writing.xlsx import date_format_for, write_text
 
 MOST_ROWS, MOST_FORMULAS = 2_000, 60_000
 

@@ -9,7 +9,7 @@ from ..fitting.optimisers import OPTIMISERS
 from ..models.run import Run
 from ..prepare.features import Quantity
 from ..streams import Stream
-from ..tables.sheet import Sheet
+from ..tables.writing.sheet import Sheet
 
 DATA_FILE = "training_rows.csv"
 

@@ -5,8 +5,8 @@ from pprint import pformat
 
 from ..models.model import Model
 from ..models.model_file import model_document
-from ..tables.extremes import CODE
-from ..tables.sheet import FORMULA, SIGNED_NUMBER
+from ..tables.values.extremes import CODE
+from ..tables.writing.sheet import FORMULA, SIGNED_NUMBER
 
 HEAD = '''"""Score a CSV with a logistic regression model saved by Logit Lab. It needs only Python 3.11.
 

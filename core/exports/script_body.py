@@ -7,7 +7,7 @@ import sys
 from datetime import datetime
 from typing import Any
 
-from ..tables.sheet import FORMULA, SIGNED_NUMBER
+from ..tables.writing.sheet import FORMULA, SIGNED_NUMBER
 
 MODEL: dict[str, Any] = {}
 CODE = ""

@@ -11,8 +11,8 @@ from scipy.special import chdtrc, chdtri
 
 from ..errors import InputError
 from ..types import Floats, Progress, part, silent
-from .anchors import AnchoredRows
-from .far_rows import FarRows
+from .far.anchors import AnchoredRows
+from .far.rows import FarRows
 from .newton import line_search, root_of
 from .objective import Objective, Rows, root_variance, sigmoid
 

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.optimize import minimize
 
 from ..types import Floats, Progress, silent
-from .far_newton import solve_far
-from .far_rows import BlurredRows, FarRows
+from .far.newton import solve_far
+from .far.rows import BlurredRows, FarRows
 from .newton import solve
 from .objective import Objective, Rows, mean_loss, penalty, without_bias
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..types import Floats
-from .far_rows import FarRows
+from .far.rows import FarRows
 from .newton import root_of
 from .objective import Rows
 

@@ -3,9 +3,9 @@
 from typing import Any
 
 from ..errors import InputError
-from ..fitting.far_firth import firth_far
-from ..fitting.far_newton import solve_far
-from ..fitting.far_rows import FarRows
+from ..fitting.far.firth import firth_far
+from ..fitting.far.newton import solve_far
+from ..fitting.far.rows import FarRows
 from ..fitting.firth import firth_fit
 from ..fitting.newton import Solution, inverse_of, solve
 from ..fitting.objective import Objective, Rows, mean_loss

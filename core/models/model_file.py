@@ -15,7 +15,7 @@ from ..prepare.features import POOLED, Category, Feature, Quantity
 from ..prepare.outcome import Counting, Outcome
 from ..prepare.recipe import Recipe, Term
 from ..settings import RULES
-from ..tables.spelling import label_key
+from ..tables.values.spelling import label_key
 from ..types import Floats
 from .fitted import Fitted, Method
 from .notes import Caution

@@ -14,13 +14,13 @@ from ..fitting.objective import logit, sigmoid
 from ..prepare.features import MISSING, UNSEEN, Category, Feature, Input
 from ..settings import RULES
 from ..streams import Stream
-from ..tables.cells import Cells, as_text, holds_numbers, to_floats, whole
-from ..tables.column import Column
-from ..tables.grid import LeftOut
-from ..tables.numbers import PLAIN
-from ..tables.sheet import Sheet, csv_separator
-from ..tables.spelling import name_key
+from ..tables.columns.column import Column
+from ..tables.shape.grid import LeftOut
 from ..tables.table import Table
+from ..tables.values.cells import Cells, as_text, holds_numbers, to_floats, whole
+from ..tables.values.numbers import PLAIN
+from ..tables.values.spelling import name_key
+from ..tables.writing.sheet import Sheet, csv_separator
 from ..types import Floats, Ints, Mask, Progress, silent
 from ..words import quoted
 from .fitted import Fitted

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..fitting.far_rows import FarRows
+from ..fitting.far.rows import FarRows
 from ..prepare.design import Design
 from ..prepare.features import Category, Feature, Input
 from ..prepare.problem import Problem

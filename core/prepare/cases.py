@@ -7,8 +7,8 @@ import numpy as np
 from ..errors import Answer, InputError, Question
 from ..limits import MAX_CASES
 from ..settings import Settings
-from ..tables.column import Column
-from ..tables.guided import with_real_codes
+from ..tables.columns.column import Column
+from ..tables.columns.guided import with_real_codes
 from ..tables.table import Table
 from ..types import Floats, Ints, Mask
 from ..words import count, figure, quoted

@@ -8,9 +8,9 @@ import pandas as pd
 
 from ..errors import Answer, InputError, Question
 from ..settings import Settings
-from ..tables.column import Column
-from ..tables.spelling import words_in
+from ..tables.columns.column import Column
 from ..tables.table import Table
+from ..tables.values.spelling import words_in
 from ..words import quoted
 from .identifiers import identifier
 from .outcome import Counting

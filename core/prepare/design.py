@@ -9,12 +9,12 @@ from math import comb
 import numpy as np
 
 from ..errors import InputError
-from ..fitting.far_rows import BlurredRows, FarRows, is_typically_within, steady_centre
+from ..fitting.far.rows import BlurredRows, FarRows, is_typically_within, steady_centre
 from ..fitting.objective import Rows
 from ..fitting.redundancy import redundant_columns
 from ..limits import check_terms
 from ..parallel import each
-from ..tables.column import Column
+from ..tables.columns.column import Column
 from ..types import Floats, Ints
 from ..words import listing, names, quoted
 from .features import Category, Feature, Input, Quantity, learn_category, learn_quantity

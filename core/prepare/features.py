@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
-from ..tables.column import Column
-from ..tables.dates import date_text
-from ..tables.guided import dates_like, labels_like, numbers_like
-from ..tables.labels import Labels
-from ..tables.spelling import label_key
-from ..tables.yes_no import spelled_as
+from ..tables.columns.column import Column
+from ..tables.columns.guided import dates_like, labels_like, numbers_like
+from ..tables.values.dates import date_text
+from ..tables.values.labels import Labels
+from ..tables.values.spelling import label_key
+from ..tables.values.yes_no import spelled_as
 from ..types import Floats, Ints, Mask
 from ..words import figure, names, quoted
 

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from ..tables.column import Column
-from ..tables.spelling import words_in
+from ..tables.columns.column import Column
+from ..tables.values.spelling import words_in
 
 ID_WORDS = {"id", "no", "nr", "num", "number", "key", "index", "idx", "row", "obs", "#"}
 UNNAMED = re.compile(r"column \d+|unnamed.*|row ?names?|v1|level 0|\d")

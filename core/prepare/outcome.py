@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..errors import InputError
-from ..tables.column import Column
-from ..tables.guided import labels_like, numbers_like
-from ..tables.missing import NON_ANSWER
-from ..tables.spelling import label_key, number_label
-from ..tables.yes_no import BLANK, NO, YES, pair_among, spelled_as
+from ..tables.columns.column import Column
+from ..tables.columns.guided import labels_like, numbers_like
+from ..tables.values.missing import NON_ANSWER
+from ..tables.values.spelling import label_key, number_label
+from ..tables.values.yes_no import BLANK, NO, YES, pair_among, spelled_as
 from ..types import Floats
 from ..words import listing, names, quoted
 

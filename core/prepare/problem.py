@@ -7,7 +7,7 @@ import numpy as np
 from ..errors import InputError
 from ..settings import Settings
 from ..streams import Stream
-from ..tables.column import Column
+from ..tables.columns.column import Column
 from ..tables.table import Table
 from ..types import Floats, Ints
 from ..words import count, listing, quoted

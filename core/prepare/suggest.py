@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ..limits import most_terms
-from ..tables.column import Column
-from ..tables.spelling import name_key
+from ..tables.columns.column import Column
+from ..tables.values.spelling import name_key
 from ..types import Floats, Mask
 from ..words import count, percent
 from .cases import Cases

@@ -7,10 +7,10 @@ import numpy as np
 
 from ..errors import InputError
 from ..settings import DEFAULTS
-from ..tables.column import Column
-from ..tables.spelling import label_key, name_key, words_in
+from ..tables.columns.column import Column
 from ..tables.table import Table
-from ..tables.yes_no import SIDES
+from ..tables.values.spelling import label_key, name_key, words_in
+from ..tables.values.yes_no import SIDES
 from .counting import MOST_COLUMNS, counting_of, events_counting
 from .identifiers import GLANCE, identifier
 from .outcome import EVENTS as POSITIVES

@@ -11,13 +11,13 @@ from ..errors import InputError
 from ..parallel import TEXT_COST, each
 from ..types import Progress
 from ..words import names, quoted
-from .column import Column
-from .glance import glance, habits_of
-from .grid import Grid
-from .inference import read_column
+from .columns.column import Column
+from .columns.glance import glance, habits_of
+from .columns.inference import read_column
 from .options import SEPARATORS, ReadOptions
-from .spelling import name_key, tidy
+from .shape.grid import Grid
 from .table import Table
+from .values.spelling import name_key, tidy
 
 Value = TypeVar("Value")
 

@@ -8,10 +8,10 @@ import pyarrow as pa
 from ..errors import InputError
 from ..limits import check_bytes, check_shape
 from ..types import Progress, part, silent
-from .grid import cleaned
+from .formats.sources import Source, grid_of, size_of
 from .meaning import typed
 from .options import ReadOptions
-from .sources import Source, grid_of, size_of
+from .shape.grid import cleaned
 from .stacking import stacked
 from .table import Table
 

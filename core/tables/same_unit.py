@@ -5,10 +5,10 @@ import numpy as np
 from ..errors import InputError
 from ..types import Floats
 from ..words import figure, quoted
-from .cells import sample
-from .column import Column
-from .numbers import read_numbers, style_of
-from .units import unit_key
+from .columns.column import Column
+from .values.cells import sample
+from .values.numbers import read_numbers, style_of
+from .values.units import unit_key
 
 NEAR = 1.5  # a ratio of medians. It is under 2.2, the pounds in a kilogram.
 

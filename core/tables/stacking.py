@@ -9,15 +9,15 @@ import pyarrow as pa
 from ..errors import InputError
 from ..types import Floats, Mask, silent
 from ..words import count, names, quoted
-from .cells import Cells, as_text
-from .column import Column
-from .grid import Grid, LeftOut
-from .guided import with_real_codes
+from .columns.column import Column
+from .columns.guided import with_real_codes
 from .meaning import typed
-from .numbers import PLAIN
 from .options import ReadOptions
 from .same_unit import check_one_unit
+from .shape.grid import Grid, LeftOut
 from .table import Table
+from .values.cells import Cells, as_text
+from .values.numbers import PLAIN
 
 
 def stacked(tables: list[Table], options: ReadOptions, grids: Sequence[Grid]) -> Table:

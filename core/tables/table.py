@@ -9,9 +9,9 @@ import pandas as pd
 from ..errors import InputError
 from ..types import Ints
 from ..words import names, quoted
-from .column import Column
-from .grid import Form, LeftOut
-from .spelling import label_key, name_key
+from .columns.column import Column
+from .shape.grid import Form, LeftOut
+from .values.spelling import label_key, name_key
 
 
 @dataclass(frozen=True, eq=False)

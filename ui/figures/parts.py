@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 
 from core.prepare.features import Category, Feature
-from core.tables.dates import date_text
+from core.tables.values.dates import date_text
 
 from ..stage.colours import (
     GRID,

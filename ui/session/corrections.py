@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 from core import InputError, Table
 from core.rules import Rule
-from core.tables.column import Column
-from core.tables.spelling import tidy
+from core.tables.columns.column import Column
+from core.tables.values.spelling import tidy
 
 from .adoption import adopt, adopted
 from .choices import change

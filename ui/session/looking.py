@@ -6,7 +6,7 @@ from typing import Any
 from core import InputError
 from core.links import value_of
 from core.rules import Rule
-from core.tables.spelling import number_label
+from core.tables.values.spelling import number_label
 
 from .edit import Edit
 from .typed import typed_number

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from core import InputError, Table
-from core.tables.spelling import name_key
+from core.tables.values.spelling import name_key
 
 from .visitor import Visitor
 from .work import Reading, Source, Upload

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from core import Settings, Table
-from core.tables.column import Column
+from core.tables.columns.column import Column
 
 from .work import Study
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from core import InputError, Settings, Table
 from core.prepare.features import POOLED
-from core.tables.column import Column
-from core.tables.yes_no import spelled_as
+from core.tables.columns.column import Column
+from core.tables.values.yes_no import spelled_as
 from core.words import quoted
 
 from .work import with_features

@@ -9,11 +9,11 @@ from core import InputError, Model
 from core.models.run import round_rate
 from core.prepare.features import MISSING, POOLED, Category, Feature, Input, Quantity
 from core.rules import Rule
-from core.tables.date_spelling import parse_date
-from core.tables.dates import to_timestamps
-from core.tables.labels import in_order
-from core.tables.missing import AMONG_NUMBERS
-from core.tables.spelling import label_key, parse_bound, parse_number
+from core.tables.values.date_spelling import parse_date
+from core.tables.values.dates import to_timestamps
+from core.tables.values.labels import in_order
+from core.tables.values.missing import AMONG_NUMBERS
+from core.tables.values.spelling import label_key, parse_bound, parse_number
 
 from ..session.edit import Edit
 from ..session.results import uses_saved

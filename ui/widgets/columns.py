@@ -13,13 +13,13 @@ from core.prepare.problem import giveaway_note
 from core.prepare.suggest import Advice, suggest_features
 from core.prepare.targets import class_count
 from core.rules import Rule
-from core.tables.cells import as_text
-from core.tables.column import Column
-from core.tables.dates import date_text
-from core.tables.labels import in_order
+from core.tables.columns.column import Column
+from core.tables.columns.pictures import bars_by_class
 from core.tables.options import TYPES
-from core.tables.pictures import bars_by_class
-from core.tables.yes_no import BLANK
+from core.tables.values.cells import as_text
+from core.tables.values.dates import date_text
+from core.tables.values.labels import in_order
+from core.tables.values.yes_no import BLANK
 from core.words import count, figure, listing
 
 from ..session.choices import ChooseReference, Tick

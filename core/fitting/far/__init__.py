@@ -1,0 +1,1 @@
+"""Fitting rows that hold a huge value."""

@@ -1,0 +1,79 @@
+"""One column: its cells as typed, and what they mean."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from ...errors import Question
+from ...types import Floats, Ints, Mask
+from ..values.cells import Cells
+from ..values.dates import to_timestamps
+from ..values.labels import Labels, number_labels, text_labels
+from ..values.missing import ALWAYS
+
+Kind = Literal["number", "date", "category", "text", "empty"]
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    cells: Cells
+    kind: Kind
+    values: Floats = field(default_factory=lambda: np.empty(0))  # numbers and dates; NaN where missing
+    decimal: str = "."
+    unit: str = ""
+    day_first: bool | None = None  # None where the dates do not show it
+    marks: frozenset[str] = ALWAYS  # keys of the words that mean “missing” here
+    marks_found: tuple[str, ...] = ()  # those that occur, as typed
+    coded: bool = False  # digits that a spreadsheet would mangle: leading zeros or a long ID
+    unsure: bool = False  # the cells alone allow another decimal mark or date order
+    question: Question | None = None  # what must be answered before it can be used
+    guessed_codes: tuple[float, ...] = ()  # numbers such as 999 that the reader took for missing marks
+    ticked_or_blank: bool = False
+    value_labels: dict[str, float] = field(default_factory=dict)  # the source's own number for each label
+    former_name: str = ""  # in the file, if the user has renamed it
+    notes: tuple[str, ...] = ()
+    with_ragged: Cells | None = None  # `cells` is blank in ragged rows; where there are any, this is not
+
+    @property
+    def as_typed(self) -> Cells:
+        return self.cells if self.with_ragged is None else self.with_ragged
+
+    @property
+    def doubt(self) -> str:
+        return self.question.question if self.question else ""
+
+    @property
+    def name_in_file(self) -> str:
+        return self.former_name or self.name
+
+    @property
+    def is_quantity(self) -> bool:
+        return self.kind in ("number", "date")
+
+    @cached_property
+    def labels(self) -> Labels:
+        if self.kind == "number":
+            return number_labels(self.values)
+        return text_labels(self.cells, self.marks, self.ticked_or_blank, self.value_labels)
+
+    @cached_property
+    def missing(self) -> Mask:
+        return np.isnan(self.values) if self.is_quantity else self.labels.codes < 0
+
+    @cached_property
+    def missing_count(self) -> int:
+        return int(np.count_nonzero(self.missing))
+
+    def taken(self, rows: Ints) -> "Column":
+        values = self.values[rows] if self.is_quantity else self.values
+        return replace(self, cells=self.cells.take(rows), values=values, with_ragged=None)
+
+    def typed(self) -> Any:
+        if self.is_quantity:
+            return self.values if self.kind == "number" else to_timestamps(self.values)
+        labels = pd.Categorical.from_codes(self.labels.codes, pd.Index(self.labels.names, dtype="str"))
+        return labels if self.kind == "category" else pd.Series(labels).astype("str").array

@@ -1,0 +1,99 @@
+"""A first look at each column, from a sample, and what the file as a whole shows."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ..values.cells import Cells, holds_numbers, sample
+from ..values.dates import is_date
+from ..values.missing import AMONG_NUMBERS
+from ..values.numbers import PLAIN, Style, style_of
+from ..values.spelling import label_key, split_number
+
+CODE = re.compile(r"\s*(?:0[0-9]{2,}|[0-9]{16,})\s*")
+LIMIT_SIGN = re.compile(r"^\s*(?:[<>]=?|[≤≥])\s*")
+CHOICES = re.compile(r"[1-9][0-9]?(?:[,;|] ?[1-9][0-9]?)*")
+NUMBER_SHARE = 0.8  # of the filled cells; the rest are stray words
+
+
+@dataclass(frozen=True)
+class Glance:
+    name: str
+    cells: Cells
+    wanted: str | None  # the type that the user asked for
+    marks: frozenset[str] | None  # the missing marks that the user asked for
+    texts: list[str]  # sampled cells, without missing marks
+    marks_seen: frozenset[str]
+    style: Style
+    declared: frozenset[str] = frozenset()  # the missing marks that the file itself declares
+    value_labels: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def coded(self) -> bool:
+        return any(map(CODE.fullmatch, self.texts)) and not any("." in t or "," in t for t in self.texts)
+
+    @cached_property
+    def several_answers(self) -> list[list[int]]:
+        """The cells such as 1,2 if they could all be lists of ticked answers, and otherwise none."""
+        if not all(CHOICES.fullmatch(text.strip()) for text in self.texts):
+            return []
+        lists = [list(map(int, re.findall("[0-9]+", text))) for text in set(self.texts) if not text.strip().isdigit()]
+        if any(len(answers) > 2 for answers in lists) or any(re.search(r"[;|]|, ", text) for text in self.texts):
+            return lists
+        rising = all(first < second <= 20 for first, second in lists)
+        return lists if rising and len({second for _, second in lists}) > 1 else []  # 1,5 and 2,5 are halves
+
+    @cached_property
+    def numeric(self) -> bool:
+        if self.wanted:
+            return self.wanted == "number"
+        if len(self.texts) >= 5 and all(len(text) == 8 and text.isdigit() and is_date(text) for text in self.texts):
+            return False  # 20240131
+        if holds_numbers(self.cells):
+            return True
+        if self.several_answers and self.style.numbers < len(self.texts):
+            return False
+        words = len(self.texts) - self.style.numbers
+        mostly = self.style.numbers >= NUMBER_SHARE * len(self.texts) or words == 1 < self.style.numbers
+        if not mostly and self.style.numbers >= len(self.texts) / 3:  # a word such as “unknown”, many times over
+            different = {text: split_number(LIMIT_SIGN.sub("", text)) for text in self.texts}
+            mostly = sum(not parts for parts in different.values()) <= 2 and len(different) > 12
+        return mostly and self.style.numbers > 0 and not self.coded
+
+
+@dataclass(frozen=True)
+class Habits:
+    """What the file as a whole shows."""
+
+    separator: str
+    decimal: str  # "" where its columns prove neither mark, or both
+    forced_decimal: str | None
+    missing_among_numbers: frozenset[str]
+
+
+def glance(
+    name: str,
+    cells: Cells,
+    wanted: str | None,
+    marks: Collection[str] | None,
+    declared: Collection[str],
+    value_labels: dict[str, float],
+) -> Glance:
+    own = None if marks is None else frozenset({"", *map(label_key, marks)})
+    files = frozenset(map(label_key, declared if marks is None else ()))
+    texts = sample(cells)
+    odd = {text: label_key(text) for text in set(texts) if not PLAIN.fullmatch(text)}
+    gaps = AMONG_NUMBERS | (own or files)
+    absent = {text for text, key in odd.items() if key in gaps}
+    texts = [text for text in texts if text not in absent]
+    unbounded = [LIMIT_SIGN.sub("", text) for text in texts] if odd else texts
+    style = Style(numbers=len(texts)) if holds_numbers(cells) else style_of(unbounded)
+    return Glance(name, cells, wanted, own, texts, frozenset(odd[text] for text in absent), style, files, value_labels)
+
+
+def habits_of(glances: list[Glance], separator: str, decimal: str | None) -> Habits:
+    numeric = [look for look in glances if look.numeric]
+    proven = {look.style.proven for look in numeric if not look.several_answers} - {""}
+    marks = frozenset[str]().union(*(look.marks_seen for look in numeric))
+    return Habits(separator, proven.pop() if len(proven) == 1 else "", decimal, marks)

@@ -1,0 +1,89 @@
+"""Deciding each column's type, and reporting what was converted on the way."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow.compute as pc
+
+from ...words import names, quoted
+from ..values.cells import as_text, distinct
+from ..values.dates import looks_like_dates, order_question, read_dates
+from ..values.missing import ALWAYS, AMONG_NUMBERS, SOMETIMES, marks_among_labels
+from ..values.spelling import label_key, tidy
+from ..values.yes_no import BLANK, is_tick, spelled_as
+from .column import Column
+from .gaps import with_gaps
+from .glance import Glance, Habits
+from .number_column import number_column
+
+
+def read_column(look: Glance, habits: Habits) -> Column:
+    if look.numeric:
+        column = number_column(look, habits)
+        if column:
+            return column
+    elif (look.wanted or "").startswith("date") or (not look.wanted and looks_like_dates(look.texts)):
+        return _date_column(look)
+    elif look.wanted == "category" and replace(look, wanted=None).numeric:
+        look = replace(look, marks=look.marks or AMONG_NUMBERS | look.declared)
+    return _label_column(look, habits)
+
+
+def _date_column(look: Glance) -> Column:
+    order = {"date, day first": True, "date, month first": False}.get(look.wanted or "")
+    values, day_first, guessed = read_dates(look.cells, order)
+    column = Column(look.name, look.cells, "date", values, day_first=day_first, marks=AMONG_NUMBERS)
+    column, _ = with_gaps(column, look, "a date")
+    note = f"{quoted(look.name)} holds dates. As a feature, it counts days."
+    question = order_question(look.name) if guessed else None
+    return replace(column, unsure=guessed, question=question, notes=(note, *column.notes))
+
+
+def _label_column(look: Glance, habits: Habits) -> Column:
+    cells, others = as_text(look.cells), {tidy(text) for text in look.texts}
+    marks = look.marks or marks_among_labels(others, habits.missing_among_numbers) | look.declared
+    column = Column(look.name, cells, "text", marks=marks, coded=look.coded, value_labels=look.value_labels)
+    variety = len({label_key(text) for text in others})
+    if look.wanted == "text" or (not look.wanted and variety > max(12, 0.5 * len(look.texts))):
+        return column  # its labels are worked out only if someone asks for them
+
+    spellings: dict[str, list[str]] = {}
+    for text in pc.unique(cells).drop_null().to_pylist():
+        spellings.setdefault(label_key(text), []).append(text)
+    found = tuple(tidy(texts[0]) for key, texts in spellings.items() if key and key in marks)
+    kind = "empty" if spellings.keys() <= marks else "category"
+    column = replace(column, kind=kind, marks_found=found)  # type: ignore[arg-type]
+    if len(spellings.keys() - marks) <= 3 and not look.value_labels and _is_ticked_or_blank(column):
+        column = replace(column, ticked_or_blank=True)
+    return replace(column, notes=tuple(_label_notes(column, spellings)))
+
+
+def _is_ticked_or_blank(column: Column) -> bool:
+    if len(column.labels.names) != 1 or BLANK in column.marks:
+        return False
+    texts, places = distinct(column.cells)
+    blank = int(np.array([not tidy(text) for text in texts])[places].sum())
+    return is_tick(column.labels.names[0], column.name, int(column.labels.counts[0]), blank)
+
+
+def _label_notes(column: Column, spellings: dict[str, list[str]]) -> list[str]:
+    where = f"In {quoted(column.name)},"
+    notes = [f"{where} {names(column.marks_found)} was read as missing."] if column.marks_found else []
+    notes += [
+        f"{where} {quoted(tidy(spellings[key][0]))} was kept as a label, not read as missing. "
+        "If it means “no value”, add it to the column's missing marks."
+        for key in sorted(((ALWAYS | SOMETIMES) - column.marks) & spellings.keys())
+    ]
+    groups = {key: texts for key, texts in spellings.items() if key not in column.marks}
+    if 2 < len(groups) <= 20 and len(column.labels.names) < len(groups):  # spellings of yes and no
+        labels, apart, groups = column.labels.names, groups, {}
+        for key, texts in apart.items():
+            groups.setdefault(spelled_as(key, labels), []).extend(texts)
+    merged = [names(texts, 4) for texts in groups.values() if len(texts) > 1]
+    if merged:
+        notes.append(f"{where} these spellings were read as one label each: {'; '.join(merged[:5])}.")
+    if column.ticked_or_blank:
+        notes.append(f"{where} an empty cell means “not ticked”. If it is a gap, add {BLANK} to the missing marks.")
+    if column.coded:
+        notes.append(f"{quoted(column.name)} holds codes such as leading zeros, so it was not read as numbers.")
+    return notes

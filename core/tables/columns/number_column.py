@@ -1,0 +1,163 @@
+"""Reading a column as numbers, unless its cells turn out to be labels."""
+
+import math
+import re
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pyarrow.compute as pc
+
+from ...errors import Answer, Question
+from ...words import count, figure, listing, names, quoted
+from ..options import DECIMALS
+from ..values.cells import holds_numbers, sample
+from ..values.extremes import missing_codes, outlying_rows
+from ..values.missing import AMONG_NUMBERS, NON_ANSWER
+from ..values.numbers import PLAIN, Style, choose_decimal, filled_in, read_numbers, style_of
+from ..values.spelling import label_key, number_label, parse_bound, split_number, tidy
+from ..values.units import conversion
+from ..values.yes_no import BLANK, SIDES, is_tick
+from .column import Column
+from .gaps import with_gaps
+from .glance import Glance, Habits
+
+SCALE_WORD = re.compile(r"agree|satisf|likely|important|extremely|very|at all|never|always|poor|excellent|neutral")
+MOST_SCALE_POINTS = 12
+
+
+def number_column(look: Glance, habits: Habits) -> Column | None:
+    lists = [] if look.wanted or habits.forced_decimal == "," else look.several_answers
+    if lists and (habits.decimal or habits.separator.replace(",", ".")) == ".":
+        return None  # in a file of decimal points, 1,2 is two answers
+    style = _wider_style(look)
+    decimal, guessed = choose_decimal(style, habits.decimal, habits.separator)
+    if habits.forced_decimal:
+        decimal, guessed = habits.forced_decimal, False
+    values = read_numbers(look.cells, decimal, style.unit)
+    if look.value_labels:
+        values = filled_in(values, look.cells, lambda text: look.value_labels.get(text, math.nan))
+    column = Column(look.name, look.cells, "number", values, decimal, style.unit, marks=AMONG_NUMBERS)
+    _, strays = with_gaps(column, look, "a number")
+    if strays and not (style.proven or style.unsure or habits.forced_decimal):
+        wider = style_of(look.texts + list(strays)[:200])  # the sample held whole numbers only
+        if wider.proven or wider.unsure:
+            return number_column(replace(look, style=wider), habits)
+    if not look.wanted and (_are_labels(column, strays) or _is_ticked_or_blank(column, look)):
+        return None
+
+    notes = _style_notes(look, style, decimal, strays)
+    column = _without_codes(with_gaps(_with_bounds(column, strays, notes), look, "a number")[0], look)
+    question = _decimal_question(look, style) if guessed else _list_question(look) if len(lists) >= 4 else None
+    return replace(
+        column,
+        unsure=bool(style.unsure) and not habits.forced_decimal,
+        question=question,
+        value_labels=look.value_labels,
+        notes=(*([] if question else notes), *column.notes, *_outlier_notes(column)),
+    )
+
+
+def _wider_style(look: Glance) -> Style:
+    """A cell outside the sample may settle the decimal mark."""
+    if not (look.style.unsure and len(look.cells) > len(look.texts)):
+        return look.style
+    telling = pc.match_substring_regex(look.cells, r"[.,]([0-9]{0,2}|[0-9]{4,})([^0-9]|$)|^-?0[.,]")
+    return style_of(look.texts + sample(look.cells.filter(telling)))
+
+
+def _are_labels(column: Column, strays: Counter[str]) -> bool:
+    """Whether the words belong with a few numbers: as in 0, 1, 2, 3+, or “Never”, 2, 3, “Always”, or 1, 0, yes."""
+    words = {label_key(text): rows for text, rows in strays.items() if not NON_ANSWER.fullmatch(label_key(text))}
+    if not words or len(column.labels.names) > MOST_SCALE_POINTS:
+        return False
+    numbers = set(column.labels.names)
+    if numbers <= {"0", "1"} and words.keys() & SIDES.keys():
+        return True
+    if any(rows >= 3 and re.search(r"\d", word) for word, rows in words.items()):
+        return True
+    is_scale = len(numbers) >= 3 and numbers <= set(map(str, range(-5, 11)))
+    return is_scale and any(rows > 1 or SCALE_WORD.search(word) for word, rows in words.items())
+
+
+def _is_ticked_or_blank(column: Column, look: Glance) -> bool:
+    blank = 0 if BLANK in (look.marks or ()) else column.cells.null_count
+    only_ones = blank and {*look.texts} <= {"1", "1.0"} and column.labels.names == ("1",) and not look.value_labels
+    return bool(only_ones) and is_tick("1", column.name, len(column.cells) - blank, blank)
+
+
+def _with_bounds(column: Column, strays: Counter[str], notes: list[str]) -> Column:
+    stand_ins = {text: parse_bound(text, column.decimal, column.unit) for text in strays}
+    stand_ins = {text: value for text, value in stand_ins.items() if not math.isnan(value)}
+    if not stand_ins:
+        return column
+    said = (
+        f"{figure(value)} for {quoted(tidy(text))} ({count(strays[text], 'row')})" for text, value in stand_ins.items()
+    )
+    notes.append(f"In {quoted(column.name)}, values beyond a limit stay in. The model uses {listing(said)}.")
+    return replace(column, values=filled_in(column.values, column.cells, lambda text: stand_ins.get(text, math.nan)))
+
+
+def _without_codes(column: Column, look: Glance) -> Column:
+    """The user's own marks take the place of any guess."""
+    marked = [float(mark) for mark in look.marks or look.declared if PLAIN.fullmatch(mark)]
+    marked += [number for label, number in look.value_labels.items() if label_key(label) in column.marks]
+    guessed = () if look.marks else missing_codes(column.values)
+    rows = {code: int(np.count_nonzero(column.values == code)) for code in sorted({*marked, *guessed})}
+    found = {number_label(code): number for code, number in rows.items() if number}
+    if not found:
+        return column
+    said = listing(f"{code} ({count(number, 'row')})" for code, number in found.items())
+    why = ", being far outside the other values. If it is real, take it off the column's missing marks" * bool(guessed)
+    return replace(
+        column,
+        values=np.where(np.isin(column.values, list(rows)), np.nan, column.values),
+        marks=column.marks | found.keys(),
+        marks_found=(*column.marks_found, *found),
+        guessed_codes=tuple(code for code in guessed if code not in marked),
+        notes=(*column.notes, f"In {quoted(column.name)}, {said} was read as missing{why}."),
+    )
+
+
+def _style_notes(look: Glance, style: Style, decimal: str, strays: Counter[str]) -> list[str]:
+    notes, where = [], f"In {quoted(look.name)},"
+    if decimal == "," and (style.proven or style.unsure):
+        notes.append(f"{quoted(look.name)} was read with a decimal comma.")
+    elif decimal == "." and any("," in text for text in look.texts if text not in strays):
+        notes.append(f"{where} commas were read as thousands marks.")
+    if style.unit and not holds_numbers(look.cells):
+        units = {parts[3] for parts in map(split_number, set(look.texts)) if parts and parts[3]}
+        converted = sorted(unit for unit in units if abs(conversion(unit, style.unit) - 1) > 0)
+        notes.append(f"{where} {quoted(style.unit)} was taken off, and the numbers kept.")
+        notes += [f"{where} {names(converted)} was converted to {quoted(style.unit)}."] if converted else []
+    return notes
+
+
+def _outlier_notes(column: Column) -> list[str]:
+    rows = outlying_rows(column.values)
+    if not rows.size:
+        return []
+    farthest = rows[np.argsort(-np.abs(column.values[rows]), kind="stable")[:3]].tolist()
+    said = listing(f"{figure(column.values[row], 6)} (row {row + 1:,})" for row in farthest)
+    return [
+        f"In {quoted(column.name)}, {count(len(rows), 'value is', 'values are')} far from all the others: {said}"
+        f"{', among others' * (len(rows) > 3)}. Correct a typing error in the file, or mark a code as missing."
+    ]
+
+
+def _decimal_question(look: Glance, style: Style) -> Question:
+    example, mark = next(text for text in look.texts if style.unsure in text), style.unsure
+    return Question(
+        f"In {quoted(look.name)}, is the {DECIMALS[mark]} in {quoted(example)} a decimal mark or a thousands mark?",
+        Answer("A decimal mark", "decimal", mark),
+        Answer("A thousands mark", "decimal", ",."[mark == ","]),
+    )
+
+
+def _list_question(look: Glance) -> Question:
+    example = next(text for text in look.texts if "," in text)
+    return Question(
+        f"In {quoted(look.name)}, is {quoted(example)} one number or two answers?",
+        Answer("One number", "types", "number", look.name),
+        Answer("Two answers", "types", "category", look.name),
+    )

@@ -1,0 +1,47 @@
+"""Bytes to UTF-8 text."""
+
+import codecs
+import re
+
+from ...errors import InputError
+
+# These are told apart reliably. With more code pages on offer, a table's few words lead “España” to “Espańa”.
+RECOGNISED = ["utf_8", "utf_8_sig", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+NAMES = {"utf-8-sig": "utf_8"}
+CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+BINARY = (
+    "This is not a text table: it holds binary data. Save it as CSV, Excel, ODS or Parquet. "
+    "If it is text, choose its encoding."
+)
+UNRECOGNISED = "The file is text in an encoding that was not recognised. Choose its encoding, or save it as UTF-8."
+
+
+def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text, and the name of the encoding that it came in."""
+    if not encoding and data.isascii() and not _is_binary(data):  # a big file is spared two copies
+        return data, "utf_8"
+    encoding = encoding or _detected(data)
+    try:
+        decoded = data.decode(encoding)
+        text = (data if encoding == "utf_8" else decoded.encode()).removeprefix(codecs.BOM_UTF8)
+    except (UnicodeError, LookupError):
+        raise InputError(f"The file is not valid {encoding} text. Choose another encoding.") from None
+    if _is_binary(text):
+        raise InputError(BINARY)
+    return text, encoding
+
+
+def _detected(data: bytes) -> str:
+    import chardet
+
+    found = chardet.detect(
+        data, max_bytes=len(data), include_encodings=RECOGNISED, no_match_encoding=None, compat_names=False
+    )["encoding"]
+    if not found:
+        raise InputError(BINARY if _is_binary(data) else UNRECOGNISED)
+    return NAMES.get(found, found.replace("-", "_"))
+
+
+def _is_binary(data: bytes) -> bool:
+    start = data[:4000]
+    return len(CONTROL_BYTES.findall(start)) > 0.02 * len(start) + 1

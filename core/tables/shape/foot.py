@@ -1,0 +1,160 @@
+"""Rows at the foot of a table that are no cases: totals and remarks."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...types import Floats, Ints
+from ..values.cells import Cells, as_text, distinct, sample
+from ..values.numbers import read_numbers, style_of
+from ..values.spelling import label_key, parse_number, split_number, tidy
+from .layout import Row, filled, sort_of
+
+FOOT_ROWS = 12  # how far up a foot is looked for
+TOTALS, REMARK = "a totals row", "a remark under the table"
+CAPTION = re.compile(r"(sources?|notes?|quelle|fuente) ?: ", re.IGNORECASE)
+FOOTNOTE_MARKS, FENCE = "*†#©", "```"
+Statistic = Callable[[Floats], float]
+# The words that can begin a totals row, and what its numbers then are. A total often has a mean among its sums.
+STATISTICS: dict[str, tuple[Statistic, ...]] = {
+    r"(grand |sub)?totals?|totale|totaal|sum|suma|summe|somme|gesamt(ergebnis|summe)?": (np.sum, np.mean, len),
+    r"average|avg|mean|mittelwert|durchschnitt|moyenne|promedio": (np.mean,),
+    r"median": (np.median,),
+    r"min(imum)?": (np.min,),
+    r"max(imum)?": (np.max,),
+    r"sd|std|st(d|andard)?\.? ?dev(iation)?": (np.std, lambda values: values.std(ddof=len(values) > 1)),
+    r"count": (len,),
+}
+
+
+def foot_of(columns: list[Cells], rows: Ints) -> dict[int, str]:
+    """Which of the last of these rows are no cases, and what each one is."""
+    suspects: dict[int, Row] = {}
+    for index in rows[:0:-1][:FOOT_ROWS].tolist():
+        row = row_at(columns, index)
+        if not (_statistics(row) or _could_be_a_remark(row)):
+            break
+        suspects[index] = row
+    if not suspects:
+        return {}
+    cases, foot = rows[: -len(suspects)], dict[int, str]()
+    for index, row in reversed(suspects.items()):
+        set_apart = index > cases[-1] + 1
+        if _statistics(row) and _is_totals(row, [cells.take(cases) for cells in columns]):
+            foot[index] = TOTALS
+        elif _could_be_a_remark(row) and (foot or _is_remark(row, set_apart, columns, cases)):
+            foot[index] = REMARK
+        else:  # a case, so the foot can only begin under it
+            cases, foot = rows[rows <= index], {}
+    return foot
+
+
+def row_at(columns: list[Cells], index: int) -> Row:
+    return [tidy(as_text(cells.slice(index, 1))[0].as_py() or "") for cells in columns]
+
+
+def _could_be_a_remark(row: Row) -> bool:
+    """One text from the first column on: alone, repeated by a merged cell, or a caption cut at its own commas."""
+    if len(row) == 1 or not row[0]:
+        return row[0] == FENCE
+    is_merged = " " in row[0] and set(row) <= {row[0], ""}
+    return filled(row) == 1 or is_merged or bool(CAPTION.match(row[0]))
+
+
+def _is_remark(row: Row, set_apart: bool, columns: list[Cells], cases: Ints) -> bool:
+    """As against a case of which only the name is known."""
+    text = row[0]
+    if " " not in text or sort_of(text) != "word":
+        return text == FENCE
+    if _occurs(text, columns[0].take(cases)):
+        return False
+    is_marked = text[0] in FOOTNOTE_MARKS or bool(CAPTION.match(text))
+    above = (cells.take(cases) for cell, cells in zip(row, columns, strict=True) if cell)
+    return set_apart or is_marked or any(map(_holds_values, above))
+
+
+def _statistics(row: Row) -> tuple[Statistic, ...]:
+    """What the row's first word says that its numbers are; nothing for any other word."""
+    word = re.sub(r" ?(\(.*\))?:?$", "", label_key(next(filter(None, row), "")[:60]))
+    return next((found for words, found in STATISTICS.items() if re.fullmatch(words, word)), ())
+
+
+def _is_totals(row: Row, above: list[Cells]) -> bool:
+    """“Average” is also a rating and “Sum” a surname, so the rest of the row decides."""
+    (word, own_column), *rest = [(cell, cells) for cell, cells in zip(row, above, strict=True) if cell]
+    others = [(cell, cells) for cell, cells in rest if sort_of(cell) != "blank"]
+    if not others or _holds_values(own_column):
+        return len(row) > 1 and not _occurs(word, own_column)
+    figures = [figure for cell, cells in others for figure in _figures(cell, cells, _statistics(row))]
+    if any(figure.is_the_sum for figure in figures):
+        return True
+    if _occurs(word, own_column) or any(_is_a_class(cell, cells) for cell, cells in others):
+        return False
+    if any(figure.dwarfs_the_cases for figure in figures):  # a sum from before some rows were deleted
+        return True
+    agreeing = [figure for figure in figures if figure.agrees]
+    if any(figure.is_unlike_any_case for figure in agreeing):
+        return 2 * len(agreeing) >= len(figures)
+    has_gaps = any(not cell and not cells.null_count for cell, cells in zip(row, above, strict=True))
+    return has_gaps and len(agreeing) == len(figures) > 0  # in a full row, this could be an ordinary case
+
+
+@dataclass(frozen=True, eq=False)
+class _Figure:
+    """A number in a row that may be a totals row, beside the numbers above it."""
+
+    value: float
+    rounding: float  # half of its last digit's unit
+    above: Floats
+    statistics: tuple[Statistic, ...]
+
+    def _rounds(self, exact: float | Floats) -> bool:
+        return bool(np.isclose(exact, self.value, rtol=1e-9, atol=self.rounding).any())
+
+    @property
+    def agrees(self) -> bool:
+        return any(self._rounds(statistic(self.above)) for statistic in self.statistics)
+
+    @property
+    def is_unlike_any_case(self) -> bool:
+        return not self._rounds(self.above)
+
+    @property
+    def dwarfs_the_cases(self) -> bool:
+        total = self.above.sum()
+        return np.sum in self.statistics and abs(self.value) > 3 * np.abs(self.above).max() and total * self.value > 0
+
+    @property
+    def is_the_sum(self) -> bool:
+        return self.dwarfs_the_cases and self._rounds(self.above.sum())
+
+
+def _figures(cell: str, above: Cells, statistics: tuple[Statistic, ...]) -> list[_Figure]:
+    """The cell as a number, if it is one and has numbers above it."""
+    parts, style = split_number(cell), style_of([*sample(above), cell])
+    if not parts:
+        return []
+    readings = []
+    for decimal in style.proven or (".," if style.unsure else "."):
+        value, values = parse_number(cell, decimal, style.unit), read_numbers(above, decimal, style.unit)
+        if not np.isnan(value) and not np.isnan(values).all():
+            rounding = 0.5 * 10.0 ** -len(parts[1].partition(decimal)[2])
+            readings.append(_Figure(value, rounding, values[~np.isnan(values)], statistics))
+    return sorted(readings, key=lambda figure: not figure.agrees)[:1]
+
+
+def _is_a_class(cell: str, above: Cells) -> bool:
+    """Whether the cell repeats a label of its column, or one of just two values such as 0 and 1."""
+    return (sort_of(cell) == "word" or len(set(sample(above))) == 2) and _occurs(cell, above)
+
+
+def _occurs(cell: str, cells: Cells) -> bool:
+    return cell.casefold() in {text.strip().casefold() for text in distinct(cells)[0]}
+
+
+def _holds_values(cells: Cells) -> bool:
+    """Numbers or dates, among which a word cannot be a case's own value."""
+    sorts = [sort_of(tidy(text)) for text in sample(cells)]
+    return "value" in sorts and "word" not in sorts

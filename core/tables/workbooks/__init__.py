@@ -1,0 +1,1 @@
+"""Excel and ODS workbooks to a grid of cells."""
