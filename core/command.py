@@ -104,6 +104,17 @@ def _explained(error: InputError | OSError) -> str:
 def _check_output(output: Path, inputs: list[Path]) -> None:
     if output.is_dir():
         raise InputError(f"{output} is a folder. Give -o the name of a file.")
+    if output.name == "-" or output.suffix.lower() in (
+        ".xls",
+        ".ods",
+        ".gz",
+        ".bz2",
+        ".zip",
+        ".parquet",
+        ".sav",
+        ".dta",
+    ):
+        raise InputError("The predictions are a CSV or an .xlsx file. Give -o a name that says so.")
     if not output.parent.is_dir():
         raise InputError(f"There is no folder {output.parent} to write {output.name} in.")
     for path in inputs:

@@ -94,7 +94,7 @@ def _rows_in_use(me: Visitor) -> None:
     setup = me.setup
     problem = setup.problem
     positives = int(problem.y[problem.rows].sum())
-    used = f"Of the {len(problem.rows):,} usable {problem.cases.unit}s, {positives:,} are positive."
+    used = f"Of the {len(problem.rows):,} usable {problem.cases.unit}s, {count(positives, 'is', 'are')} positive."
     bullets([f"{problem.notes[0]} {used}", *problem.notes[1:], *setup.training.notes])
     if problem.incomplete or me.settings.fill_missing:
         setting(

@@ -163,7 +163,7 @@ def _results(me: Visitor, found: Scored, title: str, is_new: bool) -> None:
     sheet, rows = found.sheet, len(found.table)
     noted = rows - found.notes.null_count
     say(
-        f"{title}: {count(rows, 'row')}, of which {int(found.predicted.sum()):,} are classed "
+        f"{title}: {count(rows, 'row')}, with {int(found.predicted.sum()):,} classed "
         f"{found.model.outcome.names[1]}." + (f" {count(noted, 'row has', 'rows have')} a note." if noted else "")
     )
     if verdict := me.cache.remember(scored_job(me).then("verdict"), lambda: _verdict(found, is_new)):

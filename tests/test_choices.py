@@ -137,6 +137,9 @@ def made_up(names):
         ("age default? balance y?", "y", True),
         ("age HeartDisease? sex? fasting? bp", "HeartDisease", False),
         ("age Readmitted? Complete?", "Readmitted", True),
+        ("age default? balance deposit?", "deposit", False),
+        ("age admission_type? lactate sepsis?", "sepsis", False),
+        ("age died? bp diabetes?", "died", False),
         ("age voted? train?", "voted", False),
     ],
 )
@@ -145,7 +148,9 @@ def test_the_likeliest_target_comes_first(names, target, settled):
     assert (likely_targets(table)[0], is_named_as_the_target(table, target)) == (target, settled)
 
 
-@pytest.mark.parametrize("name", ["EmployeeNumber", "rownames", "", "Unnamed: 0", "customerid", "Subject", "index"])
+@pytest.mark.parametrize(
+    "name", ["EmployeeNumber", "rownames", "", "Unnamed: 0", "customerid", "Subject", "index", "MRN"]
+)
 @pytest.mark.parametrize("shuffled", [False, True])
 def test_an_id_with_gaps_starts_unticked(name, shuffled):
     frame = random_frame(1, 200).sample(frac=0.4, random_state=1)
@@ -169,3 +174,14 @@ def test_a_0_1_column_is_a_yes_or_no():
     model = fit(read_table(random_frame(1).assign(smoke=lambda f: 1 * (f.tied > 2))), "y", features=["smoke"])
     assert sentences(model)[0].startswith("Having smoke = yes (1) instead of no (0)")
     assert effect_curve(model, 0).x.tolist() == [0, 1]
+
+
+def test_an_empty_target_is_not_swapped_for_a_feature():
+    table = text_table("sex,age,outcome\n" + "m,30,\nf,41,\nf,52,\n" * 5)
+    with pytest.raises(InputError, match="“outcome” has no values"):
+        fit(table, **suggest_target(table))
+
+
+def test_a_name_that_only_resembles_an_ids_is_a_feature():
+    frame = random_frame(1, 60)[["y"]].assign(paid=np.arange(60) * 37 % 61 * 9, has_phone=np.arange(60) % 2)
+    assert [feature.name for feature in fit(read_table(frame), "y").recipe.features] == ["paid", "has_phone"]

@@ -73,6 +73,12 @@ COUNTED = pd.read_csv(CASES / "frequency_column.csv")
         COUNTED.rename(columns={"count": "n"}).assign(percent=(COUNTED["count"] / 3).round(1)),
         DOSES.rename(columns={"tested": "N", "died": "r"}),
         DOSES.assign(alive=DOSES.tested - DOSES.died, share=DOSES.died / DOSES.tested),
+        DOSES.rename(columns={"tested": "impressions", "died": "clicks"}),
+        DOSES.rename(columns={"tested": "n_mice", "died": "n_dead"}),
+        DOSES.rename(columns={"tested": "n", "died": "numdead"})[["dose", "numdead", "n"]],
+        DOSES.assign(prop=DOSES.died / DOSES.tested).drop(columns="died"),
+        DOSES.assign(yes=DOSES.died, no=DOSES.tested - DOSES.died)[["dose", "yes", "no"]],
+        COUNTED.assign(pct=2 * COUNTED["count"] + 0.0),
         DOSES.assign(alive=DOSES.tested - DOSES.died).drop(columns="tested"),
     ],
 )
@@ -119,3 +125,40 @@ def test_a_count_of_99_is_no_missing_code():
 def test_counts_that_cannot_be_are_refused_by_name(frame, options, cause):
     with pytest.raises(InputError, match=cause):
         fit(read_table(frame), "cured", **options)
+
+
+def ordinary(rows, **columns):
+    random = np.random.default_rng(rows)
+    return pd.DataFrame({name: random.integers(*span, rows) for name, span in columns.items()})
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        ordinary(200, age=(18, 80), items=(1, 9), total=(20, 500), rating=(1, 6)),
+        ordinary(40, age=(18, 80), size=(10, 40), target=(0, 5)),
+        ordinary(60, weight=(50, 110)).assign(pair=np.arange(60) // 2, case=[0, 1] * 30),
+        ordinary(60, age=(20, 80)).assign(pair=np.arange(60) // 2, case=[0, 1] * 30),
+    ],
+)
+def test_ordinary_tables_are_neither_counted_nor_asked_about(frame):
+    table = read_table(frame)
+    assert fit(table, **suggest_target(table)).row_count == len(frame)
+
+
+@pytest.mark.parametrize(
+    ("frame", "cause"),
+    [
+        (COUNTED.iloc[[0, 1, 2, 3, 4, 6]], "Does “count” say"),
+        (pd.concat([COUNTED] * 10), "Does “count” say"),
+        (
+            pd.concat([COUNTED.assign(dose=5 * COUNTED.dose), pd.DataFrame({"dose": [999], "count": 40, "cured": 1})]),
+            "is 999 a real value",
+        ),
+        (DOSES.assign(died=[8, 15, 51, 33, 41, 46]), "In row 3, “died” counts 51"),
+    ],
+)
+def test_a_doubtful_counted_table_gives_no_model(frame, cause):
+    table = read_table(frame)
+    with pytest.raises(InputError, match=cause):
+        fit(table, **suggest_target(table))

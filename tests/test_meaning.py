@@ -8,7 +8,7 @@ import pytest
 from helpers import CASES, case, text_table
 
 from core import InputError, fit, likely_targets, load_model, read_table
-from core.prepare.targets import suggest_target
+from core.prepare.targets import suggest_outcome, suggest_target
 
 RIGHT = {
     "frequency_column.csv": (300, [-2.47486, 0.80021]),
@@ -56,10 +56,19 @@ AGES = list(range(20, 62))
         (AGES, [-99, -99, 9999, 9999], [-99, 9999]),
         (AGES, [998, 999, 999], [998, 999]),
         (AGES, [-1, -1], [-1]),
-        (AGES, [99, 99, 999, 999], [999]),
+        (range(20, 90), [99, 99, 999, 999], [999]),
+        (AGES, [99] * 5, [99]),
+        (AGES, [-99], [-99]),
+        (AGES, [-999.25] * 2, [-999.25]),
+        (range(0, 600_000, 9000), [999_999] * 2, [999_999]),
+        ([1, 2] * 9, [7, 9], [7, 9]),
+        ([0, 1, 2] * 6, [9, 9], [9]),
+        ([1, 2] * 9, [-1], [-1]),
+        ([0, 1] * 2, [99], [99]),
+        (range(30), [77, 77], []),
         (AGES, [999], []),
         (range(100), [99, 99], []),
-        ([0.5, 2.25, 7.5] * 5, [99.9, 99.9], [99.9]),
+        ([0.5, 2.25, 7.5] * 9, [99.9, 99.9], [99.9]),
         ([1, 2, 3, 4, 5] * 4, [99], [99]),
         ([1, 2] * 9, [9, 9], [9]),
         ([0, 1, 2, 3, 4] * 4, [9, 9], []),
@@ -96,6 +105,7 @@ def test_a_lone_outlier_is_pointed_out_and_kept():
     [
         (["<0.5", "0.7", "1.5", "<0.5", "> 20", *range(2, 16)], [0.25, 0.7, 1.5, 0.25, 20]),
         (["<0.5"] * 30 + [n / 2 for n in range(1, 21)], [0.25] * 30),
+        (["<LOD", "not detected", *AGES], [0, 0]),
         (["90+", *AGES], [90]),
         (["1 day", "2 days", "3days", "2 weeks", "5 days"], [1, 2, 3, 14, 5]),
         (["1 year", "18 months", "2 yrs", "3 years", "4 years"], [1, 1.5, 2, 3, 4]),
@@ -122,6 +132,8 @@ def test_real_values_are_not_called_missing(cells, values):
         (["1", "2", "3", "4"] * 3 + ["1;2"], ("1", "1;2", "2", "3", "4")),
         (["Junior 2020", "Marketing 2021", "Decade 1990"], ("Decade 1990", "Junior 2020", "Marketing 2021")),
         (["Zimmerer", "Bauern", "Ärzte", "Øst"], ("Ärzte", "Bauern", "Øst", "Zimmerer")),
+        (["2G", "3G", "4G"], ("2G", "3G", "4G")),
+        (["M", "male", "Female", "f"], ("Female", "male")),
         (["ward 10", "Ward 2"], ("Ward 2", "ward 10")),
         (["65+", "under 18", "18-34", "100+"], ("under 18", "18-34", "65+", "100+")),
     ],
@@ -192,8 +204,75 @@ def test_an_empty_cell_in_a_second_file_means_what_it_meant_in_training():
 def test_percentages_are_scored_alike_however_they_are_stored():
     model = fit(case("percent"), "bought")
     shares = pd.read_excel(CASES / "percent_second_file.xlsx", engine="openpyxl")
-    for table in (read_table(CASES / "percent_second_file.xlsx"), read_table(shares)):
+    with pytest.raises(InputError, match=r"would call 60%, or 0\.6%"):
+        model.predict(read_table(shares))
+    for table in (
+        read_table(CASES / "percent_second_file.xlsx"),
+        read_table(shares, types={"discount": "number, times 100"}),
+    ):
         assert model.predict(table).probability[[0, -1]] == pytest.approx([0.087771, 0.983910], abs=1e-6)
+
+
+def model_of(cells):
+    frame = pd.DataFrame({"v": cells, "z": np.arange(len(cells)) % 7 + 0.5, "y": np.arange(len(cells)) % 3 // 2})
+    return fit(text_table(frame.to_csv(index=False)), "y", features=["v", "z"])
+
+
+def values_used(model, cells, **options):
+    second = text_table("v,z\n" + "".join(f"{cell},0.5\n" for cell in cells), **options)
+    return model.recipe.read(second)[0].tolist()
+
+
+@pytest.mark.parametrize(
+    ("trained", "second", "used"),
+    [
+        (range(60), ["45%", "75%", "90%"], [45, 75, 90]),
+        (np.arange(1, 60) / 100, ["0.5%", "0.4%", "30%", "1%"], [0.005, 0.004, 0.3, 0.01]),
+        ([f"{n}%" for n in range(5, 60)], [0.45, 0.3, 0.65], [45, 30, 65]),
+        ([f"{n}%" for n in range(60)], [45, 0.5], [45, 0.5]),
+        (np.arange(10, 3000, 40) + 0.25, [1.234, 20], [1.234, 20]),
+        (range(-5, 30), [-8, -8, *range(10)], [-8, -8, *range(10)]),
+        (range(18, 90), [99, 99, *range(30, 40)], [99, 99, *range(30, 40)]),
+        (range(18, 90), [999, 30], [np.nan, 30]),
+        ([f"0:{n}:30" for n in range(10, 60)], ["1:30", "0:42:00"], [90, 42]),
+    ],
+)
+def test_a_second_files_values_go_by_the_training_data_and_not_by_each_other(trained, second, used):
+    np.testing.assert_allclose(values_used(model_of(list(trained)), second), used)
+
+
+def test_bare_shares_for_a_model_of_bare_percentages_are_a_question():
+    model = model_of(list(range(21, 79)))
+    with pytest.raises(InputError, match=r"would call 65, or 0\.65"):
+        values_used(model, [0.45, 0.3, 0.65])
+    assert values_used(model, [0.45, 0.3, 0.65], types={"v": "number"}) == [0.45, 0.3, 0.65]
+
+
+@pytest.mark.parametrize("cells", [[10, 20, 35, 99] * 9, [-8, 4, 25, 37] * 9, [1, 2, 1, 2, 8] * 9])
+def test_a_code_that_is_one_of_a_few_values_is_a_question(cells):
+    assert "a real value, or a code" in column_of(cells).doubt
+    assert column_of(cells, missing={"x": []}).values.tolist() == cells
+
+
+@pytest.mark.parametrize(
+    ("labels", "positive", "negative"),
+    [
+        (["Granted", "Refused"], ["Granted"], ["Refused"]),
+        (["Granted", "Refused", "Withdrawn"], ["Granted"], ["Refused", "Withdrawn"]),
+        (["Done", "Not done"], ["Done"], ["Not done"]),
+        (["Paid", "Pending"], ["Paid"], ["Pending"]),
+        (["Agree", "Disagree", "Refused"], ["Agree"], ["Disagree"]),
+        (["1 - Yes", "2 - No", "9 - Don't know"], ["1 - Yes"], ["2 - No"]),
+        (["Dead", "Alive", "Unk"], ["Dead"], ["Alive"]),
+        (["Positive", "Negative", "pos", "neg", "+", "-"], ["Positive"], ["Negative"]),
+        (["NO", "<30", ">30"], ["<30", ">30"], ["NO"]),
+        (["x", "-"], ["x"], ["-"]),
+    ],
+)
+def test_the_first_sides_are_the_natural_ones(labels, positive, negative):
+    table = answers(*labels)
+    outcome = fit(table, **suggest_outcome(table, "said")).outcome
+    assert (list(outcome.positive), list(outcome.negative)) == (positive, negative)
 
 
 def test_ambiguous_dates_in_a_second_file_are_asked_about_unless_training_settles_them():
@@ -228,3 +307,10 @@ def test_value_labels_give_the_order_and_on_request_the_numbers():
     pd.DataFrame({"grade": grades, "x": 1.0}).to_stata(saved, write_index=False)
     assert read_table(saved.getvalue())["grade"].labels.names == ("low", "medium", "high")
     assert read_table(saved.getvalue(), types={"grade": "number"})["grade"].values[:3].tolist() == [0, 2, 1]
+
+
+def test_a_model_of_labelled_values_scores_their_codes():
+    saved, grades = io.BytesIO(), pd.Categorical(["low", "high", "medium"] * 20, ["low", "medium", "high"])
+    pd.DataFrame({"grade": grades, "y": np.arange(60) % 4 // 3}).to_stata(saved, write_index=False)
+    model = load_model(fit(read_table(saved.getvalue()), "y").to_json())
+    assert model.recipe.read(text_table("grade,x\n2,a\nlow,a\n1,a\n"))[0].tolist() == [2, 0, 1]

@@ -15,6 +15,7 @@ from ui.session.project import SaveProject
 from ui.session.results import predicting_model, scored
 from ui.session.targeting import ChooseCounting, ChooseTarget, JoinClass
 from ui.widgets.case_form import FillIn, readings_of
+from ui.widgets.uploads import edit_for
 
 COUNTED = (CASES / "frequency_column.csv").read_text()
 
@@ -129,3 +130,11 @@ def test_the_form_equals_the_download_for_every_row():
     for place, row in frame.iterrows():
         readings = readings_of(tab.do(*(FillIn(name, row[name]) for name in features)).me, model)
         assert model.probability_of([np.array([value]) for value, _ in readings]) == pytest.approx(download[place])
+
+
+@pytest.mark.parametrize(("place", "rows"), [(0, 40), (1, 30)])
+def test_the_buttons_under_a_question_answer_it(tab, place, rows):
+    tab.upload("price,y\n" + "10,0\n20,1\n35,0\n99,1\n10,1\n20,0\n35,1\n99,0\n" * 5)
+    assert tab.settings.features == ()
+    tab.do(edit_for(tab.me.table["price"].question.answers[place], "upload"))
+    assert (tab.settings.features, cases(tab), tab.me.table["price"].doubt) == (("price",), rows, "")

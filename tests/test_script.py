@@ -83,7 +83,15 @@ def test_it_runs_alone_and_keeps_users_text_as_text(tmp_path):
     pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "out.csv"), ours.iloc[:, :-2], rtol=1e-10)
 
 
-@pytest.mark.parametrize("spoil", [lambda d: d.replace(b",", b";"), lambda d: b"Title\n" + d, lambda d: d + b"\xff"])
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda d: d.replace(b",", b";"),
+        lambda d: b"Title\n" + d,
+        lambda d: d + b"\xff",
+        lambda d: d + b"Total,,,,,,,,\n",
+    ],
+)
 def test_a_file_that_is_not_plain_is_refused_and_nothing_is_written(spoil, tmp_path):
     done = run_alone(MODEL, spoil(training()), tmp_path)
     assert (done.returncode, "logitlab score" in done.stderr, (tmp_path / "out.csv").exists()) == (1, True, False)

@@ -5,7 +5,8 @@ from pprint import pformat
 
 from ..models.model import Model
 from ..models.model_file import model_document
-from ..tables.values.extremes import CODE
+from ..tables.shape.foot import STATISTICS
+from ..tables.values.extremes import MISSING_CODE
 from ..tables.writing.sheet import FORMULA, SIGNED_NUMBER
 
 HEAD = '''"""Score a CSV with a logistic regression model saved by Logit Lab. It needs only Python 3.11.
@@ -32,7 +33,8 @@ def standalone_script(model: Model) -> str:
     data = {key: document[key] for key in ("features", "terms", "weights", "threshold")}
     data["labels"] = model.outcome.labels
     # Names and labels appear only inside Python's own literals, so none of them can become code.
-    values = {"MODEL": data, "CODE": CODE.pattern, "FORMULA": FORMULA, "SIGNED_NUMBER": SIGNED_NUMBER}
+    values: dict[str, object] = {"MODEL": data, "CODE": MISSING_CODE.pattern, "TOTAL": "|".join(STATISTICS)}
+    values |= {"FORMULA": FORMULA, "SIGNED_NUMBER": SIGNED_NUMBER}
     constants = "\n".join(f"{name} = {pformat(value, sort_dicts=False, width=100)}" for name, value in values.items())
     body = Path(__file__).with_name("script_body.py").read_text("utf-8").split("# The script starts here.\n")[1]
     return f"{HEAD}\n{constants}\n{body}"

@@ -10,7 +10,7 @@ from typing import Any
 from ..tables.writing.sheet import FORMULA, SIGNED_NUMBER
 
 MODEL: dict[str, Any] = {}
-CODE = ""
+CODE = TOTAL = ""
 
 # The script starts here.
 NUMBER = r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?"
@@ -32,6 +32,8 @@ def number_in(cell: str, feature: dict[str, Any]) -> float:
         raise NotPlain("could be a code for a missing value")
     if outside and re.fullmatch(r"-?[1-9][0-9]{0,2}\.[0-9]{3}", cell):
         raise NotPlain("could have a thousands mark")
+    if outside and 0 < value < 1 and feature["low"] > 2 and not feature["unit"]:
+        raise NotPlain("could be a share where the model learned percentages")
     return value
 
 
@@ -86,6 +88,8 @@ def as_text(cell: str) -> str:
 def values_in(row: list[str], number: int, header: list[str], places: list[int]) -> list[Any]:
     if len(row) != len(header) or not "".join(row).strip():
         raise NotPlain(f"Row {number} is empty, or does not have the header's {len(header)} cells")
+    if re.match(rf"({TOTAL})\b", next(filter(None, row)).strip(), re.IGNORECASE):
+        raise NotPlain(f"Row {number} could be a totals row")
     values = []
     for place, feature in zip(places, MODEL["features"], strict=True):
         try:
@@ -96,7 +100,10 @@ def values_in(row: list[str], number: int, header: list[str], places: list[int])
 
 
 def place_of(feature: dict[str, Any], header: list[str]) -> int:
-    name = feature["name"] if feature["name"] in header else feature["former_name"]
+    def alike(name: str) -> list[str]:
+        return [other for other in header if re.sub(r"[\W_]", "", other.lower()) == re.sub(r"[\W_]", "", name.lower())]
+
+    name = feature["name"] if alike(feature["name"]) else feature["former_name"]
     if not name or header.count(name) != 1:
         raise NotPlain(f"The first row needs one column called {feature['name']!r}, between commas")
     return header.index(name)

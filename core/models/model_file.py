@@ -76,8 +76,9 @@ def read_model(source: Source) -> Fitted:
 def _from_version_1(top: "_Part") -> "_Part":
     """Its day_first of false also stood for dates that showed no order, so it settles nothing."""
     outcome = top.get("outcome", dict) | {"counting": asdict(Counting()), "former_name": ""}
+    added: dict[str, Any] = {"former_name": "", "codes": []}
     features = [
-        part.value | {"day_first": part.value.get("day_first") or None, "is_yes_no": False, "former_name": ""}
+        part.value | {"day_first": part.value.get("day_first") or None, "is_yes_no": False} | added
         for part in top.parts("features")
     ]
     return _Part(top.value | {"outcome": outcome, "features": features}, top.where)
@@ -176,7 +177,7 @@ def _feature(part: _Part) -> Feature:
         part.require(len(set(map(label_key, levels))) == len(levels) == len(shares) > 1, "has mismatched levels")
         part.require(min(shares) >= 0 and abs(sum(shares) - 1) < 1e-6, "has shares that do not add up to 1")
         part.require(not pooled or POOLED in levels, "has pooled labels but no level for them")
-        return Category(name, levels, shares, pooled, part.get("coded", bool), former_name)
+        return Category(name, levels, shares, pooled, part.get("coded", bool), former_name, part.items("codes", float))
     part.require(part.get("type", str) == "quantity", "has an unknown type")
     centre, scale, median, low, high = (part.get(key, float) for key in ("centre", "scale", "median", "low", "high"))
     is_date, largest = part.get("is_date", bool), 3e6 if part.get("is_date", bool) else 1e101

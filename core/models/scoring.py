@@ -89,7 +89,7 @@ class Scored:
 def _sure_numbers(column: Column) -> Floats | None:
     if column.kind != "number":
         return to_floats(column.as_typed) if holds_numbers(column.as_typed) else None
-    return np.full(len(column.values), np.nan) if column.doubt else column.values
+    return np.full(len(column.values), np.nan) if column.doubt or column.factor not in (None, 1) else column.values
 
 
 def _class_numbers(labels: tuple[str, str], sides: Cells) -> Floats | None:

@@ -9,9 +9,12 @@ from ..limits import MAX_CASES
 from ..settings import Settings
 from ..tables.columns.column import Column
 from ..tables.columns.guided import with_real_codes
+from ..tables.columns.number_column import code_question
 from ..tables.table import Table
+from ..tables.values.extremes import missing_codes
 from ..types import Floats, Ints, Mask
 from ..words import count, figure, quoted
+from .counted_events import events_from_shares
 from .counting import counting_of, is_share, restates
 from .outcome import Counting, Outcome, outcome_of, sides_of
 
@@ -48,6 +51,13 @@ class Cases:
             return [f"{target} counts the cases with the event, {way} {quoted(counting.column)}. {held}"]
         counted = [f"{quoted(counting.counts)} says how many cases a row stands for. {held}"] if counting.counts else []
         return [sides_of(self.outcome, self.source[self.outcome.column]), *counted]
+
+    def check_for_codes(self, column: Column) -> None:
+        """The reader saw a code such as 999 once, where its row holds many cases."""
+        if self.weights is None or column.kind != "number" or column.has_own_marks:
+            return
+        if suspects := missing_codes(np.repeat(column.values, np.minimum(self.weights, 3))):
+            raise code_question(column, list(suspects))
 
     def restates_the_counts(self, column: Column) -> bool:
         """Whether a column of the source was worked out from its counts."""
@@ -100,7 +110,9 @@ def cases_for(table: Table, outcome: Outcome) -> Cases:
 
 
 def _events_and_rest(target: Column, other: Column, counting: Counting) -> Floats:
-    events, rest = _counts(target), _counts(other)
+    rest = _counts(other)
+    from_shares = events_from_shares(target, rest) if counting.trials else None
+    events = _counts(target) if from_shares is None else from_shares
     if counting.trials:
         rest = rest - events
         if (rest < 0).any():
@@ -113,7 +125,7 @@ def _events_and_rest(target: Column, other: Column, counting: Counting) -> Float
 
 
 def _counts(column: Column, may_be_a_feature: bool = False) -> Floats:
-    if column.question:
+    if column.question and column.question.answers[0].option != "missing":
         raise column.question.again()
     if column.kind != "number":
         raise InputError(f"{quoted(column.name)} does not hold numbers, so it cannot count cases.")

@@ -11,6 +11,7 @@ from ..errors import InputError
 from ..tables.columns.column import Column
 from ..tables.columns.guided import dates_like, labels_like, numbers_like
 from ..tables.values.dates import date_text
+from ..tables.values.extremes import codes_beyond
 from ..tables.values.labels import Labels
 from ..tables.values.spelling import label_key
 from ..tables.values.yes_no import spelled_as
@@ -46,8 +47,14 @@ class Quantity:
     def read(self, column: Column) -> Floats:
         if self.is_date:
             return dates_like(column, self.day_first)
-        values = numbers_like(column, self.unit, (self.low, self.high), self.median)
-        return np.where(np.isin(values, self.missing_codes), np.nan, values) if self.missing_codes else values
+        return self.without_codes(numbers_like(column, self.unit, (self.low, self.high)), not column.has_own_marks)
+
+    def without_codes(self, values: Floats, guessing: bool = True) -> Floats:
+        """The training file's missing codes are missing, and so is any such as 999 far outside its range."""
+        codes = codes_beyond(values, self.low, self.high) if guessing else np.zeros(len(values), bool)
+        if self.missing_codes:
+            codes |= np.isin(values, self.missing_codes)
+        return np.where(codes, np.nan, values) if codes.any() else values
 
     def factor(self, values: Input, power: int) -> Floats:
         scaled = values - self.centre
@@ -78,7 +85,8 @@ class Quantity:
 
     @property
     def far_note(self) -> str:
-        return f"The {self.name} is far outside the training range, {self.text(self.low)} to {self.text(self.high)}."
+        ends = map(figure if self.is_yes_no else self.text, (self.low, self.high))
+        return f"The {self.name} is far outside the training range, {' to '.join(ends)}."
 
     def factor_name(self, power: int) -> str:
         return self.name + SUPERSCRIPTS[power]
@@ -98,6 +106,7 @@ class Category:
     pooled: tuple[str, ...] = ()  # the labels behind the level POOLED
     coded: bool = False  # the labels are numbers
     former_name: str = ""
+    codes: tuple[float, ...] = ()  # an SPSS or Stata file's own number for each level, if it has one for each
 
     @cached_property
     def level_of(self) -> dict[str, int]:
@@ -109,7 +118,9 @@ class Category:
         return self.levels
 
     def labels(self, column: Column) -> Labels:
-        return labels_like(column, self.coded, self.levels + self.pooled)
+        return labels_like(
+            column, self.coded, self.levels + self.pooled, dict(zip(self.levels, self.codes, strict=False))
+        )
 
     def read(self, column: Column) -> Ints:
         labels = self.labels(column)
@@ -184,4 +195,6 @@ def learn_category(column: Column, rows: Ints | slice, reference: str | None) ->
     total = sum(seen.values())
     shares = tuple(seen[name] / total for name in levels)
     pooled = tuple(rare) if len(rare) > 1 else ()
-    return Category(column.name, levels, shares, pooled, column.kind == "number", column.former_name)
+    has_codes = column.kind != "number" and set(levels) <= column.value_labels.keys()
+    codes = tuple(column.value_labels[level] for level in levels) if has_codes else ()
+    return Category(column.name, levels, shares, pooled, column.kind == "number", column.former_name, codes)

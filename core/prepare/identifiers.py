@@ -6,16 +6,17 @@ import numpy as np
 
 from ..tables.columns.column import Column
 from ..tables.values.spelling import words_in
+from ..types import Floats
 
 ID_WORDS = {"id", "no", "nr", "num", "number", "key", "index", "idx", "row", "obs", "#"}
-UNNAMED = re.compile(r"column \d+|unnamed.*|row ?names?|v1|level 0|\d")
+UNNAMED = re.compile(r"column \d+|unnamed.*|v1|level 0|\d")
 # With these names a column is an ID only if no value comes twice.
 WHO = re.compile(
-    r"(case|subj(ect)?|patient|respondent|participant|person|record|sample|serial|seqn?|employee|customer|client"
-    r"|student|user|account|order|member|observation|code|ref|[a-z]*id)"
+    r"(case|subj(ect)?|patient|respondent|participant|person|record|sample|serial|seqn?|employee|emp|customer|cust"
+    r"|client|student|user|account|order|member|observation|code|ref|mrn|identifier|[psu](?=id))(id)?"
 )
-CODE_NAMES = re.compile(r"(?i)\b(zip|post|postal|plz)[\W_]?(code)?$|phone")
-GLANCE = 2000
+CODE_NAMES = re.compile(r"(?i)\b(zip|post|postal|plz)[\W_]?(code)?$|phone[\W_]?(no|number)?$")
+GLANCE, LONG = 2000, 20  # rows
 ID, ROW_NUMBER = "is an ID or a code, not a quantity", "is a row number"
 
 
@@ -26,18 +27,24 @@ def identifier(column: Column) -> str:
     if column.kind != "number" or len(values) < 5 or values[0] % 1 or (values % 1).any():
         return ""
     words = words_in(column.name_in_file) or [""]
-    named = words[-1] in ID_WORDS or words[0] == "id"
-    unnamed, different = bool(UNNAMED.fullmatch(" ".join(words))), len(np.unique(values))
-    if different == len(values):
-        whole_run, long = different == np.ptp(values) + 1, len(values) >= 20
-        if whole_run and (named or words[0].startswith("row") or (long and values.min() in (0, 1)) or different > 200):
-            return ROW_NUMBER
-        if long and WHO.fullmatch("".join(words)):
-            return ID
-        # An index keeps its old numbers when its table is filtered or shuffled.
-        index = unnamed and (np.ptp(values) < 20 * len(column.cells) or (np.diff(values) > 0).all())
-        if words[0].startswith("row") or (long and index):
-            return ROW_NUMBER
-    if (named and different > min(len(values) - 1, max(15, len(values) / 5))) or CODE_NAMES.search(column.name):
-        return ID
-    return ID if values.min() >= 1e15 else ""
+    named, different = words[-1] in ID_WORDS or words[0] == "id", len(np.unique(values))
+    if different == len(values) and _is_row_number(column, values, named):
+        return ROW_NUMBER
+    is_id = named and different > min(len(values) - 1, max(15, len(values) / 5))
+    is_someone = different == len(values) >= LONG and WHO.fullmatch("".join(words))
+    is_code = (CODE_NAMES.search(column.name) and values.max() > 99) or values.min() >= 1e15
+    return ID if is_id or is_someone or is_code else ""
+
+
+def _is_row_number(column: Column, values: Floats, named: bool) -> bool:
+    """Of whole numbers that are all different."""
+    name, rows = " ".join(words_in(column.name_in_file)), len(values)
+    if name.replace(" ", "") in ("row", "rowname", "rownames"):
+        return True
+    if rows == np.ptp(values) + 1 and (named or rows > 200 or (rows >= LONG and values.min() in (0, 1))):
+        return True
+    # An index keeps its old numbers when its table is filtered or shuffled. R calls it X.
+    rises = bool((np.diff(values) > 0).all())
+    if column.name_in_file == "X":
+        return rows >= LONG and rises
+    return rows >= LONG and bool(UNNAMED.fullmatch(name)) and (rises or float(np.ptp(values)) < 20 * len(column.cells))

@@ -14,10 +14,13 @@ from ..tables.values.yes_no import BLANK, NO, YES, pair_among, spelled_as
 from ..types import Floats
 from ..words import listing, names, quoted
 
-EVENTS = YES | {"positive", "pos", "+", "pass", "passed", "success", "win", "won", "present", "high", "good"}
-EVENTS |= {"malignant", "dead", "died", "death", "deceased", "sick", "disease", "case", "fraud", "spam"}
-EVENTS |= {"survived", "cured", "churn", "churned", "default", "admitted", "accepted", "approved"}
-NON_EVENTS = NO | {"none", "negative", "neg", "control", "healthy", "normal", "absent", "benign", "-"}
+POSITIVES = YES | {"positive", "pos", "+", "pass", "passed", "success", "win", "won", "present", "high", "good"}
+POSITIVES |= {"malignant", "dead", "died", "death", "deceased", "sick", "disease", "case", "fraud", "spam"}
+POSITIVES |= {"survived", "cured", "churn", "churned", "default", "admitted", "accepted", "approved"}
+NEGATIVES = NO | {"none", "negative", "neg", "control", "healthy", "normal", "absent", "benign", "-"}
+GRANTS = {"granted", "accepted", "approved", "allowed", "agreed", "admitted", "issued", "consented"}
+DENIAL = re.compile(r"(no|not|non|did not)\b|un[a-z]{4}|<")
+NUMBERING = re.compile(r"^-?\d+ ?[-=.:)] ?(?=\D)| ?\(-?\d+\)$")  # as in “9 - Don't know”
 MOST_CLASSES = 100
 
 
@@ -112,8 +115,19 @@ def outcome_of(column: Column, positive: tuple[str, ...], cut: float | None, neg
 def real_answers(labels: tuple[str, ...]) -> tuple[str, ...]:
     """Without “Don't know” and its like, or any third answer to a yes-or-no question."""
     pair = pair_among(labels)
-    answers = (label for label in labels if label in (pair or labels) and not NON_ANSWER.fullmatch(label_key(label)))
-    return tuple(answers) or labels
+    words = {label: word_of(label) for label in pair or labels}
+    can_be_granted = bool(GRANTS & set(words.values()))
+    answers = tuple(
+        label
+        for label in labels
+        if label in words and (not NON_ANSWER.fullmatch(words[label]) or (can_be_granted and words[label] == "refused"))
+    )
+    # “Not done” is the other class beside “Done”, but “Don't know” is none beside “Yes”.
+    return answers if len(answers) > 1 or (answers and words[answers[0]] in YES | NO) else labels
+
+
+def word_of(label: str) -> str:
+    return NUMBERING.sub("", label_key(label))
 
 
 def _among(wanted: tuple[str, ...], column: Column, side: str) -> tuple[str, ...]:
@@ -130,9 +144,10 @@ def usual_positive(column: Column) -> str:
     answers = real_answers(column.labels.names)
 
     def merit(label: str) -> tuple[bool, bool, int]:
-        key = label_key(label)
-        denial = key in NON_EVENTS or bool(re.match(r"(no|not|non|did not)\b|un[a-z]{4}|<", key))
-        return not denial, key in EVENTS, answers.index(label)
+        key = word_of(label)
+        opposes = any(re.fullmatch(rf"(dis|in|non-?){re.escape(word_of(other))}", key) for other in answers)
+        denial = opposes or key in NEGATIVES or bool(DENIAL.match(key) or NON_ANSWER.fullmatch(key))
+        return not denial, key in POSITIVES, answers.index(label)
 
     return max(answers, key=merit)
 

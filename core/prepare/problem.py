@@ -62,6 +62,7 @@ def pose(table: Table, settings: Settings) -> Problem:
             raise InputError(f"{quoted(column.name)} counts the cases, so it cannot be a feature too.")
         if column.question and column.name not in categorical:
             raise column.question.again()
+        cases.check_for_codes(column)
         if column.kind != "text" and column.missing_count == len(table):
             raise InputError(f"The feature {quoted(column.name)} has no values. Leave it out.")
 

@@ -11,22 +11,29 @@ from ..tables.columns.column import Column
 from ..tables.table import Table
 from ..tables.values.spelling import label_key, name_key, words_in
 from ..tables.values.yes_no import SIDES
-from .counting import MOST_COLUMNS, counting_of, events_counting
+from .counted_events import events_counting, is_named_as_events, is_the_event_beside
+from .counting import counting_of, is_examined
 from .identifiers import GLANCE, identifier
-from .outcome import EVENTS as POSITIVES
-from .outcome import NON_EVENTS, real_answers, usual_positive
+from .outcome import NEGATIVES, POSITIVES, real_answers, usual_positive, word_of
 
-ROLES = re.compile(r"y|target|label|class|outcome|result|response|diagnosis|status|event")
-VAGUE = ("class", "status", "event")  # as often a feature, unless they stand first or last
-EVENTS = re.compile(
-    r"(is|has|was)?(surviv|churn|(re)?admi(t|ssion)|cured|attrition|approved|passed|purchased|converted|relapse"
-    r"|recurr|subscribed|clicked|cancel+ed|defaulted).*|(is|has)?(dead|died|deaths?|killed|mortality|fraud|spam|exited"
-    r"|default|bought|stroke|chd|disease|success(es)?|n?cases|events|numdead)"
+ROLES = re.compile(r"y|target|label|outcome|result|response|diagnosis")
+OUTCOMES = re.compile(
+    r"(is|has|was)?(surviv(ed|al|or)?|churn(ed)?|readmi(t|tted|ssion)|admit(ted)?|cured|attrition|approved|passed"
+    r"|converted|relapsed?|recurrence|clicked|defaulted|dead|died|death|killed|mortality|fraud|spam|exited)"
+)
+# These are as often features, unless they stand first or last.
+OUTCOMES_AT_AN_END = re.compile(
+    r"class|status|event|(is|has)?(default|bought|purchased|subscribed|cancel+ed|stroke|chd|disease|success|case)"
 )
 ABOUT_THE_PERSON = {"sex", "gender", "male", "female", "married", "smoker", "smoke", "race", "site", "arm", "treatment"}
-ABOUT_THE_FORM = {"complete", "completed", "finished", "consent", "split", "train", "test", "fold", "set", "progress"}
-MOST_CLASSES = 10
-NAMED, TWO_CLASSES = 20, 8  # points
+ABOUT_THE_FORM = {"complete", "completed", "completion", "finished", "consent", "split", "train", "fold", "progress"}
+ABOUT_THE_PAST = {"prior", "previous", "prev", "history", "family"}
+FEW_CLASSES = 10
+# Points for a column's name, its classes and its place.
+NAMED, HINTED, BARELY_HINTED, PERSONAL, CLERICAL = 20, 5, 2, -4, -6
+TWO_CLASSES, COUNTS_EVENTS, GRADED, MANY_VALUES, MOSTLY_EMPTY = 8, 7, 9, -1, -6
+LAST, FIRST = 3, 2
+Ends = tuple[Column, Column]
 
 
 def class_count(column: Column) -> int:
@@ -40,7 +47,7 @@ def class_count(column: Column) -> int:
 
 def _answer_count(column: Column) -> int:
     classes = class_count(column)
-    return len(real_answers(column.labels.names)) if 2 < classes <= MOST_CLASSES else classes
+    return len(real_answers(column.labels.names)) if 2 <= classes <= FEW_CLASSES else classes
 
 
 def likely_targets(table: Table) -> list[str]:
@@ -54,10 +61,12 @@ def likely_targets(table: Table) -> list[str]:
 
 def is_named_as_the_target(table: Table, name: str) -> bool:
     """Whether its name settles it, so that choosing it is no guess."""
-    return _name_points(table[name], _ends(table)) == NAMED
+    ends = _ends(table)
+    rival = ends[1] is not table[name] and _answer_count(ends[1]) == 2 and _name_points(ends[1], ends) >= 0
+    return _name_points(table[name], ends) == NAMED and (not rival or bool(ROLES.fullmatch(name_key(name))))
 
 
-def _ends(table: Table) -> tuple[Column, Column]:
+def _ends(table: Table) -> Ends:
     """The first and the last column that say something about a case."""
 
     def is_content(column: Column) -> bool:
@@ -69,67 +78,73 @@ def _ends(table: Table) -> tuple[Column, Column]:
     return first, next(filter(is_content, reversed(table.columns)), table.columns[-1])
 
 
-def _name_points(column: Column, ends: tuple[Column, Column]) -> int:
-    key, words = name_key(column.name).rstrip("?"), words_in(column.name)
-    if (ROLES.fullmatch(key) and (key not in VAGUE or column in ends)) or EVENTS.fullmatch(key):
+def _name_points(column: Column, ends: Ends) -> int:
+    key, words = name_key(column.name).rstrip("?"), set(words_in(column.name))
+    if ROLES.fullmatch(key) or OUTCOMES.fullmatch(key) or (column in ends and OUTCOMES_AT_AN_END.fullmatch(key)):
         return NAMED
-    if ABOUT_THE_FORM & set(words):
-        return -6
-    if any(EVENTS.fullmatch(word) or (ROLES.fullmatch(word) and word not in VAGUE) for word in words):
-        return 0 if {"prior", "previous", "prev", "history", "family"} & set(words) else 5
-    return -4 if ABOUT_THE_PERSON & set(words) else 0
+    if words & ABOUT_THE_FORM:
+        return CLERICAL
+    if words & ABOUT_THE_PAST:
+        return 0
+    if any(OUTCOMES.fullmatch(word) or ROLES.fullmatch(word) for word in words):
+        return HINTED
+    if any(map(OUTCOMES_AT_AN_END.fullmatch, words)):
+        return BARELY_HINTED
+    return PERSONAL if words & ABOUT_THE_PERSON else 0
 
 
 def _points(table: Table) -> dict[Column, int]:
-    """For two classes, for a telling name, and for standing last or first."""
-    (first, last), points = _ends(table), {}
-    for column in table.columns:
-        classes = _answer_count(column) if column.kind in ("number", "category") else 0
-        if classes < 2 or identifier(column):
-            continue
-        few = classes <= min(MOST_CLASSES, len(table) // 2 + 1)
-        name, place = _name_points(column, (first, last)), 3 * (column is last) + 2 * (column is first)
-        place -= 6 * (column.missing_count > 0.75 * len(table))
-        if len(table.columns) <= MOST_COLUMNS and events_counting(
-            column, [c for c in table.columns if c is not column]
-        ):
-            points[column] = TWO_CLASSES - 1 + max(name, 0)
-        elif classes == 2:
-            points[column] = TWO_CLASSES + name + place
-        elif few:
-            graded = column is last and not table.form.header_row  # as in the UCI collection
-            points[column] = name + place + 9 * graded
-        else:
-            points[column] = min(name, 5) + place - 10
-    return points
+    ends = _ends(table)
+    usable = (c for c in table.columns if c.kind in ("number", "category") and not identifier(c))
+    return {column: _points_of(column, table, ends) for column in usable if _answer_count(column) > 1}
 
 
-def suggest_target(table: Table, counts: str | None = None) -> dict[str, Any]:
-    """Settings for the likeliest target. One that has a single class is chosen too, so that it is refused by name."""
+def _counts_events(column: Column, table: Table) -> bool:
+    return is_examined(table) and bool(events_counting(table, column, [c for c in table.columns if c is not column]))
+
+
+def _points_of(column: Column, table: Table, ends: Ends) -> int:
+    if _counts_events(column, table):
+        is_the_rest = any(is_the_event_beside(other, column) for other in table.columns)
+        return COUNTS_EVENTS + NAMED * (is_named_as_events(column) and not is_the_rest) - HINTED * is_the_rest
+    classes, name = _answer_count(column), _name_points(column, ends)
+    place = LAST * (column is ends[1]) + FIRST * (column is ends[0])
+    place += MOSTLY_EMPTY * (column.missing_count > 0.75 * len(table))
+    if classes == 2:
+        return TWO_CLASSES + name + place
+    if classes <= min(FEW_CLASSES, len(table) // 2 + 1):
+        return name + place + GRADED * (column is ends[1] and not table.form.header_row)  # as in the UCI collection
+    return MANY_VALUES + min(name, HINTED) + place
+
+
+def suggest_target(table: Table, **counting: str | None) -> dict[str, Any]:
+    """Settings for the likeliest target. An evident one with no two classes is chosen too, to be refused by name."""
     ranked, ends = likely_targets(table), _ends(table)
     best = table[ranked[0]] if ranked else None
-    if not (best and _name_points(best, ends) == NAMED):
+    if not (best and (_name_points(best, ends) == NAMED or _counts_events(best, table))):
         for column in table.columns:
-            if column.kind in ("number", "category") and class_count(column) == 1 and _is_evident(column, best, ends):
+            if column.kind == "empty" and _name_points(column, ends) == NAMED:
+                return {"target": column.name}
+            if column.kind in ("number", "category") and _answer_count(column) == 1 and _is_evident(column, best, ends):
                 return {"target": column.name}
     if best is None:
         raise InputError("Every column is text, dates or has only one class, so there is nothing to predict.")
-    return suggest_outcome(table, best.name, counts)
+    return suggest_outcome(table, best.name, **counting)
 
 
-def _is_evident(column: Column, best: Column | None, ends: tuple[Column, Column]) -> bool:
+def _is_evident(column: Column, best: Column | None, ends: Ends) -> bool:
     name = _name_points(column, ends)
     if name == NAMED or (column is ends[1] and name > 0):
         return True
     no_rival = best is None or _answer_count(best) > 2 or _name_points(best, ends) < 0
-    looks_like_a_class = label_key(column.labels.names[0]) in {*SIDES, *POSITIVES, *NON_EVENTS}
-    return column is ends[1] and no_rival and (looks_like_a_class or best is None or class_count(best) > MOST_CLASSES)
+    looks_like_a_class = label_key(column.labels.names[0]) in {*SIDES, *POSITIVES, *NEGATIVES}
+    return column is ends[1] and no_rival and (looks_like_a_class or best is None or class_count(best) > FEW_CLASSES)
 
 
-def suggest_outcome(table: Table, target: str, counts: str | None = None) -> dict[str, Any]:
-    """Settings that make two classes of this column. `counts` is as in Settings."""
+def suggest_outcome(table: Table, target: str, **given: str | None) -> dict[str, Any]:
+    """Settings that make two classes of this column. `given` may hold `counts` or `trials`, as in Settings."""
     column = table[target]
-    counting = counting_of(table, DEFAULTS.but(target=column.name, counts=counts))
+    counting = counting_of(table, DEFAULTS.but(target=column.name, **given))
     found = {"counts": counting.counts, "trials": counting.trials or None, "failures": counting.failures or None}
     classes = {"target": column.name, "positive": (), "negative": (), "cut": None}
     return classes | found | ({} if counting.counts_events else suggest_classes(column))
@@ -140,10 +155,13 @@ def suggest_classes(column: Column) -> dict[str, Any]:
     classes = _answer_count(column)
     if column.kind == "number" and classes > 2:
         low, middle, high = np.nanquantile(column.values, [0, 0.5, 1], method="lower")
-        return {"cut": float(low if middle == high or (low == 0 and classes <= MOST_CLASSES) else middle)}
+        return {"cut": float(low if middle == high or (low == 0 and classes <= FEW_CLASSES) else middle)}
     if column.kind == "category" and classes > 2:
         rows = dict(zip(column.labels.names, column.labels.counts.tolist(), strict=True))
         usual, answers = usual_positive(column), real_answers(column.labels.names)
+        denials = [label for label in answers if word_of(label) in NEGATIVES]
+        if len(denials) == 1 and word_of(usual) not in POSITIVES:  # a plain no, and several ways of saying yes
+            return {"positive": tuple(label for label in answers if label not in denials)}
         by_order_alone = usual == answers[-1] and label_key(usual) not in POSITIVES
         return {"positive": (max(answers, key=rows.__getitem__) if by_order_alone else usual,)}
     return {}

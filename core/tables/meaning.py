@@ -66,6 +66,8 @@ def typed(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
     habits = habits_of(glances, grid.form.separator or ",", options.decimal)
     columns: list[Column] = []
     for column in each(lambda look: read_column(look, habits), glances, TEXT_COST * len(header) * len(trusted[0])):
+        if column.kind == "number" and not column.unit and len(columns) in grid.units:
+            column = replace(column, unit=grid.units[len(columns)])
         if grid.ragged.size:
             column = replace(column, with_ragged=grid.columns[len(columns)])
         if column.name != header[len(columns)]:

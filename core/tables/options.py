@@ -8,7 +8,8 @@ from ..words import listing
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "spaces"}
 DECIMALS = {".": "point", ",": "comma"}
-TYPES = ("number", "category", "text", "date", "date, day first", "date, month first")
+FACTORS = {"number": 1.0, "number, times 100": 100.0, "number, over 100": 0.01}
+TYPES = ("number", "category", "text", "date", "date, day first", "date, month first", *list(FACTORS)[1:])
 # The kinds of file that an override means something for, where that is not all of them.
 KINDS = {"encoding": ["text", "ARFF"], "separator": ["text"], "header_row": ["text", "workbook"]}
 

@@ -1,8 +1,10 @@
 """Checking that a column is in one unit in all the files of a stack."""
 
+from itertools import permutations
+
 import numpy as np
 
-from ..errors import InputError
+from ..errors import Answer, InputError, Question
 from ..types import Floats
 from ..words import figure, quoted
 from .columns.column import Column
@@ -19,7 +21,7 @@ def check_one_unit(same: list[Column]) -> None:
     files = {number: c for number, c in enumerate(map(_as_numbers, same), start=1) if not c.missing.all()}
     marked = {number: column for number, column in files.items() if column.unit}
     if not marked:
-        return
+        return _check_no_shares_among_percentages(files)
     first, unit = min(marked), marked[min(marked)].unit
     known = np.concatenate([column.values[~column.missing] for column in marked.values()])
     refusal = f"The files cannot be stacked, because {quoted(same[0].name)} is in {unit} in file {first}"
@@ -31,6 +33,22 @@ def check_one_unit(same: list[Column]) -> None:
             raise InputError(
                 f"{refusal}, but file {number} has numbers such as {figure(max(values, key=abs))} with no unit, "
                 f"which may be on another scale. Write that column in {unit} in every file."
+            )
+
+
+def _check_no_shares_among_percentages(files: dict[int, Column]) -> None:
+    """Bare numbers too can be 45 in one file and 0.45 in another."""
+    if any(column.factor for column in files.values()):
+        return
+    present = {number: c.values[~c.missing] for number, c in files.items() if len(c.values) - c.missing_count >= 5}
+    for (small, shares), (large, others) in permutations(present.items(), 2):
+        are_shares = shares.min() >= 0 and shares.max() <= 1 and (shares % 1).any()
+        if are_shares and np.median(others) > 2 and others.max() <= 100 and _fits(100 * shares, others):
+            name = files[small].name
+            raise Question(
+                f"{quoted(name)} has {figure(shares.max())} in file {small} and {figure(others.max())} in file "
+                f"{large}. If those are a share and a percentage, convert one file. Or are they on one scale?",
+                Answer("They are on one scale", "types", "number", name),
             )
 
 

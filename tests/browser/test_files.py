@@ -87,9 +87,9 @@ def test_guesses_can_be_overridden(visit):
     app.choose("Column", "region").choose("Reference level", "NA").shows("region = NA; cover = Basic")
     app.choose("Reference level", "APAC").choose("Missing marks", "NA").shows("“NA” was read as missing")
     app.upload("город;x;y\nМосква;1.234;0\nОмск;2.345;1\nОмск;3.456;0\nМосква;4.567;1\n".encode("cp1251")).shows(
-        "Choose the file's decimal mark"
+        "a decimal mark or a thousands mark"
     )
-    app.choose("Encoding", "Cyrillic").shows("Москва").choose("Decimal mark", "comma").shows("Number, 1234 to 4567")
+    app.choose("Encoding", "Cyrillic").shows("Москва").click("A thousands mark").shows("Number, 1234 to 4567")
     app.choose("Column", "x").choose("Type", "category").shows("Category: 1234, 2345")
     app.choose("Header row", "No header").shows("5 rows, 3 columns")
 

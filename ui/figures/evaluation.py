@@ -92,7 +92,7 @@ def _histograms(judged: Judged, names: Names, thresholds: Floats) -> Panel:
     centres = (np.arange(BINS) + 0.5) / BINS
     data = [parts.bars(centres, judged.histogram(label, BINS), names[label], CLASS_COLOURS[label]) for label in (0, 1)]
     data[1]["marker"]["pattern"] = {"shape": "/", "solidity": 0.15, "fillmode": "overlay"}
-    layout = {"xaxis": parts.share_axis(f"P({names[1]})", (0, 1)), "yaxis": parts.axis("rows"), "bargap": 0.05}
+    layout = {"xaxis": parts.share_axis(f"P({names[1]})", (0, 1)), "yaxis": parts.axis("cases"), "bargap": 0.05}
     return Panel("histogram", "Probabilities", data, layout, [parts.cursor(thresholds)], height=225)
 
 

@@ -20,9 +20,8 @@ def kinds_of(table: Table) -> dict[str, str]:
 
 
 def outcome_with(table: Table, given: dict[str, str]) -> dict[str, Any]:
-    """`given` may hold the user's `target`, and their answer about `counts`."""
-    counts = given.get("counts")
-    return suggest_outcome(table, given["target"], counts) if given.get("target") else suggest_target(table, counts)
+    """`given` may hold the user's `target`, and their answer about `counts` or `trials`."""
+    return suggest_outcome(table, **given) if "target" in given else suggest_target(table, **given)
 
 
 def carried_over(study: Study, table: Table, names: Names, given: dict[str, str]) -> tuple[Study, list[Note]]:
@@ -32,8 +31,10 @@ def carried_over(study: Study, table: Table, names: Names, given: dict[str, str]
     if given.get("target") or study.settings.target not in now:
         study = _with_classes(study, outcome_with(table, given))
         notes += [] if given else [Note("warning", f"The target is gone, so it is now {quoted(_target(study))}.")]
-    elif "counts" in given:
-        study = study.choosing(counts=given["counts"])
+    elif "trials" in given:
+        study = _with_classes(study, suggest_outcome(table, _target(study), **given)).choosing(**given)
+    elif given:
+        study = study.choosing(**given)
     elif kinds != now and not study.chosen.keys() & {*COUNTING, *SIDES}:  # a count may have come or gone
         found = suggest_outcome(table, _target(study))
         if any(found[kind] != getattr(study.settings, kind) for kind in COUNTING):

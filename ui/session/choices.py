@@ -93,7 +93,7 @@ class Reset(Edit, frozen=True):
         if me.source and first_target and first_target in me.table.names:  # its suggestions have followed its target
             with suppress(InputError):
                 first = suggested_for(
-                    me.table, first.but(**suggest_outcome(me.table, first_target, first.counts or None))
+                    me.table, first.but(**suggest_outcome(me.table, first_target, counts=first.counts or None))
                 )
         fresh = me.work.with_study(Study(first, columns=me.study.columns)).showing(rejected={})
         return restudying(me.study, fresh, "your settings")

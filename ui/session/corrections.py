@@ -43,10 +43,11 @@ class AdoptWithTarget(Edit, frozen=True):
 
 class AdoptWithCounts(Edit, frozen=True):
     value: str = ""
+    kind: Literal["counts", "trials"] = "counts"
 
     def apply(self, me: Visitor) -> Work:
         target = me.work.refused.target if me.work.refused else ""
-        return adopt(me, source_in(me.work, "refused"), target=target, counts=self.value)
+        return adopt(me, source_in(me.work, "refused"), target=target, **{self.kind: self.value})
 
 
 class Correct(Edit, frozen=True):
@@ -91,6 +92,21 @@ def _reread(me: Visitor, slot: Slot, source: Source) -> Work:
 
 def _without(by_column: dict[str, Any], column: Column) -> dict[str, Any]:
     return {name: value for name, value in by_column.items() if name != column.name_in_file}
+
+
+class Reply(Edit, frozen=True):
+    """The answer to a question about one column."""
+
+    slot: Slot
+    option: Literal["types", "missing"]
+    column: str
+    value: str | tuple[str, ...]
+
+    def apply(self, me: Visitor) -> Work:
+        source = source_in(me.work, self.slot)
+        name = next((old for old, new in source.reading.names.items() if new == self.column), self.column)
+        answered = getattr(source.reading, self.option) | {name: self.value}
+        return _reread(me, self.slot, source.read_with(**{self.option: answered}))
 
 
 class Retype(Edit, frozen=True):

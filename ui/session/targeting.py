@@ -41,13 +41,13 @@ def _outcome_for(table: Table, target: str, study: Study) -> dict[str, Any]:
     """What has been settled about counts holds for the next target too."""
     counts = study.settings.counts
     if counts and counts != target:
-        return suggest_outcome(table, target, counts)
+        return suggest_outcome(table, target, counts=counts)
     if study.chosen.get("counts") == "" and not (study.settings.trials or study.settings.failures):
-        return suggest_outcome(table, target, "")
+        return suggest_outcome(table, target, counts="")
     try:
         return suggest_outcome(table, target)
     except Question:
-        return suggest_outcome(table, target, "")
+        return suggest_outcome(table, target, counts="")
 
 
 class ChooseCounting(Edit, frozen=True):

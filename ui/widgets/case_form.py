@@ -67,7 +67,7 @@ def case_form(me: Visitor, model: Model) -> list[Input] | None:
 
 
 def _value(feature: Feature, text: str) -> tuple[float, str]:
-    """As a file's cell would be read, and what is wrong with it."""
+    """What is typed, in the feature's own unit, and what is wrong with it."""
     if isinstance(feature, Category):
         return feature.level_of.get(label_key(text), MISSING), ""
     if label_key(text) in AMONG_NUMBERS:
@@ -81,7 +81,7 @@ def _value(feature: Feature, text: str) -> tuple[float, str]:
         value = float(np.fmax(parse_number(text, ".", feature.unit), parse_bound(text, ".", feature.unit)))
         if np.isnan(value):
             return value, str(error)
-    return np.nan if value in feature.missing_codes else value, ""
+    return float(feature.without_codes(np.array([value]))[0]), ""
 
 
 def _field(feature: Feature, text: str | None, value: float, problem: str) -> None:
@@ -99,7 +99,13 @@ def _field(feature: Feature, text: str | None, value: float, problem: str) -> No
         step = round_rate((feature.high - feature.low) / 30)
         more = {"step": max(step, 1.0) if feature.looks_whole else step, "problem": problem, "placeholder": "missing"}
         untyped = "" if np.isnan(value) else value
-        number(name, edit, untyped if text is None else text, width=WIDTH, **more)
+        number(
+            f"{name} ({feature.unit})" if feature.unit else name,
+            edit,
+            untyped if text is None else text,
+            width=WIDTH,
+            **more,
+        )
 
 
 def _date_field(feature: Quantity, text: str | None, value: float, problem: str) -> None:

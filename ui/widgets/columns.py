@@ -110,7 +110,7 @@ def column_options(me: Visitor, slot: Slot = "upload") -> None:
         choose("Column", Turn("", knob.name), {n: c.name for n, c in by_file_name.items()}, key, width=220)
         kind = "category" if own and name in settings.categorical else column.kind
         if source or column.kind == "number":
-            shown = source.reading.types.get(key, kind) if source and kind == "date" else kind
+            shown = source.reading.types.get(key, kind) if source and kind in ("date", "number") else kind
             choose("Type", Retype(key, slot=slot), TYPES if source else TYPES[:2], shown, width=190)
         if source:
             marks = source.reading.missing.get(key, column.marks_found)

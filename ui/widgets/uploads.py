@@ -1,14 +1,14 @@
 """The boxes that take in files, and the controls that correct how they are read."""
 
 from collections.abc import Sequence
-from typing import cast
+from typing import Any
 
 from core import InputError, Table
 from core.errors import Answer
 from core.limits import MAX_BYTES
 from core.tables.options import DECIMALS, KINDS, SEPARATORS
 
-from ..session.corrections import AdoptWithCounts, Correct, Option, Retype, Slot, source_in
+from ..session.corrections import AdoptWithCounts, Correct, Option, Reply, Slot, source_in
 from ..session.edit import Edit
 from ..session.files import Box, Receive
 from ..session.visitor import Visitor
@@ -83,12 +83,13 @@ def ask(question: str, answers: Sequence[Answer], slot: Slot) -> None:
     say(question, "warning")
     with together(f"question {slot} {question}"):
         for answer in answers:
-            button(answer.label, _edit_for(answer, slot), primary=True)
+            button(answer.label, edit_for(answer, slot), primary=True)
 
 
-def _edit_for(answer: Answer, slot: Slot) -> Edit:
-    if answer.option == "types":
-        return Retype(answer.column, answer.value, slot)
-    if answer.option == "counts":
-        return AdoptWithCounts(answer.value)
-    return Correct(slot, cast(Option, answer.option), str(answer.value))
+def edit_for(answer: Answer, slot: Slot) -> Edit:
+    option: Any = answer.option
+    if answer.column:
+        return Reply(slot, option, answer.column, answer.value)
+    if option in ("counts", "trials"):
+        return AdoptWithCounts(answer.value, option)
+    return Correct(slot, option, str(answer.value))

@@ -32,6 +32,8 @@ class Column:
     unsure: bool = False  # the cells alone allow another decimal mark or date order
     question: Question | None = None  # what must be answered before it can be used
     guessed_codes: tuple[float, ...] = ()  # numbers such as 999 that the reader took for missing marks
+    has_own_marks: bool = False  # the user has said what is missing, so nothing is guessed
+    factor: float | None = None  # by which the user has had its numbers multiplied; 1 for “as they stand”
     ticked_or_blank: bool = False
     value_labels: dict[str, float] = field(default_factory=dict)  # the source's own number for each label
     former_name: str = ""  # in the file, if the user has renamed it

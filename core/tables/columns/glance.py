@@ -5,13 +5,14 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from ..options import FACTORS
 from ..values.cells import Cells, holds_numbers, sample
 from ..values.dates import is_date
 from ..values.missing import AMONG_NUMBERS
 from ..values.numbers import PLAIN, Style, style_of
-from ..values.spelling import label_key, split_number
+from ..values.spelling import UNDETECTED, label_key, split_number
 
-CODE = re.compile(r"\s*(?:0[0-9]{2,}|[0-9]{16,})\s*")
+LONG_OR_PADDED = re.compile(r"\s*(?:0[0-9]{2,}|[0-9]{16,})\s*")
 LIMIT_SIGN = re.compile(r"^\s*(?:[<>]=?|[≤≥])\s*")
 CHOICES = re.compile(r"[1-9][0-9]?(?:[,;|] ?[1-9][0-9]?)*")
 NUMBER_SHARE = 0.8  # of the filled cells; the rest are stray words
@@ -31,7 +32,7 @@ class Glance:
 
     @property
     def coded(self) -> bool:
-        return any(map(CODE.fullmatch, self.texts)) and not any("." in t or "," in t for t in self.texts)
+        return any(map(LONG_OR_PADDED.fullmatch, self.texts)) and not any("." in t or "," in t for t in self.texts)
 
     @cached_property
     def several_answers(self) -> list[list[int]]:
@@ -47,17 +48,19 @@ class Glance:
     @cached_property
     def numeric(self) -> bool:
         if self.wanted:
-            return self.wanted == "number"
+            return self.wanted in FACTORS
         if len(self.texts) >= 5 and all(len(text) == 8 and text.isdigit() and is_date(text) for text in self.texts):
             return False  # 20240131
         if holds_numbers(self.cells):
             return True
+        if all(re.fullmatch("[0-9][A-Z]", text) for text in self.texts):  # 4G is no weight
+            return False
         if self.several_answers and self.style.numbers < len(self.texts):
             return False
         words = len(self.texts) - self.style.numbers
         mostly = self.style.numbers >= NUMBER_SHARE * len(self.texts) or words == 1 < self.style.numbers
         if not mostly and self.style.numbers >= len(self.texts) / 3:  # a word such as “unknown”, many times over
-            different = {text: split_number(LIMIT_SIGN.sub("", text)) for text in self.texts}
+            different = {text: split_number(_unbounded(text)) for text in self.texts}
             mostly = sum(not parts for parts in different.values()) <= 2 and len(different) > 12
         return mostly and self.style.numbers > 0 and not self.coded
 
@@ -70,6 +73,10 @@ class Habits:
     decimal: str  # "" where its columns prove neither mark, or both
     forced_decimal: str | None
     missing_among_numbers: frozenset[str]
+
+
+def _unbounded(text: str) -> str:
+    return "0" if UNDETECTED.fullmatch(text.strip().lower()) else LIMIT_SIGN.sub("", text)
 
 
 def glance(
@@ -87,7 +94,7 @@ def glance(
     gaps = AMONG_NUMBERS | (own or files)
     absent = {text for text, key in odd.items() if key in gaps}
     texts = [text for text in texts if text not in absent]
-    unbounded = [LIMIT_SIGN.sub("", text) for text in texts] if odd else texts
+    unbounded = list(map(_unbounded, texts)) if odd else texts
     style = Style(numbers=len(texts)) if holds_numbers(cells) else style_of(unbounded)
     return Glance(name, cells, wanted, own, texts, frozenset(odd[text] for text in absent), style, files, value_labels)
 

@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 
 from ...errors import Answer, Question
 from ...words import count, figure, listing, names, quoted
-from ..options import DECIMALS
+from ..options import DECIMALS, FACTORS
 from ..values.cells import holds_numbers, sample
-from ..values.extremes import missing_codes, outlying_rows
+from ..values.extremes import Verdict, missing_codes, outlying_rows
 from ..values.missing import AMONG_NUMBERS, NON_ANSWER
 from ..values.numbers import PLAIN, Style, choose_decimal, filled_in, read_numbers, style_of
 from ..values.spelling import label_key, number_label, parse_bound, split_number, tidy
@@ -47,12 +47,19 @@ def number_column(look: Glance, habits: Habits) -> Column | None:
         return None
 
     notes = _style_notes(look, style, decimal, strays)
-    column = _without_codes(with_gaps(_with_bounds(column, strays, notes), look, "a number")[0], look)
+    column = with_gaps(_with_bounds(column, strays, notes), look, "a number")[0]
+    suspects = {} if look.marks else missing_codes(column.values)
+    column = _without_codes(column, look, [code for code, verdict in suspects.items() if verdict is Verdict.CODE])
+    unclear = [code for code, verdict in suspects.items() if verdict is Verdict.UNCLEAR]
     question = _decimal_question(look, style) if guessed else _list_question(look) if len(lists) >= 4 else None
+    factor = FACTORS.get(look.wanted or "")
     return replace(
         column,
-        unsure=bool(style.unsure) and not habits.forced_decimal,
-        question=question,
+        values=column.values * factor if factor not in (None, 1) else column.values,
+        unsure=bool(style.unsure) and not (habits.forced_decimal or habits.decimal),
+        question=question or (code_question(column, unclear) if unclear else None),
+        has_own_marks=bool(look.marks),
+        factor=factor,
         value_labels=look.value_labels,
         notes=(*([] if question else notes), *column.notes, *_outlier_notes(column)),
     )
@@ -98,11 +105,9 @@ def _with_bounds(column: Column, strays: Counter[str], notes: list[str]) -> Colu
     return replace(column, values=filled_in(column.values, column.cells, lambda text: stand_ins.get(text, math.nan)))
 
 
-def _without_codes(column: Column, look: Glance) -> Column:
-    """The user's own marks take the place of any guess."""
+def _without_codes(column: Column, look: Glance, guessed: list[float]) -> Column:
     marked = [float(mark) for mark in look.marks or look.declared if PLAIN.fullmatch(mark)]
     marked += [number for label, number in look.value_labels.items() if label_key(label) in column.marks]
-    guessed = () if look.marks else missing_codes(column.values)
     rows = {code: int(np.count_nonzero(column.values == code)) for code in sorted({*marked, *guessed})}
     found = {number_label(code): number for code, number in rows.items() if number}
     if not found:
@@ -125,7 +130,9 @@ def _style_notes(look: Glance, style: Style, decimal: str, strays: Counter[str])
         notes.append(f"{quoted(look.name)} was read with a decimal comma.")
     elif decimal == "." and any("," in text for text in look.texts if text not in strays):
         notes.append(f"{where} commas were read as thousands marks.")
-    if style.unit and not holds_numbers(look.cells):
+    if style.unit == "min" and any(":" in text for text in look.texts):
+        notes.append(f"{where} durations and times were read as minutes. A time of day counts from midnight.")
+    elif style.unit and not holds_numbers(look.cells):
         units = {parts[3] for parts in map(split_number, set(look.texts)) if parts and parts[3]}
         converted = sorted(unit for unit in units if abs(conversion(unit, style.unit) - 1) > 0)
         notes.append(f"{where} {quoted(style.unit)} was taken off, and the numbers kept.")
@@ -160,4 +167,13 @@ def _list_question(look: Glance) -> Question:
         f"In {quoted(look.name)}, is {quoted(example)} one number or two answers?",
         Answer("One number", "types", "number", look.name),
         Answer("Two answers", "types", "category", look.name),
+    )
+
+
+def code_question(column: Column, codes: list[float]) -> Question:
+    marks = list(map(number_label, codes))
+    return Question(
+        f"In {quoted(column.name)}, is {listing(marks, last='or')} a real value, or a code for a missing one?",
+        Answer("A real value", "missing", list(column.marks_found), column.name),
+        Answer("Missing", "missing", [*column.marks_found, *marks], column.name),
     )

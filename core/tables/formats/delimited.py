@@ -33,6 +33,8 @@ def read_delimited(data: bytes, options: ReadOptions) -> Grid:
     lines = _first_lines(data, 3 * wanted)
     if MARKUP.match("".join(lines)):
         raise InputError("This looks like JSON, a web page or a PDF, not a table. Save it as CSV or Excel.")
+    if b"SPSS PORT FILE" in data[:500]:
+        raise InputError("This is an SPSS portable file. Save it as .sav.")
     dialect = find_dialect(lines, options.separator)
     if dialect.stray:
         data = _without_trailing(dialect.stray, data)
@@ -60,7 +62,9 @@ def read_delimited(data: bytes, options: ReadOptions) -> Grid:
     if dialect.stray:
         notes += (f"Left out the stray {SEPARATORS[dialect.stray]}s at the ends of rows.",)
     form = Form("text", encoding, dialect.separator, layout.header_row)
-    return Grid(header, columns, form, notes, np.array(ragged, int))
+    return Grid(
+        header, columns, form, notes, np.array(ragged, int), units=layout.units if header == layout.header else {}
+    )
 
 
 def _first_lines(data: bytes, most: int) -> list[str]:

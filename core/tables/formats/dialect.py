@@ -98,7 +98,9 @@ def _without_stray(stray: str, lines: list[str], separator: str | None) -> Diale
     trimmed = [line.rstrip(f"{stray} \r\n") + "\n" for line in lines]
     if not any(trailing) or stray in trimmed[0]:
         return None
-    only_trails = sum(trailing) > max(len(lines) / 10, 4 * sum(stray in line for line in trimmed))
+    # On a few rows only, it must follow a number or come twice, since a remark may end in a semicolon.
+    plainly = any(re.search(rf"[\d{stray}][{stray}]\s*$", line) for line in lines)
+    only_trails = sum(trailing) > max(0 if plainly else len(lines) / 10, 4 * sum(stray in line for line in trimmed))
     if not (only_trails or trailing[0]):
         return None
     mark = separator or _separator(trimmed)
@@ -134,7 +136,7 @@ def _spaces_part_columns(lines: list[str]) -> bool:
     """Spaces also stand inside the cells of a single column, as in “3 500” and “New York”."""
     first, *body = (line.strip() for line in lines)
     if body and all(map(SPACED_THOUSANDS.fullmatch, body)):
-        _ask_if_the_header_names_several(first, body[0])
+        _ask_if_they_could_be_columns(first, body)
         return False
     columns = list(zip(*_cut(" ", lines)[len(lines) // 4 + 1 :], strict=False))
     has_numbers = any(2 * list(map(sort_of, column)).count("value") > len(column) for column in columns)
@@ -147,8 +149,10 @@ def _is_one_name(header: str) -> bool:
     return header[:1].isupper() and header[1:].islower()
 
 
-def _ask_if_the_header_names_several(header: str, example: str) -> None:
-    if sort_of(header) == "word" and len(header.split()) == len(example.split()) > 1 and not _is_one_name(header):
+def _ask_if_they_could_be_columns(first: str, body: list[str]) -> None:
+    example, same_width = body[0], {len(line.split()) for line in body} == {len(first.split())}
+    are_thousands = _is_one_name(first) and all(len(line.split()[0]) == 1 for line in body)
+    if same_width and " " in example and not are_thousands:
         raise Question(
             f"Is {quoted(example)} one number, or do spaces separate the columns?",
             Answer("Spaces separate columns", "separator", " "),

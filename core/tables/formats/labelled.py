@@ -74,7 +74,11 @@ class _Variable:
     def is_labelled(self) -> bool:
         if not self.labels:
             return False
-        answers = [v for v in self.present if not self.is_declared_missing(v) and not self.says_no_answer(v)]
+        answers = [
+            v
+            for v in self.present | self.labels.keys()
+            if not self.is_declared_missing(v) and not self.says_no_answer(v)
+        ]
         return sum(value in self.labels for value in answers) > LABELLED_SHARE * len(answers)
 
     @cached_property

@@ -29,7 +29,7 @@ def size_of(source: Any) -> int:
     if isinstance(source, bytes | bytearray):
         return len(source)
     if not os.path.isfile(source):
-        raise InputError(f"There is no file at {str(source)[:200]!r}. Give a path, bytes or a DataFrame.")
+        raise InputError(f"There is no file at {str(source)[:200]!r}.")
     return os.path.getsize(source)
 
 

@@ -50,11 +50,12 @@ def read_arff(data: bytes, encoding: str | None) -> Grid:
 def _plain_declaration(line: str) -> str:
     """The library knows no dates or ranges, and cuts the decimals off what is declared an integer."""
     if not line.startswith("@"):
-        return line
+        return line if line.startswith("%") else line.removesuffix(",")
     found = ATTRIBUTE.match(line)
     if not found:
         return "@relation data" if line.lower().startswith("@relation") else line
     name, kind = found.groups()
+    kind = re.sub(r"""\s%[^}'"]*$""", "", kind).strip()  # a comment
     if kind.lower().startswith(("integer", "real", "numeric")):
         kind = "numeric"
     return f"@attribute {name} {'string' if kind.lower().startswith('date') else kind}"

@@ -92,13 +92,15 @@ def _is_totals(row: Row, above: list[Cells]) -> bool:
         return True
     if _occurs(word, own_column) or any(_is_a_class(cell, cells) for cell, cells in others):
         return False
-    if any(figure.dwarfs_the_cases for figure in figures):  # a sum from before some rows were deleted
-        return True
+    if any(figure.dwarfs_the_cases and len(figure.above) >= 5 for figure in figures):
+        return True  # a sum from before some rows were deleted
     agreeing = [figure for figure in figures if figure.agrees]
+    if len(agreeing) < 2 and not any(figure.is_finer_than_the_cases for figure in agreeing):
+        return False  # one number can agree by chance
     if any(figure.is_unlike_any_case for figure in agreeing):
         return 2 * len(agreeing) >= len(figures)
     has_gaps = any(not cell and not cells.null_count for cell, cells in zip(row, above, strict=True))
-    return has_gaps and len(agreeing) == len(figures) > 0  # in a full row, this could be an ordinary case
+    return has_gaps and len(agreeing) == len(figures)  # in a full row, this could be an ordinary case
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,6 +122,12 @@ class _Figure:
     @property
     def is_unlike_any_case(self) -> bool:
         return not self._rounds(self.above)
+
+    @property
+    def is_finer_than_the_cases(self) -> bool:
+        """It has more decimals than any of them, as a mean does."""
+        steps = self.above / (20 * self.rounding)
+        return self.rounding < 0.5 and bool(np.allclose(steps, steps.round())) and self.is_unlike_any_case
 
     @property
     def dwarfs_the_cases(self) -> bool:

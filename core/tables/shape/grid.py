@@ -24,7 +24,7 @@ MOST_REPEATED_HEADERS = 0.2  # of the rows; any more, and the header's words are
 class Form:
     """How the file was read."""
 
-    kind: str  # "text", "workbook", "Parquet" or "DataFrame"
+    kind: str  # "text", "workbook", "Parquet", "SPSS", "Stata", "ARFF" or "DataFrame"
     encoding: str = ""
     separator: str = ""
     header_row: int = 1
@@ -56,6 +56,7 @@ class Grid:
     # What a source with value labels declares, by column: each label's code in their order, and the missing marks.
     codes: dict[str, dict[str, float]] = field(default_factory=dict)
     missing: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    units: dict[int, str] = field(default_factory=dict)  # stated apart from the cells, by column
     left_out: LeftOut = field(default_factory=LeftOut)
 
 
@@ -98,6 +99,7 @@ def cleaned(grid: Grid) -> Grid:
         columns=[columns[at] for at in used],
         notes=tuple(notes),
         ragged=ragged,
+        units={place: grid.units[at] for place, at in enumerate(used) if at in grid.units},
         left_out=_left_out([grid.columns[at] for at in used], keep, reasons),
     )
 

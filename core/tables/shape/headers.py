@@ -14,6 +14,7 @@ Sorts = Callable[[Row], list[str]]  # "value", "word" or "blank" for a row's cel
 MOST_ROWS = 4
 IMPORT_ID = re.compile(r"""["{ ']+ImportId["']""")  # Qualtrics' third row
 NO_OPTION = {"Response", "Open-Ended Response"}  # what SurveyMonkey puts under a question with one column
+DETAIL = re.compile(r"\w: \S|\d{4}-\d\d-\d\d")  # as in “Report: churn”, which heads a page, not a group
 YEAR = re.compile(r"(19|20)\d\d")
 
 
@@ -41,6 +42,9 @@ def stacked_header(rows: dict[int, Row], top: int, sorts: Sorts) -> Header | Non
     tiers = _questions_and_options(run[0], run[1], body) or _tiers(run, sorts)
     if len(tiers) == 1 or not adjacent or not _needs_upper_tier(tiers):
         return None
+    first_case = rows[places[len(tiers)]] if len(places) > len(tiers) else [""]
+    if first_case[0] == "0" and not _needs_upper_tier([tier[1:] for tier in tiers]) and not tiers[-1][0]:
+        return None  # the only gap is over an index from pandas
     names = _names(tiers)
     example = next((name for name in names if not any(name in tier for tier in tiers)), max(names))
     note = f"Joined {len(tiers)} header rows into names such as {quoted(example)}."
@@ -66,8 +70,9 @@ def _spells_out(names: Row, texts: Row, body: list[Row], sorts: Sorts) -> bool:
         return False
     restated = any(name_key(name) == name_key(text) for name, text in pairs)
     spelled_out = sum(" " not in name and " " in text for name, text in pairs) > len(pairs) / 2
-    asked = any("?" in text or re.search(r"[\d_]", name) for name, text in pairs)
-    return restated or (spelled_out and asked and "word" in sorts(texts))
+    if "word" not in sorts(texts):  # no column of numbers speaks for it, so it must be plainly questions
+        return spelled_out and sum(text.endswith("?") for _, text in pairs) > len(pairs) / 2
+    return restated or (spelled_out and any("?" in text or re.search(r"[\d_]", name) for name, text in pairs))
 
 
 def _questions_and_options(questions: Row, options: Row, body: list[Row]) -> list[Row]:
@@ -83,13 +88,22 @@ def _questions_and_options(questions: Row, options: Row, body: list[Row]) -> lis
 
 def _tiers(run: list[Row], sorts: Sorts) -> list[Row]:
     tiers = run[:1]
+    if any(DETAIL.search(cell) for cell in run[0]) and not _twins(run[1]):
+        return tiers
     for row in run[1:]:
+        if len(tiers) > 1 and _names_the_index(tiers[-1], row):
+            return [*tiers, row]
         anything = ["…"] * len(row)  # so that each group reaches as far as the next
         groups = [_name(path[:-1]) for path in _paths([*tiers, anything])]
         if not _is_lower_tier(groups, row, sorts):
             break
         tiers.append(row)
     return tiers
+
+
+def _names_the_index(above: Row, row: Row) -> bool:
+    """Under a header of tiers, pandas names its index columns in a row of their own."""
+    return all(bool(cell) != bool(name) for cell, name in zip(row, above, strict=True)) and bool(row[0])
 
 
 def _is_lower_tier(upper: Row, lower: Row, sorts: Sorts) -> bool:

@@ -1,22 +1,22 @@
 """Finding the table on a sheet: what stands above it, its header, and its first row."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from statistics import median_high
 
 from ...errors import InputError
 from ...words import count, listing, quoted
 from ..values.dates import is_date
-from ..values.missing import AMONG_NUMBERS
+from ..values.missing import AMONG_NUMBERS, NON_ANSWER
 from ..values.numbers import PLAIN
 from ..values.spelling import label_key, split_number, tidy
-from .headers import MOST_ROWS, Header, stacked_header
+from ..values.units import known_unit
+from .headers import MOST_ROWS, Header, Row, stacked_header
 
-Row = list[str]
 HEAD_ROWS = 80  # how far down a header is looked for, with enough rows under it to compare it to
 UNIT_WORD = re.compile(
-    r"[(\[].*[)\]]|[%$€£#-]|°[cf]|[kmμ]?g|[kcm]?m|m?l|m?s|min|h|\w+/\w+|(unit|year|yr|day|hour|lb)s?|mmhg|usd|eur"
+    r"[(\[].*[)\]]|[%$€£#-]|°[cf]|[kmμ]?g|[kcm]?m|m?l|m?s|min|h|in|ft|\w+/\w+|(unit|year|yr|day|hour|lb)s?|mmhg|usd|eur"
 )
 
 
@@ -26,6 +26,7 @@ class Layout:
     header_row: int  # counted from 1; 0 for none
     first_row: int  # index of the first row after the header
     notes: tuple[str, ...]
+    units: dict[int, str] = field(default_factory=dict)  # from a row of units, by column
 
 
 def find_layout(head: list[Row], header_row: int | None) -> Layout:
@@ -60,10 +61,12 @@ def find_layout(head: list[Row], header_row: int | None) -> Layout:
         if header == stack.rows[0]:
             names = stack.names
             notes.append(stack.note)
+    units = {}
     if reader.is_units(rows.get(below, [])):
+        units = {place: unit for place, cell in enumerate(rows[below]) if (unit := known_unit(cell))}
         notes.append(f"Skipped a row of units under the header: {quoted(' '.join(rows[below]))}.")
         below += 1
-    return Layout(names, header + 1, below, tuple(notes))
+    return Layout(names, header + 1, below, tuple(notes), units)
 
 
 def _with_titles_said_once(rows: dict[int, Row]) -> dict[int, Row]:
@@ -169,7 +172,8 @@ class _Reader:
         row = self.rows[index]
         if len(self.numeric) > 1:  # words in several number columns at once are no data, so the lowest such row
             words = {cell for cell in row[: self.width] if self.sort_of(cell) == "word" and not cell[0].isdigit()}
-            return not self.is_units(row), len(words) - 2 * self.echoes(row), index
+            answers = self.echoes(row) + sum(bool(NON_ANSWER.fullmatch(label_key(word))) for word in words)
+            return not self.is_units(row), len(words) - 2 * answers, index
         # Otherwise a row of data can look just like a header, so the first full row that is not a title.
         full = len(set(row) - {""}) >= self.usual - (row[0] == "")
         above = sum(place < index for place in self.rows)

@@ -10,7 +10,7 @@ import pandas as pd
 from ...types import Floats, Ints
 from .cells import Cells, distinct
 from .spelling import label_key, number_label, sort_key, tidy
-from .yes_no import BLANK, SIDES, is_yes_or_no
+from .yes_no import BLANK, SHORT_FORMS, SIDES, is_yes_or_no
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +39,7 @@ def text_labels(
     texts = [text if not blank_counts or tidy(text) else BLANK for text in texts]
     rows = np.bincount(places, minlength=len(texts))
     keys = [key if count and key not in marks else "" for key, count in zip(map(label_key, texts), rows, strict=True)]
-    keys = _one_yes_and_one_no(keys) if merge_answers else keys
+    keys = _one_yes_and_one_no(_in_full(keys)) if merge_answers else keys
     spelling: dict[str, str] = {}
     # The commonest spelling names the label, but CAPITALS need a clear lead.
     merit = rows * np.array([0.5 if text.isupper() else 1.5 if text.islower() else 1 for text in texts])
@@ -51,6 +51,11 @@ def text_labels(
     code_of = {key: code for code, key in enumerate(order)}
     codes = np.array([code_of.get(key, -1) for key in keys], dtype=np.int32)[places]
     return Labels(tuple(tidy(spelling[key]) for key in order), codes)
+
+
+def _in_full(keys: list[str]) -> list[str]:
+    present = set(keys)
+    return [SHORT_FORMS[key] if SHORT_FORMS.get(key) in present else key for key in keys]
 
 
 def _one_yes_and_one_no(keys: list[str]) -> list[str]:

@@ -18,7 +18,8 @@ AMONG_NUMBERS = ALWAYS | SOMETIMES | {"missing"}
 NON_ANSWER = re.compile(
     r"(i )?(do ?n[o']?t|did ?n[o']?t|can ?n?[o']?t) (know|say|remember|recall|answer|tell).*|dk|dk/\w+|idk"
     r"|(i )?(prefer|rather|would rather|choose) not.*|(refus|declin)(ed?|al) to .*|refus(ed|al)|skipped"
-    r"|no (answer|response|reply|opinion|data|information)|unknown|unsure|uncertain|undecided|undetermined|unanswered"
+    r"|no (answer|response|reply|opinion|data|information)|unk|unknown|unsure|uncertain|undecided|undetermined"
+    r"|unanswered"
     r"|not (sure|known|applicable|available|stated|specified|recorded|reported|answered|asked|assessed|tested|done)"
     r"|missing|n/a|inapplicable|pending|tbd|inconclusive|indeterminate|equivocal|lost to follow.?up"
     r"|weiss nicht|keine angabe|unbekannt|ne sai[st] pas|inconnu|no s[aé](be)?|ns/nc|desconocido"
@@ -30,7 +31,9 @@ REGIONS = frozenset({"eu", "emea", "apac", "latam", "europe", "asia", "africa", 
 def marks_among_labels(others: Collection[str], missing_among_numbers: Collection[str]) -> frozenset[str]:
     """The words that mean “no value” beside these labels."""
     kept = {mark for mark in SOMETIMES if _is_a_label(mark, others, missing_among_numbers)}
-    kept |= {"-", "--", "---"} if any(map(GRADE.fullmatch, others)) else set()
+    lowered = {label.casefold() for label in others}
+    if any(map(GRADE.fullmatch, others)) or (len(lowered) == 1 and lowered <= YES | {"x", "positive", "pos"}):
+        kept |= {"-", "--", "---"}  # it is a grade, or the only way of saying no
     return (ALWAYS | SOMETIMES) - kept
 
 

@@ -66,11 +66,18 @@ DIGITS = {
     ",": r"(?:[0-9]+|[1-9][0-9]{0,2}(?:[. '][0-9]{3})+)(?:,[0-9]*)?|,[0-9]+",
 }
 BOUND = re.compile(r"(?:<=?|≤) ?(?P<below>.+)|(?:>=?|≥) ?(?P<above>.+)|(?P<from>.*[0-9]) ?\+")
+UNDETECTED = re.compile(r"(<|below) ?(m?dl|l?lo[dq]|detection( limit)?)|b[dq]l|blq|not detected|undetect(ed|able)")
+CLOCK = re.compile(
+    r"(?P<sign>-?)(?P<hours>[0-9]{1,6}):(?P<minutes>[0-5][0-9])(?::(?P<seconds>[0-5][0-9](?:\.[0-9]+)?))?"
+)
 LARGEST = 1e100  # squares of larger numbers overflow
 
 
 def split_number(text: str) -> tuple[str, str, str, str] | None:
     """Sign, digits with their marks, exponent and unit; None for text that is no number."""
+    if ":" in text and (clock := CLOCK.fullmatch(text.strip())):
+        minutes = 60 * int(clock["hours"]) + int(clock["minutes"]) + float(clock["seconds"] or 0) / 60
+        return clock["sign"], str(round(minutes * 1e12)), "e-12", "min"  # with no decimal mark, so that it proves none
     found = NUMBER.fullmatch(plain(text).lower()) if len(text) < 100 else None
     if not found or not any(re.fullmatch(form, found["digits"]) for form in DIGITS.values()):
         return None
@@ -91,6 +98,8 @@ def parse_number(text: str, decimal: str, unit: str) -> float:
 def parse_bound(text: str, decimal: str, unit: str) -> float:
     """What stands for a value beyond a limit: half of a lower limit, as laboratories do, or an upper limit itself."""
     found = BOUND.fullmatch(plain(text)) if len(text) < 100 else None
+    if UNDETECTED.fullmatch(label_key(text)):
+        return 0.0
     if not found:
         return math.nan
     limit = parse_number(found["below"] or found["above"] or found["from"], decimal, unit)

@@ -30,3 +30,9 @@ def conversion(source: str, wanted: str) -> float:
     if source == wanted:
         return 1.0
     return next((sizes[source] / sizes[wanted] for sizes in SIZES if {source, wanted} <= sizes.keys()), math.nan)
+
+
+def known_unit(text: str) -> str:
+    """The text without its brackets, if it names a unit that has others of its kind; otherwise ""."""
+    unit = text.strip("()[] ").lower()
+    return unit if unit in ("°c", "°f") or any(unit_key(unit) in sizes for sizes in SIZES) else ""

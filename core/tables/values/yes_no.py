@@ -12,6 +12,9 @@ NO = frozenset(
     | {"unchecked", "unticked", "not selected", "☐", BLANK}
 )
 SIDES = dict.fromkeys([*NO, "0", "0.0"], 0) | dict.fromkeys([*YES, "1", "1.0"], 1)
+# Other words that are one label with their short forms, where the word itself occurs.
+SHORT_FORMS = dict.fromkeys(("pos", "+", "+ve"), "positive") | dict.fromkeys(("neg", "-", "-ve"), "negative")
+SHORT_FORMS |= {"m": "male", "f": "female"}
 MOST_OTHER_ANSWERS = 3
 
 
@@ -29,10 +32,10 @@ def is_yes_or_no(keys: Collection[str]) -> bool:
 def pair_among(labels: Iterable[str]) -> tuple[str, str] | None:
     """The labels that mean no and yes, where there is one of each."""
     by_key = {label_key(label): label for label in labels}
-    for empty in (BLANK, "none"):
+    for empty in (BLANK, "none", "-"):
         if empty in by_key and len(by_key) == 2:
             (other,) = by_key.keys() - {empty}
-            if empty == BLANK or other in YES:
+            if empty == BLANK or other in (*YES, "x"):
                 return by_key[empty], by_key[other]
     no, yes = ([label for key, label in by_key.items() if SIDES.get(key) == side] for side in (0, 1))
     return (no[0], yes[0]) if len(no) == len(yes) == 1 and is_yes_or_no(by_key) else None
@@ -42,6 +45,7 @@ def spelled_as(label: str, known: Collection[str]) -> str:
     """The known label that this one is another spelling of, or else itself."""
     key = label_key(label)
     by_key = {label_key(other): other for other in known}
+    key = SHORT_FORMS[key] if key not in by_key and SHORT_FORMS.get(key) in by_key else key
     pair = None if key in by_key or key not in SIDES else pair_among(known)
     return pair[SIDES[key]] if pair else by_key.get(key, label)
 

@@ -1,13 +1,11 @@
 """Checking the cells under a sheet's header, and saying which were not taken as they stand."""
 
-from collections.abc import Mapping
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...errors import InputError
-from ...words import count, listing, names, quoted
+from ...words import count, listing, quoted
 from ..values.cells import Cells, to_floats
 from .sheet import Sheet, address
 from .values import UNCOMPUTED, rounded_text
@@ -34,12 +32,6 @@ def fault_notes(body: Sheet) -> list[str]:
         formulas = count(len(uncomputed), "formula")
         notes.append(f"Read {formulas} with no stored value as missing: {listing(uncomputed, 10)}. {CALCULATE}")
     return notes
-
-
-def time_notes(body: Sheet, titles: Mapping[int, str]) -> list[str]:
-    timed = [titles[place] for place in body.columns if place in body.timed]
-    note = f"In {names(timed)}, durations and times were read as minutes. A time of day counts from midnight."
-    return [note] if timed else []
 
 
 def on_one_scale(cells: Cells, title: str, decimal: str) -> tuple[Cells, list[str]]:

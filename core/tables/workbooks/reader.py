@@ -1,6 +1,7 @@
 """Excel and ODS workbooks to a grid: choosing the sheet, and finding the table on it."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import pairwise
@@ -18,7 +19,7 @@ from ..shape.grid import Form, Grid
 from ..shape.layout import HEAD_ROWS, Row, find_layout
 from ..values.cells import Cells
 from .merges import filled_down, spread_across, without_banners
-from .notes import fault_notes, on_one_scale, time_notes
+from .notes import fault_notes, on_one_scale
 from .ods import OdsBook
 from .sheet import Book, Sheet
 from .strays import FAR_COLUMNS, without_strays
@@ -27,6 +28,7 @@ from .xls import XlsBook
 from .xlsx import XlsbBook, XlsxBook
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+ABOUT_THE_DATA = re.compile(r"(?i)code ?book|read ?me|dictionary|metadata|legend|^(notes?|about|info|variables|key)$")
 MOST_EMPTY_ROWS = 10_000  # beyond as many as there are filled ones; more would only slow the table
 
 
@@ -78,7 +80,7 @@ def _choose_sheet(book: Book, titles: tuple[str, ...], options: ReadOptions, pro
     if options.sheet is not None and options.sheet not in titles:
         raise InputError(f"The workbook has no sheet {quoted(options.sheet)}. It has {names(titles)}.")
     small = []
-    for title in [options.sheet] if options.sheet else titles:  # a cover sheet often comes first
+    for title in [options.sheet] if options.sheet else sorted(titles, key=lambda t: bool(ABOUT_THE_DATA.search(t))):
         try:
             sheet = without_strays(book.sheet(title, options.decimal or ".", progress))
         except InputError as too_large:
@@ -106,7 +108,7 @@ def _grid(sheet: Sheet, titles: tuple[str, ...], options: ReadOptions) -> Grid:
     header = dict(zip(places, layout.header or [], strict=False))
     named = {place: header.get(place) or f"Column {slot + 1}" for slot, place in enumerate(places)}
     notes = [f"Read the sheet {quoted(sheet.name)}, of {names(titles)}."] if len(titles) > 1 else []
-    notes += [*sheet.notes, *layout.notes, *fault_notes(body), *time_notes(body, named)]
+    notes += [*sheet.notes, *layout.notes, *fault_notes(body)]
     check_shape(len(body.rows), len(places))
     columns = []
     for place in places:
@@ -116,7 +118,8 @@ def _grid(sheet: Sheet, titles: tuple[str, ...], options: ReadOptions) -> Grid:
         notes += changes
     columns, skipped = _with_empty_rows(columns, body, layout.first_row)
     form = Form("workbook", header_row=layout.header_row, sheet=sheet.name, sheets=titles)
-    return Grid(layout.header, columns, form, (*notes, *skipped))
+    units = {slot: sheet.units[place] for slot, place in enumerate(places) if place in sheet.units}
+    return Grid(layout.header, columns, form, (*notes, *skipped), units=units | layout.units)
 
 
 def _with_spacers(places: list[int]) -> list[int]:

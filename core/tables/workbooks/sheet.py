@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import time, timedelta
 from functools import cached_property
 from itertools import islice, zip_longest
 from typing import NamedTuple, Protocol, TypeAlias
@@ -14,7 +13,7 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 
 from ...types import Ints, Mask, Progress
 from ..values.cells import Cells
-from .values import Fault, Value, text_of
+from .values import Fault, Measured, Value, text_of
 
 BATCH_ROWS = 2000
 NumberedRow: TypeAlias = tuple[int, list[Value]]  # rows and columns are counted from 0 throughout
@@ -36,7 +35,7 @@ class Sheet:
     columns: dict[int, Cells]  # by the sheet's number of the column, rising
     merges: Sequence[Merge] = ()
     faults: dict[tuple[int, int], Fault] = field(default_factory=dict)  # by row and column
-    timed: frozenset[int] = frozenset()  # columns with durations or times of day
+    units: dict[int, str] = field(default_factory=dict)  # that number formats show, by column
     notes: tuple[str, ...] = ()
 
     @cached_property
@@ -85,7 +84,7 @@ def collect(
     numbers: list[int] = []
     chunks: dict[int, list[Cells]] = defaultdict(list)
     faults: dict[tuple[int, int], Fault] = {}
-    timed = set()
+    units: dict[int, str] = {}
     remaining = iter(rows)
     while batch := list(islice(remaining, BATCH_ROWS)):
         batch_numbers, batch_rows = zip(*batch, strict=True)
@@ -94,15 +93,15 @@ def collect(
             if Fault in kinds:
                 cells = zip(batch_numbers, values, strict=True)
                 faults.update({(row, place): value for row, value in cells if isinstance(value, Fault)})
-            if kinds & {time, timedelta}:
-                timed.add(place)
+            if Measured in kinds:
+                units[place] = next(value.unit for value in values if isinstance(value, Measured))
             _pad(chunks[place], len(numbers))
             chunks[place].append(_texts(values, kinds, decimal))
         numbers += batch_numbers
     for column in chunks.values():
         _pad(column, len(numbers))
     columns = {place: pa.chunked_array(chunks[place]) for place in sorted(chunks)}
-    return Sheet(name, np.array(numbers, int), columns, merges, faults, frozenset(timed)).trimmed()
+    return Sheet(name, np.array(numbers, int), columns, merges, faults, units).trimmed()
 
 
 def _texts(values: Sequence[Value], kinds: set[type], decimal: str) -> Cells:

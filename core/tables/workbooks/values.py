@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
 
 from ..values.spelling import number_label
+from ..values.units import known_unit
 
 MISSING = "#N/A"  # not an empty cell, which can mean “unticked”
 CLASSIC_ERRORS = frozenset({"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"})
@@ -18,6 +19,12 @@ class Percent(float):
     """A number of percentage points."""
 
 
+class Measured(float):
+    """A number whose format shows its unit."""
+
+    unit = ""
+
+
 class Fault(NamedTuple):
     """A cell that should have a value and has none."""
 
@@ -28,16 +35,23 @@ UNCOMPUTED = Fault("")  # a formula with no stored result
 Value: TypeAlias = str | float | bool | date | time | timedelta | Fault
 
 
-class Display(Enum):
-    """The number formats that change what a number means, other than dates."""
-
+class Style(Enum):
     PERCENT = auto()  # 0.45 shows as 45%
     PERCENT_SIGN = auto()  # 45 shows as 45%
     CLOCK = auto()  # 0.0625 shows as 1:30
 
 
+class Unit(NamedTuple):
+    name: str  # 70 shows as 70 kg
+
+
+class Padded(NamedTuple):
+    digits: int  # 420 shows as 00420
+
+
+Display: TypeAlias = Style | Unit | Padded  # the number formats that change what a number means, other than dates
 # Formats that a file names by number alone (ECMA-376, part 1, 18.8.30).
-BUILT_IN = dict.fromkeys((9, 10), Display.PERCENT) | dict.fromkeys((18, 19, 20, 21, 45, 46, 47), Display.CLOCK)
+BUILT_IN = dict.fromkeys((9, 10), Style.PERCENT) | dict.fromkeys((18, 19, 20, 21, 45, 46, 47), Style.CLOCK)
 
 
 def display_of(format_number: int, code: str | None) -> Display | None:
@@ -45,23 +59,33 @@ def display_of(format_number: int, code: str | None) -> Display | None:
         return BUILT_IN.get(format_number)
     symbols = LITERAL.sub("", code).split(";")[0].lower()
     if "%" in symbols:
-        return Display.PERCENT
+        return Style.PERCENT
     if CLOCK_SYMBOLS.fullmatch(symbols):
-        return Display.CLOCK
-    return Display.PERCENT_SIGN if "%" in re.sub(r"[_*].", "", code) else None
+        return Style.CLOCK
+    if re.fullmatch("0{3,}", code):
+        return Padded(len(code))
+    if unit := known_unit(re.sub(r'^[0#.,]+|["\\ ]', "", code.split(";")[0])):
+        return Unit(unit)
+    return Style.PERCENT_SIGN if "%" in re.sub(r"[_*].", "", code) else None
 
 
 def displayed(number: float, display: Display) -> Value | None:
     """What the number means under this format; None where the format adds nothing."""
-    if display is Display.CLOCK:
+    if isinstance(display, Padded):
+        return f"{number:0{display.digits}.0f}" if number.is_integer() else None
+    if isinstance(display, Unit):
+        measured = Measured(number)
+        measured.unit = display.name
+        return measured
+    if display is Style.CLOCK:
         return timedelta(days=number) if abs(number) < LONGEST_DURATION else None
-    return Percent(number * 100 if display is Display.PERCENT else number)
+    return Percent(number * 100 if display is Style.PERCENT else number)
 
 
 def text_of(value: Value, decimal: str) -> str:
     """A true number has no decimal mark of its own, so it takes the one that will be read."""
-    if type(value) is float:
-        return number_label(value).replace(".", decimal)
+    if type(value) is float or isinstance(value, Measured):
+        return number_label(float(value)).replace(".", decimal)
     if isinstance(value, str):
         return value
     if isinstance(value, Percent):
@@ -71,7 +95,7 @@ def text_of(value: Value, decimal: str) -> str:
     if isinstance(value, Fault):
         return value.error if value.error in CLASSIC_ERRORS else MISSING
     if isinstance(value, time | timedelta):
-        return rounded_text(_minutes(value), decimal)
+        return _clock_text(value)
     return value.isoformat(" ") if isinstance(value, datetime) else str(value)
 
 
@@ -80,8 +104,10 @@ def rounded_text(number: float, decimal: str) -> str:
     return f"{number + 0.0:.15g}".replace(".", decimal)
 
 
-def _minutes(value: time | timedelta) -> float:
-    """Always minutes, so that two files agree whatever their values."""
+def _clock_text(value: time | timedelta) -> str:
+    """As a CSV would have it, with as many hours as it takes."""
     if isinstance(value, time):
         value = timedelta(hours=value.hour, minutes=value.minute, seconds=value.second, microseconds=value.microsecond)
-    return round(value.total_seconds(), 3) / 60
+    minutes, milliseconds = divmod(round(abs(value.total_seconds()) * 1000), 60_000)
+    seconds = f"{milliseconds / 1000:06.3f}".removesuffix(".000")
+    return f"{'-' * (value < timedelta())}{minutes // 60}:{minutes % 60:02}:{seconds}"

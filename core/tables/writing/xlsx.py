@@ -16,7 +16,7 @@ import xlsxwriter
 from ...types import Floats, Progress
 from ..columns.guided import SPREADSHEET_EPOCH
 from ..values.cells import Cells, as_text, holds_numbers, sample
-from ..values.spelling import number_style, parse_number
+from ..values.spelling import CLOCK, number_style, parse_number
 
 MOST_ROWS, MOST_CHARACTERS = 1_048_575, 32_767
 BATCH_ROWS = 5000
@@ -26,6 +26,7 @@ TIME_ZONE = re.compile(r":[0-9]{2}(?:[.,][0-9]+)? ?(?:[AaPp][Mm] ?)?[-+](?!00:?(
 FIRST_SERIAL = 61  # 1 March 1900. Excel has no dates before that year, and gives it a 29 February.
 BOOLEANS = {"true": True, "false": False}
 DATE, DATE_AND_TIME = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"
+DURATION, MINUTES_A_DAY = "[h]:mm:ss", 1440
 
 Shown = tuple[float, str]  # a number, and the format that shows it as a date or a percentage
 Value = str | float | bool | Shown | None
@@ -70,7 +71,9 @@ class XlsxColumn:
         for text, number, is_simple in zip(cells.to_pylist(), numbers.tolist(), simple.to_pylist(), strict=True):
             if is_simple and math.isnan(number):
                 number = self._lone_number(text)
-            if not is_simple or math.isnan(number):
+            if text and ":" in text and CLOCK.fullmatch(text) and number >= 0:
+                yield number / MINUTES_A_DAY, DURATION
+            elif not is_simple or math.isnan(number):
                 yield text
             else:
                 yield _percentage(text, number) if "%" in text else number
@@ -87,7 +90,7 @@ def date_format_for(days: Floats) -> str:
 
 def _percentage(text: str, number: float) -> Shown:
     decimals = re.search(r"[.,]([0-9]+)\s*%", text)
-    shown = "0." + "0" * min(len(decimals[1]), 15) if decimals else "0"
+    shown = "0." + "0" * (len(decimals[1]) if len(decimals[1]) <= 4 else 2) if decimals else "0"
     return float(f"{number / 100:.15g}"), shown + "%"  # rounded, as 1.1 / 100 is not quite 0.011
 
 

@@ -1,0 +1,110 @@
+"""Recognising a target that counts events: out of another column's cases, or beside those without the event."""
+
+import re
+from collections.abc import Collection
+
+import numpy as np
+
+from ..tables.columns.column import Column
+from ..tables.table import Table
+from ..tables.values.spelling import words_in
+from ..types import Floats
+from .outcome import Counting
+
+TRIAL_NAMES = re.compile(
+    r"[nm]|size|total|number|denominator|gesamt|n?total|(sample|group|batch) size|n?trials?|tested|treated|exposed"
+    r"|subjects|patients|animals|mice|insects|attempts|examined|sampled|at risk|tries|applicants|applications|applied"
+    r"|visitors|users|impressions|sent|births"
+)
+EVENT_NAMES = re.compile(
+    r"r|n?events?|success(es)?|(num)?dead|died|deaths|killed|surviv(ed|ors)|n?cases|incidence|infected|affected|diseased"
+    r"|positives?|yes|cured|responders|admitted|accepted|passed|clicks|conversions|converted|opened|germinated|correct"
+)
+SHARE_NAMES = re.compile(r"((row|col|column|cum|cumulative) )?(p|prop|proportion|share|pct|perc|percent(age)?|)")
+DESIGN_NAMES = re.compile(r"(log ?|l)?(dose|conc\w*)|age|period|year|month|week|day|time|temp\w*|level|grade|group|x")
+OPPOSITES = [  # the event first
+    ("success|successes", "failure|failures|fails?"),
+    ("dead|died|killed|deaths", "alive|survived|survivors|living"),
+    ("n?cases", "n?controls"),
+    ("events?", "non ?events?"),
+    ("yes", "no"),
+    ("pos|positives?", "neg|negatives?"),
+    ("admitted|accepted", "rejected"),
+    ("pass|passed", "fail|failed"),
+    ("wins?|won", "loss|losses|lost"),
+]
+SMALL_ROWS, SMALL_COLUMNS = 100, 6
+MOSTLY = 0.8  # of the rows. The rest are typing errors, which are then refused by row.
+
+
+def name_of(column: Column) -> str:
+    return " ".join(words_in(column.name))
+
+
+def _counted_thing(column: Column) -> str:
+    """“n_dead” and “Number of patients” without their first words."""
+    return re.sub(r"^(n|no|num|number|total) (of )?", "", name_of(column))
+
+
+def holds_counts(column: Column, rows: int | None = None) -> bool:
+    values = column.values[:rows]
+    present = values[~np.isnan(values)]
+    is_bare_number = column.kind == "number" and not column.unit
+    return bool(is_bare_number and present.size and present.min() >= 0 and not (present % 1).any())
+
+
+def is_named_as_a_share(column: Column) -> bool:
+    return column.kind == "number" and bool(SHARE_NAMES.fullmatch(name_of(column)))
+
+
+def events_from_shares(target: Column, trials: Floats) -> Floats | None:
+    """A share of each row's trials as a count, if it is one to within the rounding of a printed table."""
+    if not is_named_as_a_share(target) or holds_counts(target):
+        return None
+    events = target.values * trials / (100 if target.unit == "%" or np.nanmax(target.values) > 1 else 1)
+    return events.round() if not (np.abs(events - events.round()) > 0.0051 * trials).any() else None
+
+
+def events_counting(table: Table, target: Column, others: Collection[Column]) -> Counting | None:
+    """The names must say so, or the table be a small one that could hardly mean anything else."""
+    if target.kind != "number":
+        return None
+    for column in others:
+        if (
+            TRIAL_NAMES.fullmatch(_counted_thing(column))
+            and holds_counts(column)
+            and _counts_among(table, target, column)
+        ):
+            return Counting(trials=column.name)
+    opposite = next((c for c in others if is_the_event_beside(target, c) or is_the_event_beside(c, target)), None)
+    if opposite and holds_counts(opposite) and _could_count_events(target):
+        return Counting(failures=opposite.name)
+    return None
+
+
+def _counts_among(table: Table, target: Column, trials: Column) -> bool:
+    if events_from_shares(target, trials.values) is not None:
+        return len(table) <= SMALL_ROWS and not any(map(is_named_as_events, table.columns))
+    if not _could_count_events(target):
+        return False
+    fitting = float(np.mean(~(target.values > trials.values)))
+    if is_named_as_events(target):
+        return fitting >= MOSTLY
+    is_small = len(table) <= SMALL_ROWS and len(table.columns) <= SMALL_COLUMNS
+    is_beside = abs(table.columns.index(target) - table.columns.index(trials)) == 1
+    is_a_rating = len(table) > 3 * len(target.labels.names)
+    return is_small and is_beside and fitting == 1 and not is_a_rating and not DESIGN_NAMES.fullmatch(name_of(target))
+
+
+def _could_count_events(column: Column) -> bool:
+    """0 and 1, or 1 and 2, are two classes far more often."""
+    return holds_counts(column) and column.labels.names not in (("0", "1"), ("1", "2")) and len(column.labels.names) > 1
+
+
+def is_named_as_events(column: Column) -> bool:
+    return bool(EVENT_NAMES.fullmatch(_counted_thing(column)))
+
+
+def is_the_event_beside(event: Column, other: Column) -> bool:
+    names = _counted_thing(event), _counted_thing(other)
+    return any(re.fullmatch(first, names[0]) and re.fullmatch(second, names[1]) for first, second in OPPOSITES)
