@@ -67,7 +67,7 @@ def events_from_shares(target: Column, trials: Floats) -> Floats | None:
 
 def events_counting(table: Table, target: Column, others: Collection[Column]) -> Counting | None:
     """The names must say so, or the table be a small one that could hardly mean anything else."""
-    if target.kind != "number":
+    if target.kind != "number" or (np.fmax.reduce(target.values) <= 1 and not is_named_as_a_share(target)):
         return None
     for column in others:
         if (

@@ -58,13 +58,17 @@ class _Shape:
 
     @classmethod
     def without(cls, column: Column, table: Table, target: Column) -> "_Shape | None":
+        if not np.fmax.reduce(column.values) > 1 or identifier(column):
+            return None
         rest = [c for c in table.columns if c not in (column, target) and not (identifier(c) or restates(c, column))]
         if not rest:
             return None
-        features = pd.DataFrame({place: c.labels.codes for place, c in enumerate(rest)})
+        pattern = np.zeros(len(table), np.int64)
+        for other in rest:
+            pattern = pd.factorize(pattern * (len(table) + 1) + other.labels.codes)[0]
         return cls(
-            not features.assign(target=target.labels.codes).duplicated().any(),
-            float(features.duplicated(keep=False).mean()),
+            len(pd.unique(pattern * (len(table) + 1) + target.labels.codes)) == len(table),
+            float(np.mean(np.bincount(pattern)[pattern] > 1)),
             all(len(c.labels.names) <= FEW_VALUES for c in rest),
             any(MATCHING.search(name_of(c)) for c in rest),
         )
@@ -81,27 +85,23 @@ class _Shape:
 
 
 def _count_column(table: Table, target: Column, free: list[Column]) -> str:
-    numbers = [c for c in free if c.kind == "number" and not c.unit and not identifier(c)]
-    for column in sorted(numbers, key=lambda column: not COUNT_NAMES.fullmatch(name_of(column))):
-        if COUNT_NAMES.fullmatch(name_of(column)):
-            shape = _Shape.without(column, table, target) if np.nanmax(column.values, initial=0) > 1 else None
-            if shape and shape.is_a_cross_table:
-                return column.name
-            if shape and holds_counts(column) and shape.could_be_a_cross_table(len(table)):
-                raise _question(column, target, shape)
-        elif _could_count_by_shape_alone(column, table):
-            shape = _Shape.without(column, table, target)
-            if shape and shape.is_a_cross_table and shape.twinned >= 0.9:
-                raise _question(column, target, shape)
+    numbers = [column for column in free if column.kind == "number" and not column.unit]
+    for column in (c for c in numbers if COUNT_NAMES.fullmatch(name_of(c))):
+        shape = _Shape.without(column, table, target)
+        if shape and shape.is_a_cross_table:
+            return column.name
+        if shape and holds_counts(column) and shape.could_be_a_cross_table(len(table)):
+            raise _question(column, target, shape)
+    for column in numbers if 4 <= len(table) <= SMALL_ROWS else ():
+        shape = _Shape.without(column, table, target) if _could_count_by_shape_alone(column) else None
+        if shape and shape.is_a_cross_table and shape.twinned >= 0.9:
+            raise _question(column, target, shape)
     return ""
 
 
-def _could_count_by_shape_alone(column: Column, table: Table) -> bool:
-    if not 4 <= len(table) <= SMALL_ROWS or DESIGN_NAMES.fullmatch(name_of(column)):
-        return False
-    return (holds_counts(column) or bool(WEIGHT_NAMES.fullmatch(name_of(column)))) and bool(
-        np.nanmax(column.values) > 1
-    )
+def _could_count_by_shape_alone(column: Column) -> bool:
+    name = name_of(column)
+    return not DESIGN_NAMES.fullmatch(name) and bool(WEIGHT_NAMES.fullmatch(name) or holds_counts(column))
 
 
 def restates(column: Column, count: Column) -> bool:

@@ -94,7 +94,8 @@ def glance(
     gaps = AMONG_NUMBERS | (own or files)
     absent = {text for text, key in odd.items() if key in gaps}
     texts = [text for text in texts if text not in absent]
-    unbounded = list(map(_unbounded, texts)) if odd else texts
+    bounds = {text: number for text in odd if (number := _unbounded(text)) != text}
+    unbounded = [bounds.get(text, text) for text in texts] if bounds else texts
     style = Style(numbers=len(texts)) if holds_numbers(cells) else style_of(unbounded)
     return Glance(name, cells, wanted, own, texts, frozenset(odd[text] for text in absent), style, files, value_labels)
 

@@ -10,7 +10,7 @@ from ..values.cells import as_text, distinct
 from ..values.dates import looks_like_dates, order_question, read_dates
 from ..values.missing import ALWAYS, AMONG_NUMBERS, SOMETIMES, marks_among_labels
 from ..values.spelling import label_key, tidy
-from ..values.yes_no import BLANK, is_tick, spelled_as
+from ..values.yes_no import BLANK, SHORT_FORMS, SIDES, is_tick, spelled_as
 from .column import Column
 from .gaps import with_gaps
 from .glance import Glance, Habits
@@ -40,7 +40,7 @@ def _date_column(look: Glance) -> Column:
 
 
 def _label_column(look: Glance, habits: Habits) -> Column:
-    cells, others = as_text(look.cells), {tidy(text) for text in look.texts}
+    cells, others = as_text(look.cells), set(map(tidy, set(look.texts)))
     marks = look.marks or marks_among_labels(others, habits.missing_among_numbers) | look.declared
     column = Column(look.name, cells, "text", marks=marks, coded=look.coded, value_labels=look.value_labels)
     variety = len({label_key(text) for text in others})
@@ -53,7 +53,8 @@ def _label_column(look: Glance, habits: Habits) -> Column:
     found = tuple(tidy(texts[0]) for key, texts in spellings.items() if key and key in marks)
     kind = "empty" if spellings.keys() <= marks else "category"
     column = replace(column, kind=kind, marks_found=found)  # type: ignore[arg-type]
-    if len(spellings.keys() - marks) <= 3 and not look.value_labels and _is_ticked_or_blank(column):
+    has_blanks = cells.null_count or "" in spellings
+    if has_blanks and len(spellings.keys() - marks) <= 3 and not look.value_labels and _is_ticked_or_blank(column):
         column = replace(column, ticked_or_blank=True)
     return replace(column, notes=tuple(_label_notes(column, spellings)))
 
@@ -75,7 +76,8 @@ def _label_notes(column: Column, spellings: dict[str, list[str]]) -> list[str]:
         for key in sorted(((ALWAYS | SOMETIMES) - column.marks) & spellings.keys())
     ]
     groups = {key: texts for key, texts in spellings.items() if key not in column.marks}
-    if 2 < len(groups) <= 20 and len(column.labels.names) < len(groups):  # spellings of yes and no
+    has_synonyms = len(groups) > 2 and groups.keys() & {*SIDES, *SHORT_FORMS}
+    if has_synonyms and len(column.labels.names) < len(groups):
         labels, apart, groups = column.labels.names, groups, {}
         for key, texts in apart.items():
             groups.setdefault(spelled_as(key, labels), []).extend(texts)

@@ -38,7 +38,7 @@ def number_column(look: Glance, habits: Habits) -> Column | None:
     if look.value_labels:
         values = filled_in(values, look.cells, lambda text: look.value_labels.get(text, math.nan))
     column = Column(look.name, look.cells, "number", values, decimal, style.unit, marks=AMONG_NUMBERS)
-    _, strays = with_gaps(column, look, "a number")
+    with_notes, strays = with_gaps(column, look, "a number")
     if strays and not (style.proven or style.unsure or habits.forced_decimal):
         wider = style_of(look.texts + list(strays)[:200])  # the sample held whole numbers only
         if wider.proven or wider.unsure:
@@ -47,7 +47,7 @@ def number_column(look: Glance, habits: Habits) -> Column | None:
         return None
 
     notes = _style_notes(look, style, decimal, strays)
-    column = with_gaps(_with_bounds(column, strays, notes), look, "a number")[0]
+    column = with_gaps(_with_bounds(column, strays, notes), look, "a number")[0] if strays else with_notes
     suspects = {} if look.marks else missing_codes(column.values)
     column = _without_codes(column, look, [code for code, verdict in suspects.items() if verdict is Verdict.CODE])
     unclear = [code for code, verdict in suspects.items() if verdict is Verdict.UNCLEAR]

@@ -52,7 +52,7 @@ def missing_codes(values: Floats) -> dict[float, Verdict]:
 
 def _judged(codes: Floats, rows: Ints, others: Floats, total: int) -> Verdict:
     """The suspects at one end of a column, against its other different values."""
-    if len(others) < 2 or np.mean(np.floor(others) % 10 == 9) > 0.5:  # prices end in 9 too
+    if len(others) < 2 or np.mean(np.floor(others[-SAMPLE:]) % 10 == 9) > 0.5:  # prices end in 9 too
         return Verdict.VALUE
     nearest = codes[0] if codes[0] > 0 else codes[-1]
     if _is_scale(others):
