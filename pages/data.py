@@ -114,7 +114,10 @@ def _rows_in_use(me: Visitor) -> None:
 def _import_report(me: Visitor) -> None:
     table = me.table
     st.subheader("Import report", anchor=False)
-    notes = table.notes if len(table.notes) <= 60 else (*table.notes[:60], f"And {len(table.notes) - 60:,} more notes.")
+    counts = table.find(me.setup.problem.outcome.counting.column or "")
+    untrue = counts.notes if counts and counts.guessed_codes else ()  # 99 cases are 99 cases
+    notes = [note for note in table.notes if note not in untrue]
+    notes = notes if len(notes) <= 60 else [*notes[:60], f"And {len(notes) - 60:,} more notes."]
     bullets(notes or ["The file was read as it stands: nothing was skipped, converted or renamed."])
     if not me.work.refused:
         reading_options(me, "upload")

@@ -149,7 +149,8 @@ def test_the_likeliest_target_comes_first(names, target, settled):
 
 
 @pytest.mark.parametrize(
-    "name", ["EmployeeNumber", "rownames", "", "Unnamed: 0", "customerid", "Subject", "index", "MRN"]
+    "name",
+    ["EmployeeNumber", "rownames", "", "Unnamed: 0", "customerid", "Subject", "index", "MRN", "CLIENTNUM", "hhid"],
 )
 @pytest.mark.parametrize("shuffled", [False, True])
 def test_an_id_with_gaps_starts_unticked(name, shuffled):

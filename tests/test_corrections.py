@@ -9,8 +9,9 @@ from helpers import CASES
 from tab import Tab
 
 from ui.session.choices import ChooseReference, OpenDataset, Reset, Set, Tick
-from ui.session.corrections import AdoptWithTarget, Correct, MarkMissing, Retype
-from ui.session.playing import Pin, StartAt
+from ui.session.corrections import AdoptWithTarget, Correct, MarkMissing, Rename, Retype
+from ui.session.looking import Turn
+from ui.session.playing import ClearPins, Pin, StartAt
 from ui.session.results import my_run
 from ui.session.targeting import ChooseTarget
 from ui.session.undo import Undo
@@ -197,3 +198,57 @@ def test_a_columns_marks_wait_through_a_version_without_it(tab):
 def test_reset_returns_an_upload_to_its_first_target(tab):
     first = tab.upload(csv(patients())).settings
     assert tab.do(ChooseTarget("ward"), ChooseTarget("age"), Reset()).settings == first
+
+
+@pytest.mark.parametrize("later", [("stage", Set("positive", "no")), ("age", Set("cut", "50"))])
+def test_undo_of_a_target_leaves_its_classes_with_it(tab, later):
+    first = tab.upload(csv(patients().assign(stage=["yes", "no"] * 40))).settings
+    chosen = tab.do(ChooseTarget(later[0]), later[1]).settings
+    assert tab.do(Undo()).settings == first
+    assert tab.do(ChooseTarget(later[0])).settings == chosen
+
+
+def test_a_mark_is_added_to_those_that_the_reader_finds(tab):
+    newer = patients(2).assign(dose=lambda f: [-999] * 5 + [0] * 3 + f.dose[8:].tolist())
+    tab.upload(csv(patients())).do(MarkMissing("dose", "0")).upload(csv(newer))
+    assert tab.me.table["dose"].missing_count == 8
+
+
+def test_another_sheet_of_a_new_version_is_matched_by_name(tab):
+    tab.upload(workbook(A=patients(1), B=patients(2)), "book.xlsx").do(Correct("upload", "sheet", "B"))
+    before = tab.do(Tick("age", False)).settings
+    swapped = patients(2)[["dose", "age", "ward", "healed", "stage", "answer"]]
+    tab.do(Correct("upload", "sheet", "A")).upload(workbook(A=patients(1), B=swapped), "book.xlsx")
+    assert tab.do(Correct("upload", "sheet", "B")).settings == before
+
+
+@pytest.mark.parametrize(
+    ("newer", "name"), [(patients().rename(columns={"stage": "step"}), "step"), (patients().assign(step=1.5), "stage")]
+)
+def test_a_new_version_may_use_the_name_that_the_user_gave(tab, newer, name):
+    tab.upload(csv(patients())).do(Rename("stage", "step"), MarkMissing("step", "3"), Retype("step", "category"))
+    assert (tab.upload(csv(newer)).me.table[name].labels.names, tab.settings.categorical) == (("1", "2"), (name,))
+
+
+def test_a_refused_new_version_keeps_the_other_choices_when_it_is_used_after_all(tab):
+    tab.upload(csv(patients().replace({"yes": "A", "no": "B"}))).do(Set("positive", "A"), Tick("age", False))
+    tab.do(Set("threshold", "0.2")).upload(csv(patients(2))).do(AdoptWithTarget("healed"))
+    assert (tab.settings.positive, tab.settings.threshold, "age" in tab.settings.features) == (("yes",), 0.2, False)
+
+
+def test_undo_goes_to_the_sheet_that_its_step_was_made_on(tab):
+    tab.upload(workbook(A=patients(1, 50), B=patients(2)), "book.xlsx").do(Pin(), ClearPins())
+    tab.do(Correct("upload", "sheet", "B"), Undo())
+    assert (len(tab.me.table), len(tab.me.study.pins)) == (50, 1)
+
+
+def test_an_edit_is_for_the_column_that_is_open_in_its_turn(tab):
+    tab.upload(csv(patients())).do(Turn("", "column upload", "dose"), Rename(value="mg"), Retype(value="text"))
+    assert (tab.me.table.names[:2], tab.me.table["mg"].kind) == (["age", "mg"], "text")
+
+
+def test_a_second_files_corrections_follow_its_header_and_outlast_an_undo_elsewhere(tab):
+    tab.upload(csv(patients())).upload(csv(patients(2)), box="second").do(OpenDataset("iris"))
+    tab.upload(csv(patients(3)), box="second").do(OpenDataset("upload"), MarkMissing("stage", "3", slot="second"))
+    tab.do(Undo(), OpenDataset("upload"), Correct("second", "header_row", "0"))
+    assert (list(tab.me.work.seconds), tab.me.read(tab.me.work.second)["Column 4"].marks_found) == (["upload"], ("3",))

@@ -73,6 +73,11 @@ COUNTED = pd.read_csv(CASES / "frequency_column.csv")
         COUNTED.rename(columns={"count": "n"}).assign(percent=(COUNTED["count"] / 3).round(1)),
         DOSES.rename(columns={"tested": "N", "died": "r"}),
         DOSES.assign(alive=DOSES.tested - DOSES.died, share=DOSES.died / DOSES.tested),
+        COUNTED.rename(columns={"count": "Number"}),
+        COUNTED.rename(columns={"count": "mouse_count"}),
+        DOSES.assign(numdead=DOSES.died, numalive=DOSES.tested - DOSES.died)[["dose", "numdead", "numalive"]],
+        DOSES.assign(notUsing=DOSES.tested - DOSES.died, using=DOSES.died)[["dose", "notUsing", "using"]],
+        DOSES.assign(mortality=DOSES.died / DOSES.tested).drop(columns="died"),
         DOSES.rename(columns={"tested": "impressions", "died": "clicks"}),
         DOSES.rename(columns={"tested": "n_mice", "died": "n_dead"}),
         DOSES.rename(columns={"tested": "n", "died": "numdead"})[["dose", "numdead", "n"]],
@@ -117,6 +122,7 @@ def test_a_count_of_99_is_no_missing_code():
         (COUNTED.assign(count=COUNTED["count"] / 7), {}, "“count” has 1.143 in row 1.*not whole numbers"),
         (COUNTED.assign(count=-COUNTED["count"]), {"counts": "count"}, "“count” has -8"),
         (COUNTED.assign(count=COUNTED["count"] * 10**9), {}, "the limit is 25,000,000"),
+        (COUNTED.assign(count=0), {"counts": "count"}, "No usable row"),
         (COUNTED, {"counts": "count", "features": ["count"]}, "cannot be a feature"),
         (COUNTED, {"counts": "count", "trials": "dose"}, "either counts or trials"),
         (DOSES.rename(columns={"died": "cured"}), {"trials": "dose"}, "8 events among only 1 cases"),
@@ -136,6 +142,9 @@ def ordinary(rows, **columns):
     "frame",
     [
         ordinary(200, age=(18, 80), items=(1, 9), total=(20, 500), rating=(1, 6)),
+        ordinary(200, age=(18, 80), size=(10, 60), event=(0, 3)),
+        ordinary(200, age=(18, 80), size=(10, 60), positive=(0, 9), recur=(0, 2)),
+        ordinary(120, sex=(0, 2), T=(1, 5), N=(0, 4), died=(0, 2)),
         ordinary(40, age=(18, 80), size=(10, 40), target=(0, 5)),
         ordinary(60, weight=(50, 110)).assign(pair=np.arange(60) // 2, case=[0, 1] * 30),
         ordinary(60, age=(20, 80)).assign(pair=np.arange(60) // 2, case=[0, 1] * 30),
@@ -150,6 +159,7 @@ def test_ordinary_tables_are_neither_counted_nor_asked_about(frame):
     ("frame", "cause"),
     [
         (COUNTED.iloc[[0, 1, 2, 3, 4, 6]], "Does “count” say"),
+        (DOSES.rename(columns={"tested": "beetles", "died": "killed"}), "count events out of “beetles”"),
         (pd.concat([COUNTED] * 10), "Does “count” say"),
         (
             pd.concat([COUNTED.assign(dose=5 * COUNTED.dose), pd.DataFrame({"dose": [999], "count": 40, "cured": 1})]),
@@ -162,3 +172,8 @@ def test_a_doubtful_counted_table_gives_no_model(frame, cause):
     table = read_table(frame)
     with pytest.raises(InputError, match=cause):
         fit(table, **suggest_target(table))
+
+
+def test_a_constant_number_of_trials_is_no_target():
+    table = read_table(pd.DataFrame({"temp": range(53, 76), "damage": [5, 1, 1, 0, 0, 1] + [0] * 17, "n": 6}))
+    assert fit(table, **suggest_target(table)).row_count == 138

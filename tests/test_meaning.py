@@ -67,6 +67,11 @@ AGES = list(range(20, 62))
         ([0, 1] * 2, [99], [99]),
         (range(30), [77, 77], []),
         (AGES, [999], []),
+        (AGES, [999, 999, 2750], [999]),
+        (AGES, [995, 998, 999, 999], [995, 998, 999]),
+        ([*range(11)] * 2, [66, 77, 88, 99], [66, 77, 88, 99]),
+        ([1, 2, 3, 4, 5] * 4, [-66, -77, -99], [-99, -77, -66]),
+        ([*range(18, 89)] * 2, [], []),
         (range(100), [99, 99], []),
         ([0.5, 2.25, 7.5] * 9, [99.9, 99.9], [99.9]),
         ([1, 2, 3, 4, 5] * 4, [99], [99]),
@@ -106,6 +111,9 @@ def test_a_lone_outlier_is_pointed_out_and_kept():
         (["<0.5", "0.7", "1.5", "<0.5", "> 20", *range(2, 16)], [0.25, 0.7, 1.5, 0.25, 20]),
         (["<0.5"] * 30 + [n / 2 for n in range(1, 21)], [0.25] * 30),
         (["<LOD", "not detected", *AGES], [0, 0]),
+        (["58:30", "59:45", "1:00:15", "1:05:00"], [58.5, 59.75, 60.25, 65]),
+        ([" $-   ", "$5.50", "$12.00"], [0, 5.5, 12]),
+        (["45%", "0.3", "12%"], [45, 30, 12]),
         (["90+", *AGES], [90]),
         (["1 day", "2 days", "3days", "2 weeks", "5 days"], [1, 2, 3, 14, 5]),
         (["1 year", "18 months", "2 yrs", "3 years", "4 years"], [1, 1.5, 2, 3, 4]),
@@ -127,6 +135,7 @@ def test_real_values_are_not_called_missing(cells, values):
         (["1", None], ("(blank)", "1")),
         (["Bike", None], ("(blank)", "Bike")),
         (["Y", "yes", "TRUE", "1", "checked", "n", "No", "0", "false"], ("No", "yes")),
+        (["n", "y", "w", "t"], ("n", "t", "w", "y")),
         (["F", "M", "N"], ("F", "M", "N")),
         (["1", "2", "3", "1,2", "2,3", "1,3"], ("1", "1,2", "1,3", "2", "2,3", "3")),
         (["1", "2", "3", "4"] * 3 + ["1;2"], ("1", "1;2", "2", "3", "4")),
@@ -234,7 +243,7 @@ def values_used(model, cells, **options):
         (range(-5, 30), [-8, -8, *range(10)], [-8, -8, *range(10)]),
         (range(18, 90), [99, 99, *range(30, 40)], [99, 99, *range(30, 40)]),
         (range(18, 90), [999, 30], [np.nan, 30]),
-        ([f"0:{n}:30" for n in range(10, 60)], ["1:30", "0:42:00"], [90, 42]),
+        ([f"0:{n}:30" for n in range(10, 60)], ["1:30:00", "42:30"], [90, 42.5]),
     ],
 )
 def test_a_second_files_values_go_by_the_training_data_and_not_by_each_other(trained, second, used):
@@ -248,7 +257,9 @@ def test_bare_shares_for_a_model_of_bare_percentages_are_a_question():
     assert values_used(model, [0.45, 0.3, 0.65], types={"v": "number"}) == [0.45, 0.3, 0.65]
 
 
-@pytest.mark.parametrize("cells", [[10, 20, 35, 99] * 9, [-8, 4, 25, 37] * 9, [1, 2, 1, 2, 8] * 9])
+@pytest.mark.parametrize(
+    "cells", [[10, 20, 35, 99] * 9, [100, 250, 400, 999] * 9, [-8, 4, 25, 37] * 9, [1, 2, 1, 2, 8] * 9]
+)
 def test_a_code_that_is_one_of_a_few_values_is_a_question(cells):
     assert "a real value, or a code" in column_of(cells).doubt
     assert column_of(cells, missing={"x": []}).values.tolist() == cells
@@ -266,6 +277,7 @@ def test_a_code_that_is_one_of_a_few_values_is_a_question(cells):
         (["Dead", "Alive", "Unk"], ["Dead"], ["Alive"]),
         (["Positive", "Negative", "pos", "neg", "+", "-"], ["Positive"], ["Negative"]),
         (["NO", "<30", ">30"], ["<30", ">30"], ["NO"]),
+        (["Full response", "No response", "Unknown"], ["Full response"], ["No response"]),
         (["x", "-"], ["x"], ["-"]),
     ],
 )

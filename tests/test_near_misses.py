@@ -23,6 +23,7 @@ HEADER, BODY = CLEAN.split("\n", 1)
         "name,smoker,buy\nAnn,smoker,yes\nBob,non-smoker,no\nCy,non-smoker,no\n",
         "rating,age\nGood,31\nPoor,52\nGood,28\nPoor,47\nAverage,40\n",
         "name,age,phone\nAnn,30,a\nBob,52,b\nEve,20,c\nMax,52,\n",
+        "age,s\n50,Yes\n41,1\n33,0\n28,1\n44,0\n39,1\n",
         "name,age\nAnn,3\nBob,5\nSum,40\n",
         f"{HEADER}\npending,unknown,withdrew\n{BODY}",
     ],

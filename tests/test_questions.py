@@ -9,7 +9,7 @@ import pytest
 from helpers import CASES
 from tab import Tab
 
-from ui.session.choices import Reset, Tick
+from ui.session.choices import Reset, Set, Tick
 from ui.session.corrections import AdoptWithCounts, Correct, MarkMissing, Rename, Retype
 from ui.session.project import SaveProject
 from ui.session.results import predicting_model, scored
@@ -48,7 +48,10 @@ def test_the_way_of_counting_can_be_changed_and_changed_back(tab):
 
 def test_a_new_version_that_gains_a_count_is_counted(tab):
     counted = pd.read_csv(CASES / "frequency_column.csv")
-    tab.upload(counted.loc[counted.index.repeat(2), ["dose", "cured"]].to_csv(index=False)).upload(COUNTED)
+    tab.upload(counted.loc[counted.index.repeat(2), ["dose", "cured"]].to_csv(index=False)).do(
+        Set("positive", "0")
+    ).upload(COUNTED)
+    assert tab.settings.positive == ("0",)
     assert (cases(tab), tab.settings.features, "hold 300 cases" in tab.notes) == (300, ("dose",), True)
 
 
@@ -136,5 +139,13 @@ def test_the_form_equals_the_download_for_every_row():
 def test_the_buttons_under_a_question_answer_it(tab, place, rows):
     tab.upload("price,y\n" + "10,0\n20,1\n35,0\n99,1\n10,1\n20,0\n35,1\n99,0\n" * 5)
     assert tab.settings.features == ()
-    tab.do(edit_for(tab.me.table["price"].question.answers[place], "upload"))
+    answers = tab.me.table["price"].question.answers
+    tab.do(edit_for(answers[place], answers, "upload"))
     assert (tab.settings.features, cases(tab), tab.me.table["price"].doubt) == (("price",), rows, "")
+
+
+def test_the_counting_outlasts_corrections_and_comes_back_on_reset(tab):
+    first = tab.upload(COUNTED).settings
+    assert tab.do(ChooseCounting(), Reset()).settings == first
+    tab.do(Rename("count", "k"), Retype("dose", "text"), Reset())
+    assert (cases(tab), tab.me.table["dose"].kind) == (300, "text")

@@ -38,7 +38,8 @@ def training():
     return frame.assign(bike=random.choice(["x", ""], 300), y=random.integers(0, 2, 300)).to_csv(index=False).encode()
 
 
-MODEL = fit(read_table(training()), "y", features=list(CELLS), categorical=["stage"], interactions=[("dose", "ward")])
+TABLE = read_table(training(), missing={"pay": ["9999"]})
+MODEL = fit(TABLE, "y", features=list(CELLS), categorical=["stage"], interactions=[("dose", "ward")])
 SCRIPT = {"__name__": "score"}
 exec(standalone_script(MODEL), SCRIPT)
 

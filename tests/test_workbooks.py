@@ -113,12 +113,12 @@ def test_a_percent_format_leaves_text_alone():
     assert texts(read_table(shown_as("0%", [0.5, "unknown", 0.25, True])), "x") == ["50%", "unknown", "25%", "TRUE"]
 
 
-@pytest.mark.parametrize(("formatted", "expected"), [("234", [10, 20, 30, 7]), ("5", [0.1, 0.2, 0.3, 0.07])])
+@pytest.mark.parametrize(("formatted", "expected"), [("234", [10, 20, 30, 7]), ("5", [10, 20, 30, 7])])
 def test_a_partly_formatted_column_is_on_one_scale(formatted, expected):
     rows = [["x", "n"], [0.1, 1], [0.2, 2], [0.3, 3], [0.07, 4]]
     table = read_table(xlsx(rows, formats={f"A{row}": "0%" for row in formatted}))
     assert values(table)["x"] == expected
-    assert "mixes percentages and fractions" in notes(table)
+    assert "mixes percentages and shares" in notes(table)
 
 
 @pytest.mark.parametrize("code", ["[h]:mm:ss", "h:mm", "mm:ss.0", "[mm]", "h:mm AM/PM", "[$-F400]h:mm:ss\\ AM/PM"])

@@ -12,7 +12,7 @@ from ..fitting.far.rows import BlurredRows
 from ..models.fitted import null_deviance
 from ..models.run import Run, round_rate, run_on, set_up
 from ..settings import Settings
-from ..tables.values.extremes import outlying_rows
+from ..tables.values.outliers import outlying_rows
 from ..types import Progress, silent
 from ..words import figure, percent, quoted
 

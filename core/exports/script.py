@@ -6,7 +6,7 @@ from pprint import pformat
 from ..models.model import Model
 from ..models.model_file import model_document
 from ..tables.shape.foot import STATISTICS
-from ..tables.values.extremes import MISSING_CODE
+from ..tables.values.codes import MISSING_CODE
 from ..tables.writing.sheet import FORMULA, SIGNED_NUMBER
 
 HEAD = '''"""Score a CSV with a logistic regression model saved by Logit Lab. It needs only Python 3.11.

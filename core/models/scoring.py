@@ -89,7 +89,8 @@ class Scored:
 def _sure_numbers(column: Column) -> Floats | None:
     if column.kind != "number":
         return to_floats(column.as_typed) if holds_numbers(column.as_typed) else None
-    return np.full(len(column.values), np.nan) if column.doubt or column.factor not in (None, 1) else column.values
+    differs_from_its_cells = column.doubt or column.has_shares or column.factor not in (None, 1)
+    return np.full(len(column.values), np.nan) if differs_from_its_cells else column.values
 
 
 def _class_numbers(labels: tuple[str, str], sides: Cells) -> Floats | None:

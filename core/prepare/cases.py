@@ -11,7 +11,7 @@ from ..tables.columns.column import Column
 from ..tables.columns.guided import with_real_codes
 from ..tables.columns.number_column import code_question
 from ..tables.table import Table
-from ..tables.values.extremes import missing_codes
+from ..tables.values.codes import missing_codes
 from ..types import Floats, Ints, Mask
 from ..words import count, figure, quoted
 from .counted_events import events_from_shares

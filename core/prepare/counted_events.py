@@ -17,10 +17,12 @@ TRIAL_NAMES = re.compile(
     r"|visitors|users|impressions|sent|births"
 )
 EVENT_NAMES = re.compile(
-    r"r|n?events?|success(es)?|(num)?dead|died|deaths|killed|surviv(ed|ors)|n?cases|incidence|infected|affected|diseased"
+    r"r|n?events?|success(es)?|dead|died|deaths|killed|surviv(ed|ors)|n?cases|incidence|infected|affected|diseased"
     r"|positives?|yes|cured|responders|admitted|accepted|passed|clicks|conversions|converted|opened|germinated|correct"
 )
-SHARE_NAMES = re.compile(r"((row|col|column|cum|cumulative) )?(p|prop|proportion|share|pct|perc|percent(age)?|)")
+SHARE_NAMES = re.compile(
+    r"((row|col|column|cum|cumulative) )?(p|prop|proportion|mortality|share|pct|perc|percent(age)?|)"
+)
 DESIGN_NAMES = re.compile(r"(log ?|l)?(dose|conc\w*)|age|period|year|month|week|day|time|temp\w*|level|grade|group|x")
 OPPOSITES = [  # the event first
     ("success|successes", "failure|failures|fails?"),
@@ -33,7 +35,8 @@ OPPOSITES = [  # the event first
     ("pass|passed", "fail|failed"),
     ("wins?|won", "loss|losses|lost"),
 ]
-SMALL_ROWS, SMALL_COLUMNS = 100, 6
+VAGUE_TRIAL_NAMES = ("m", "size", "total", "number")  # as often a measurement
+FEW_ROWS, FEW_COLUMNS = 100, 6
 MOSTLY = 0.8  # of the rows. The rest are typing errors, which are then refused by row.
 
 
@@ -43,7 +46,7 @@ def name_of(column: Column) -> str:
 
 def _counted_thing(column: Column) -> str:
     """“n_dead” and “Number of patients” without their first words."""
-    return re.sub(r"^(n|no|num|number|total) (of )?", "", name_of(column))
+    return re.sub(r"^(n|no|num|number|total) (of )?|^num(?!ber)(?=\w)", "", name_of(column))
 
 
 def holds_counts(column: Column, rows: int | None = None) -> bool:
@@ -59,7 +62,9 @@ def is_named_as_a_share(column: Column) -> bool:
 
 def events_from_shares(target: Column, trials: Floats) -> Floats | None:
     """A share of each row's trials as a count, if it is one to within the rounding of a printed table."""
-    if not is_named_as_a_share(target) or holds_counts(target):
+    if target.kind != "number" or not (target.unit == "%" or (target.values % 1 > 0).any()):
+        return None
+    if np.nanmax(target.values) > 1 and not (target.unit or is_named_as_a_share(target)):
         return None
     events = target.values * trials / (100 if target.unit == "%" or np.nanmax(target.values) > 1 else 1)
     return events.round() if not (np.abs(events - events.round()) > 0.0051 * trials).any() else None
@@ -83,17 +88,32 @@ def events_counting(table: Table, target: Column, others: Collection[Column]) ->
 
 
 def _counts_among(table: Table, target: Column, trials: Column) -> bool:
-    if events_from_shares(target, trials.values) is not None:
-        return len(table) <= SMALL_ROWS and not any(map(is_named_as_events, table.columns))
+    if is_named_as_a_share(target) and events_from_shares(target, trials.values) is not None:
+        return len(table) <= FEW_ROWS and not any(map(is_named_as_events, table.columns))
     if not _could_count_events(target):
         return False
-    fitting = float(np.mean(~(target.values > trials.values)))
+    is_a_grade = len(table) > 3 * len(target.labels.names) and len(trials.labels.names) > 1
     if is_named_as_events(target):
-        return fitting >= MOSTLY
-    is_small = len(table) <= SMALL_ROWS and len(table.columns) <= SMALL_COLUMNS
-    is_beside = abs(table.columns.index(target) - table.columns.index(trials)) == 1
-    is_a_rating = len(table) > 3 * len(target.labels.names)
-    return is_small and is_beside and fitting == 1 and not is_a_rating and not DESIGN_NAMES.fullmatch(name_of(target))
+        is_in_doubt = name_of(trials) in VAGUE_TRIAL_NAMES and (
+            len(table) > FEW_ROWS or len(target.labels.names) <= 3 < len(table) / 3
+        )
+        return not is_in_doubt and float(np.mean(~(target.values > trials.values))) >= MOSTLY
+    return _stands_beside(table, target, trials) and not is_a_grade and not DESIGN_NAMES.fullmatch(name_of(target))
+
+
+def _stands_beside(table: Table, target: Column, trials: Column) -> bool:
+    """In a small table, and never above it."""
+    is_small = len(table) <= FEW_ROWS and len(table.columns) <= FEW_COLUMNS
+    is_next = abs(table.columns.index(target) - table.columns.index(trials)) == 1
+    return is_small and is_next and not (target.values > trials.values).any()
+
+
+def possible_trials(table: Table, target: Column, others: Collection[Column]) -> Column | None:
+    """A column of any name, such as “beetles”, beside a target that is named like “killed”."""
+    if not (is_named_as_events(target) and _could_count_events(target) and len(table) <= 3 * len(target.labels.names)):
+        return None
+    counts = (c for c in others if holds_counts(c) and not DESIGN_NAMES.fullmatch(name_of(c)))
+    return next((column for column in counts if _stands_beside(table, target, column)), None)
 
 
 def _could_count_events(column: Column) -> bool:
@@ -107,4 +127,6 @@ def is_named_as_events(column: Column) -> bool:
 
 def is_the_event_beside(event: Column, other: Column) -> bool:
     names = _counted_thing(event), _counted_thing(other)
+    if names[1] in (f"not {names[0]}", f"non {names[0]}"):
+        return True
     return any(re.fullmatch(first, names[0]) and re.fullmatch(second, names[1]) for first, second in OPPOSITES)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -12,18 +13,18 @@ from ..tables.columns.column import Column
 from ..tables.table import Table
 from ..types import Floats
 from ..words import quoted
-from .counted_events import DESIGN_NAMES, events_counting, holds_counts, is_named_as_a_share, name_of
-from .identifiers import identifier
+from .counted_events import DESIGN_NAMES, events_counting, holds_counts, is_named_as_a_share, name_of, possible_trials
+from .identifiers import ROW_NUMBER, identifier
 from .outcome import Counting
 
 COUNT_NAMES = re.compile(
-    r"n|freq|frequency|counts?|cnt|tally|cases|anzahl|häufigkeit|effectif|nobs"
+    r"n|no|num|number|freq|frequency|(\w+ )?counts?|cnt|tally|cases|anzahl|häufigkeit|effectif|nobs"
     r"|(n|no|num|number|count) (of )?(cases|obs|rows|people|persons|patients|students|respondents)"
 )
 WEIGHT_NAMES = re.compile(r"weights?|wt|wgt")
 MATCHING = re.compile(r"pair|match|strat|twin|\bset\b")
 MOST_ROWS, MOST_COLUMNS = 200_000, 15
-SMALL_ROWS, FEW_VALUES = 500, 15
+MOST_UNNAMED_ROWS, FEW_VALUES = 5000, 15
 
 
 def counting_of(table: Table, settings: Settings) -> Counting:
@@ -40,6 +41,12 @@ def counting_of(table: Table, settings: Settings) -> Counting:
     free = [column for column in table.columns if column is not target and column not in taken]
     has_classes = settings.positive or settings.negative or settings.cut is not None
     events = None if has_classes else events_counting(table, target, free)
+    if not (events or has_classes) and (trials := possible_trials(table, target, free)):
+        raise Question(
+            f"Does {quoted(target.name)} count events out of {quoted(trials.name)}?",
+            Answer("Yes", "trials", trials.name),
+            Answer("No, each row is one case", "counts", ""),
+        )
     return events or Counting(_count_column(table, target, free))
 
 
@@ -52,13 +59,17 @@ class _Shape:
     """What the rows look like without the column that may count them."""
 
     all_differ: bool
+    repeats_evenly: bool  # as in a cross-table from which a column was removed
     twinned: float  # the share of rows that have the features of another row
     is_few_valued: bool
     is_matched: bool  # cases and controls in pairs have twins too
 
     @classmethod
     def without(cls, column: Column, table: Table, target: Column) -> "_Shape | None":
-        if not np.fmax.reduce(column.values) > 1 or identifier(column):
+        is_an_id = identifier(column) == ROW_NUMBER or (
+            identifier(column) and not COUNT_NAMES.fullmatch(name_of(column))
+        )
+        if is_an_id or not np.fmax.reduce(column.values) > 1:
             return None
         rest = [c for c in table.columns if c not in (column, target) and not (identifier(c) or restates(c, column))]
         if not rest:
@@ -66,8 +77,10 @@ class _Shape:
         pattern = np.zeros(len(table), np.int64)
         for other in rest:
             pattern = pd.factorize(pattern * (len(table) + 1) + other.labels.codes)[0]
+        repeats = np.bincount(pd.factorize(pattern * (len(table) + 1) + target.labels.codes)[0])
         return cls(
-            len(pd.unique(pattern * (len(table) + 1) + target.labels.codes)) == len(table),
+            len(repeats) == len(table),
+            bool(repeats.min() == repeats.max()),
             float(np.mean(np.bincount(pattern)[pattern] > 1)),
             all(len(c.labels.names) <= FEW_VALUES for c in rest),
             any(MATCHING.search(name_of(c)) for c in rest),
@@ -77,11 +90,11 @@ class _Shape:
     def is_a_cross_table(self) -> bool:
         return self.all_differ and self.twinned >= 0.5 and not self.is_matched
 
-    def could_be_a_cross_table(self, rows: int) -> bool:
-        """One with many empty cells, or from which a column was removed."""
-        if self.all_differ:
+    @property
+    def could_be_a_cross_table(self) -> bool:
+        if self.all_differ:  # one with many empty cells
             return self.twinned >= 0.15 or self.is_few_valued
-        return self.is_few_valued and rows <= SMALL_ROWS
+        return self.repeats_evenly and self.is_few_valued
 
 
 def _count_column(table: Table, target: Column, free: list[Column]) -> str:
@@ -90,13 +103,19 @@ def _count_column(table: Table, target: Column, free: list[Column]) -> str:
         shape = _Shape.without(column, table, target)
         if shape and shape.is_a_cross_table:
             return column.name
-        if shape and holds_counts(column) and shape.could_be_a_cross_table(len(table)):
+        if shape and holds_counts(column) and shape.could_be_a_cross_table:
             raise _question(column, target, shape)
-    for column in numbers if 4 <= len(table) <= SMALL_ROWS else ():
+    for column in numbers if 4 <= len(table) <= MOST_UNNAMED_ROWS and _has_few_measurements(numbers) else ():
         shape = _Shape.without(column, table, target) if _could_count_by_shape_alone(column) else None
         if shape and shape.is_a_cross_table and shape.twinned >= 0.9:
             raise _question(column, target, shape)
     return ""
+
+
+def _has_few_measurements(columns: list[Column]) -> bool:
+    """Most tables end here. In a cross-table, only the counts and their shares differ in most rows."""
+    varied = (c for c in columns if len(set(c.values[:100].tolist())) > 60 and not identifier(c))
+    return len(list(islice(varied, 3))) < 3
 
 
 def _could_count_by_shape_alone(column: Column) -> bool:

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from ..errors import InputError
 from ..tables.columns.column import Column
 from ..tables.columns.guided import dates_like, labels_like, numbers_like
+from ..tables.values.codes import codes_beyond
 from ..tables.values.dates import date_text
-from ..tables.values.extremes import codes_beyond
 from ..tables.values.labels import Labels
 from ..tables.values.spelling import label_key
 from ..tables.values.yes_no import spelled_as

@@ -13,7 +13,8 @@ UNNAMED = re.compile(r"column \d+|unnamed.*|v1|level 0|\d")
 # With these names a column is an ID only if no value comes twice.
 WHO = re.compile(
     r"(case|subj(ect)?|patient|respondent|participant|person|record|sample|serial|seqn?|employee|emp|customer|cust"
-    r"|client|student|user|account|order|member|observation|code|ref|mrn|identifier|[psu](?=id))(id)?"
+    r"|client|student|user|account|order|member|observation|code|ref|mrn|identifier|id)(id|no|num|nr)?"
+    r"|([psu]|hh|loan|item|visit|policy|claim|study|household)(id|no|num|nr)"
 )
 CODE_NAMES = re.compile(r"(?i)\b(zip|post|postal|plz)[\W_]?(code)?$|phone[\W_]?(no|number)?$")
 GLANCE, LONG = 2000, 20  # rows
@@ -30,7 +31,8 @@ def identifier(column: Column) -> str:
     named, different = words[-1] in ID_WORDS or words[0] == "id", len(np.unique(values))
     if different == len(values) and _is_row_number(column, values, named):
         return ROW_NUMBER
-    is_id = named and different > min(len(values) - 1, max(15, len(values) / 5))
+    could_measure = len(words) > 1 and words[-1] in ("index", "number") and not WHO.fullmatch(words[-2])
+    is_id = named and different > (len(values) - 1 if could_measure else min(len(values) - 1, max(15, len(values) / 5)))
     is_someone = different == len(values) >= LONG and WHO.fullmatch("".join(words))
     is_code = (CODE_NAMES.search(column.name) and values.max() > 99) or values.min() >= 1e15
     return ID if is_id or is_someone or is_code else ""

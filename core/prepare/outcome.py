@@ -116,14 +116,19 @@ def real_answers(labels: tuple[str, ...]) -> tuple[str, ...]:
     """Without “Don't know” and its like, or any third answer to a yes-or-no question."""
     pair = pair_among(labels)
     words = {label: word_of(label) for label in pair or labels}
-    can_be_granted = bool(GRANTS & set(words.values()))
-    answers = tuple(
-        label
-        for label in labels
-        if label in words and (not NON_ANSWER.fullmatch(words[label]) or (can_be_granted and words[label] == "refused"))
-    )
+    answers = tuple(label for label in labels if label in words and _is_an_answer(words[label], [*words.values()]))
     # “Not done” is the other class beside “Done”, but “Don't know” is none beside “Yes”.
     return answers if len(answers) > 1 or (answers and words[answers[0]] in YES | NO) else labels
+
+
+def _is_an_answer(word: str, every: list[str]) -> bool:
+    """“Refused” is one beside “Granted”, and “No response” beside “Partial response”."""
+    if not NON_ANSWER.fullmatch(word):
+        return True
+    others = [other for other in every if not NON_ANSWER.fullmatch(other)]
+    if word == "refused":
+        return bool(GRANTS.intersection(others))
+    return " " in word and any(other.endswith(word.rpartition(" ")[2]) for other in others)
 
 
 def word_of(label: str) -> str:

@@ -62,8 +62,13 @@ def likely_targets(table: Table) -> list[str]:
 def is_named_as_the_target(table: Table, name: str) -> bool:
     """Whether its name settles it, so that choosing it is no guess."""
     ends = _ends(table)
-    rival = ends[1] is not table[name] and _answer_count(ends[1]) == 2 and _name_points(ends[1], ends) >= 0
-    return _name_points(table[name], ends) == NAMED and (not rival or bool(ROLES.fullmatch(name_key(name))))
+    rival = ends[1] is not table[name] and _has_two_classes_last(ends)
+    is_named = _name_points(table[name], ends) == NAMED and _answer_count(table[name]) <= FEW_CLASSES
+    return is_named and (not rival or bool(ROLES.fullmatch(name_key(name))))
+
+
+def _has_two_classes_last(ends: Ends) -> bool:
+    return _answer_count(ends[1]) == 2 and _name_points(ends[1], ends) >= 0
 
 
 def _ends(table: Table) -> Ends:
@@ -106,7 +111,8 @@ def _counts_events(column: Column, table: Table) -> bool:
 def _points_of(column: Column, table: Table, ends: Ends) -> int:
     if _counts_events(column, table):
         is_the_rest = any(is_the_event_beside(other, column) for other in table.columns)
-        return COUNTS_EVENTS + NAMED * (is_named_as_events(column) and not is_the_rest) - HINTED * is_the_rest
+        is_named = is_named_as_events(column) and not is_the_rest and not _has_two_classes_last(ends)
+        return COUNTS_EVENTS + NAMED * is_named - HINTED * is_the_rest
     classes, name = _answer_count(column), _name_points(column, ends)
     place = LAST * (column is ends[1]) + FIRST * (column is ends[0])
     place += MOSTLY_EMPTY * (column.missing_count > 0.75 * len(table))

@@ -43,7 +43,7 @@ def typed(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
     if not header:
         raise InputError("The file is empty. Choose a file with a header and rows of data.")
     renamed = _new_names(header, options.names)
-    given = {**options.types, **options.missing, **options.names}
+    given = {**options.types, **options.missing, **options.marked, **options.names}
     unknown = {*map(name_key, given)} - {*map(name_key, (*header, *renamed))}
     if unknown:
         raise InputError(f"There is no column {names(sorted(unknown))}. The table has {names(header, 12)}.")
@@ -57,7 +57,7 @@ def typed(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
             cells,
             _chosen(options.types, name, own) or ("category" if own in grid.categorical else None),
             _chosen(options.missing, name, own),
-            grid.missing.get(own, ()),
+            dict.fromkeys(grid.missing.get(own, ()), True) | dict(_chosen(options.marked, name, own) or {}),
             grid.codes.get(own, {}),
         )
         for own, name, cells in zip(header, renamed, trusted, strict=True)

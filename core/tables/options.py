@@ -23,6 +23,7 @@ class ReadOptions:
     sheet: str | None = None
     types: Mapping[str, str] = field(default_factory=dict)
     missing: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    marked: Mapping[str, Mapping[str, bool]] = field(default_factory=dict)  # marks put on or taken off the usual ones
     names: Mapping[str, str] = field(default_factory=dict)  # new names, by those in the file
 
     def __post_init__(self) -> None:

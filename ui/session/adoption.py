@@ -7,13 +7,13 @@ from core.settings import DEFAULTS
 from core.words import quoted
 
 from .carrying import carried_over, kinds_of, outcome_with
-from .choices import CLASSES, opened, suggested_for, with_suitable_second
-from .readings import by_new_sheets, column_corrections, following_names, places_by_name, ways_to_read
+from .choices import opened, suggested_for, with_suitable_second
+from .readings import by_new_sheets, column_corrections, following_names, new_places, places_by_name, ways_to_read
 from .renaming import Names
 from .undo import renaming_steps, replacing
 from .usable import most_of
 from .visitor import Visitor
-from .work import UPLOAD, Note, Refused, Source, Study, Upload, Work
+from .work import CLASSES, UPLOAD, Note, Refused, Source, Study, Upload, Work
 
 
 def adopt(me: Visitor, source: Source, **given: str) -> Work:
@@ -28,7 +28,7 @@ def adopted(me: Visitor, source: Source, **given: str) -> Work:
     old, given = me.work.upload, {name: value for name, value in given.items() if value or name != "target"}
     if old and old.source.files == source.files:
         return _corrected(me, old, source, given)
-    work = _new_version(me, old, source, given) if old and "target" not in given else None
+    work = _new_version(me, old, source, given) if old else None
     if work is None:
         work = _opened_on(me.work, Upload(source, {source.sheet: _suggestion(me.read(source), given)}))
         work = with_suitable_second(me, work).using_saved(False)
@@ -55,7 +55,7 @@ def _corrected(me: Visitor, old: Upload, source: Source, given: dict[str, str]) 
         return with_study(_suggestion(me.read(source), given))
 
     def places(table: Table) -> dict[str, str]:
-        if len(table.names) == len(earlier.columns):
+        if source.sheet == old.source.sheet and len(table.names) == len(earlier.columns):
             return dict(zip(earlier.columns, table.names, strict=True))
         return places_by_name(list(earlier.columns), table.names)
 
@@ -79,9 +79,13 @@ def _new_version(me: Visitor, old: Upload, source: Source, given: dict[str, str]
         except InputError:
             continue
         kept, waiting = column_corrections(old, table)
-        places = places_by_name(list(earlier.columns), [kept["names"].get(name, name) for name in table.names])
+        in_file = {name: own for own, name in old.source.reading.names.items()}
+        found = new_places([in_file.get(name, name) for name in earlier.columns], old.source.reading.names, table)
+        places = {name: found[in_file.get(name, name)] for name in earlier.columns if in_file.get(name, name) in found}
+        places = {name: kept["names"].get(own, own) for name, own in places.items()}
         named = table.form.header_row or len(table.names) == len(earlier.columns)  # “Column 1” says little
-        if not (named and earlier.settings.target in places and 2 * len(places) > len(earlier.columns)):
+        has_target = "target" in given or earlier.settings.target in places
+        if not (named and has_target and 2 * len(places) > len(earlier.columns)):
             continue
         if any(column.unsure for column in table.columns) and not candidate.reading.decimal:
             kept["decimal"] = old.source.reading.decimal

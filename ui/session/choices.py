@@ -13,13 +13,11 @@ from core.words import quoted
 
 from .catalogue import catalogue
 from .edit import Edit
+from .looking import open_column
 from .typed import typed_number
 from .undo import restudying
 from .visitor import Halted, Visitor
-from .work import UPLOAD, Note, Rejection, Study, Work
-
-SIDES, COUNTING = ("positive", "negative", "cut"), ("counts", "trials", "failures")
-CLASSES = ("target", *SIDES, *COUNTING)
+from .work import CLASSES, COUNTING, UPLOAD, Note, Rejection, Study, Work
 
 
 def fresh_work() -> Work:
@@ -89,14 +87,19 @@ def with_suitable_second(me: Visitor, work: Work) -> Work:
 
 class Reset(Edit, frozen=True):
     def apply(self, me: Visitor) -> Work:
-        first, first_target = me.dataset.settings, next(iter(me.study.classes), None)
-        if me.source and first_target and first_target in me.table.names:  # its suggestions have followed its target
-            with suppress(InputError):
-                first = suggested_for(
-                    me.table, first.but(**suggest_outcome(me.table, first_target, counts=first.counts or None))
-                )
+        first = _first_settings(me) if me.source else me.dataset.settings
         fresh = me.work.with_study(Study(first, columns=me.study.columns)).showing(rejected={})
         return restudying(me.study, fresh, "your settings")
+
+
+def _first_settings(me: Visitor) -> Settings:
+    """A table's suggestions follow its target and its way of counting, so they are made again."""
+    now = me.study.settings
+    target = next((name for name in (*me.study.classes, now.target or "") if name in me.table.names), "")
+    for counting in ({}, {"counts": now.counts, "trials": now.trials}):  # an answered question is not asked again
+        with suppress(InputError):
+            return suggested_for(me.table, me.study.suggested.but(**suggest_outcome(me.table, target, **counting)))
+    return me.study.suggested
 
 
 class Set(Edit, frozen=True):
@@ -162,8 +165,9 @@ class ClearFeatures(Edit, frozen=True):
 
 
 class ChooseReference(Edit, frozen=True):
-    column: str
+    column: str = ""  # "" is the one that is open
     value: str = ""
 
     def apply(self, me: Visitor) -> Work:
-        return change(me, references=dict(me.study.settings.references) | {self.column: self.value})
+        name = self.column or open_column(me, "upload", me.table).name
+        return change(me, references=dict(me.study.settings.references) | {name: self.value})

@@ -1,5 +1,6 @@
 """Edits that correct how a file is read, or answer a question about it."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -11,6 +12,8 @@ from core.tables.values.spelling import tidy
 from .adoption import adopt, adopted
 from .choices import change
 from .edit import Edit
+from .looking import open_column
+from .readings import following_names, places_by_name
 from .typed import typed_number
 from .visitor import Visitor
 from .work import UPLOAD, Source, Work
@@ -66,7 +69,20 @@ class Correct(Edit, frozen=True):
             value: Any = self.value or None
             is_row = value and self.option == "header_row"
             source = source.read_with(**{self.option: typed_number(value, HEADER_ROW) if is_row else value})
-        return me.work.with_second(source) if self.slot == "second" else adopt(me, source)
+        return _corrected_second(me, source) if self.slot == "second" else adopt(me, source)
+
+
+def _corrected_second(me: Visitor, source: Source) -> Work:
+    """It is kept even if it cannot be read this way, so that the next correction can follow."""
+    with suppress(InputError):
+        before = me.read(source_in(me.work, "second")).names
+
+        def places(table: Table) -> dict[str, str]:
+            same_columns = len(table.names) == len(before)
+            return dict(zip(before, table.names, strict=True)) if same_columns else places_by_name(before, table.names)
+
+        source, _ = following_names(me, source, places)
+    return me.work.with_second(source)
 
 
 def _usual_sheet(me: Visitor, source: Source) -> str:
@@ -77,10 +93,11 @@ def _usual_sheet(me: Visitor, source: Source) -> str:
 
 
 def _column_in(me: Visitor, slot: Slot, name: str) -> tuple[Source, Column]:
+    """With no name, the column that is open."""
     if slot == "upload" and me.work.dataset != UPLOAD:
         raise InputError("Only an upload can be read in another way.")
     source = source_in(me.work, slot)
-    return source, me.read(source)[name]
+    return source, me.read(source)[name] if name else open_column(me, slot, me.read(source))
 
 
 def _reread(me: Visitor, slot: Slot, source: Source) -> Work:
@@ -98,25 +115,26 @@ class Reply(Edit, frozen=True):
     """The answer to a question about one column."""
 
     slot: Slot
-    option: Literal["types", "missing"]
     column: str
-    value: str | tuple[str, ...]
+    value: str | dict[str, bool]  # a type, or whether each of some codes is missing
 
     def apply(self, me: Visitor) -> Work:
         source = source_in(me.work, self.slot)
         name = next((old for old, new in source.reading.names.items() if new == self.column), self.column)
-        answered = getattr(source.reading, self.option) | {name: self.value}
-        return _reread(me, self.slot, source.read_with(**{self.option: answered}))
+        if isinstance(self.value, dict):
+            return _reread(me, self.slot, _marked(source, name, self.value))
+        return _reread(me, self.slot, source.read_with(types=source.reading.types | {name: self.value}))
 
 
 class Retype(Edit, frozen=True):
-    column: str
+    column: str = ""
     value: str = ""
     slot: Slot = "upload"
 
     def apply(self, me: Visitor) -> Work:
+        name = self.column or (open_column(me, self.slot, me.table).name if self.slot == "upload" else "")
         if self.slot != "upload" or me.work.dataset == UPLOAD:
-            source, column = _column_in(me, self.slot, self.column)
+            source, column = _column_in(me, self.slot, name)
             types = _without(source.reading.types, column)
             if not _suits(me.read(source.read_with(types=types)), column.name, self.value):
                 types[column.name_in_file] = self.value
@@ -125,7 +143,7 @@ class Retype(Edit, frozen=True):
         if self.slot != "upload":
             return me.work
         # Numbers can be categories as they are.
-        name = me.table[self.column].name
+        name = me.table[name].name
         coded = self.value == "category" and me.table[name].kind == "number"
         return change(me, categorical=[*(c for c in me.study.settings.categorical if c != name), *[name] * coded])
 
@@ -136,22 +154,26 @@ def _suits(table: Table, name: str, kind: str) -> bool:
 
 
 class MarkMissing(Edit, frozen=True):
-    column: str
+    column: str = ""
     value: str = ""
     on: bool = True
     slot: Slot = "upload"
 
     def apply(self, me: Visitor) -> Work:
         source, column = _column_in(me, self.slot, self.column)
-        now = source.reading.missing.get(column.name_in_file, column.marks_found)
-        marks = (*(mark for mark in now if mark != self.value), *[self.value] * self.on)
-        return _reread(me, self.slot, source.read_with(missing=source.reading.missing | {column.name_in_file: marks}))
+        return _reread(me, self.slot, _marked(source, column.name_in_file, {self.value: self.on}))
+
+
+def _marked(source: Source, name: str, marks: dict[str, bool]) -> Source:
+    """Only what the user changed is stored, so that the reader still finds the marks of a later version."""
+    marked = source.reading.marked
+    return source.read_with(marked=marked | {name: marked.get(name, {}) | marks})
 
 
 class Rename(Edit, frozen=True):
     """An empty name brings back the file's own."""
 
-    column: str
+    column: str = ""
     value: str = ""
     slot: Slot = "upload"
 

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from core import InputError
+from core import InputError, Table
 from core.links import value_of
 from core.rules import Rule
+from core.tables.columns.column import Column
 from core.tables.values.spelling import number_label
 
 from .edit import Edit
@@ -45,6 +46,17 @@ class Knob:
 
     def of(self, me: Visitor) -> Any:
         return self.read(me.view)[0]
+
+
+def column_knob(slot: str) -> Knob:
+    return Knob(f"column {slot}", Rule("view", "Column", "text"), "", linked=False)
+
+
+def open_column(me: Visitor, slot: str, table: Table) -> Column:
+    """The one under “Change a column”. Edits ask for it in their turn, since its picker may have moved on by then."""
+    chosen = (column for column in table.columns if column.name_in_file == column_knob(slot).of(me))
+    usual = (column for column in table.columns if column.name != me.study.settings.target)
+    return next(chosen, next(usual, table.columns[0]))
 
 
 def knob_text(value: str | float | bool) -> str:

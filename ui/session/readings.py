@@ -12,7 +12,7 @@ from .visitor import Visitor
 from .work import Reading, Source, Upload
 
 Value = TypeVar("Value")
-BY_COLUMN = ("types", "missing", "names")
+BY_COLUMN = ("types", "marked", "names")
 
 
 def places_by_name(old_names: list[str], new_names: list[str]) -> dict[str, str]:
@@ -43,13 +43,21 @@ def _moved(by_column: dict[str, Value], places: dict[str, str]) -> dict[str, Val
 
 def column_corrections(old: Upload, table: Table) -> tuple[dict[str, Any], Reading]:
     """Those for the columns of this new version, and those that wait for a later one."""
-    used, waiting = _blank(), _blank()
-    for option in BY_COLUMN:
-        every = getattr(old.waiting, option) | getattr(old.source.reading, option)
-        places = places_by_name(list(every), table.names)
-        used[option] = _moved(every, places)
-        waiting[option] = {name: value for name, value in every.items() if name not in places}
+    every = {option: getattr(old.waiting, option) | getattr(old.source.reading, option) for option in BY_COLUMN}
+    places = new_places([name for by_column in every.values() for name in by_column], every["names"], table)
+    used = {option: _moved(by_column, places) for option, by_column in every.items()}
+    used["names"] = {own: name for own, name in used["names"].items() if not places_by_name([name], table.names)}
+    waiting: dict[str, Any] = {
+        option: {n: v for n, v in by_column.items() if n not in places} for option, by_column in every.items()
+    }
     return used, Reading(**waiting)
+
+
+def new_places(in_old_file: list[str], renamed: dict[str, str], table: Table) -> dict[str, str]:
+    """A new version may call a column as the old file did, or as the user did."""
+    as_renamed = places_by_name(list(renamed.values()), table.names)
+    adopted = {old: as_renamed[name] for old, name in renamed.items() if name in as_renamed}
+    return adopted | places_by_name(in_old_file, table.names)
 
 
 def by_new_sheets(by_sheet: dict[str, Value], old: Source, new: Source) -> dict[str, Value]:

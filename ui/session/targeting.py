@@ -8,10 +8,10 @@ from core import InputError, Table
 from core.errors import Question
 from core.prepare.targets import suggest_classes, suggest_outcome
 
-from .choices import COUNTING, SIDES, change, suggested_for, with_checked
+from .choices import change, suggested_for, with_checked
 from .edit import Edit
 from .visitor import Visitor
-from .work import Study, Work
+from .work import COUNTING, SIDES, Study, Work
 
 
 class ChooseTarget(Edit, frozen=True):

@@ -8,7 +8,7 @@ from core import InputError
 
 from .edit import Edit
 from .visitor import Visitor
-from .work import MOST_PINS, Earlier, Note, Part, Study, Work
+from .work import CLASSES, MOST_PINS, Earlier, Note, Part, Study, Work
 
 MOST_STEPS = 5
 
@@ -36,11 +36,15 @@ def _study_step(before: Study, new: Work, what: str) -> Earlier:
 def _whole_step(old: Work, new: Work, what: str) -> Earlier:
     parts: dict[Any, Any] = {n: getattr(old, n) for n in get_args(Part) if getattr(old, n) != getattr(new, n)}
     parts["studies"] = {key: study for key, study in old.studies.items() if study != new.studies.get(key)}
+    parts["seconds"] = {key: source for key, source in old.seconds.items() if source != new.seconds.get(key)}
+    no_seconds = tuple(sorted(new.seconds.keys() - old.seconds.keys()))
     if not parts["studies"]:
         del parts["studies"]
+    if not (parts["seconds"] or no_seconds):
+        del parts["seconds"]
     if parts.keys() & {"studies", "upload", "seconds", "carried"}:  # so that what comes back is on screen
         parts["dataset"] = old.dataset
-    return Earlier(what, replace(Work(""), **parts), tuple(parts))
+    return Earlier(what, replace(Work(""), **parts), tuple(parts), no_seconds=no_seconds)
 
 
 def _taken_back(me: Visitor, step: Earlier) -> tuple[Work, Earlier]:
@@ -49,11 +53,14 @@ def _taken_back(me: Visitor, step: Earlier) -> tuple[Work, Earlier]:
     if step.study is None:
         parts: dict[str, Any] = {name: getattr(step.work, name) for name in step.parts}
         parts["studies"] = work.studies | step.work.studies
+        parts["seconds"] = {key: s for key, s in work.seconds.items() if key not in step.no_seconds} | step.work.seconds
         back = replace(work, **parts)
         return back, _whole_step(work, back, step.what)
     work = replace(work, dataset=step.work.dataset)
+    on_each_sheet = map(work.on_sheet, work.upload.studies) if work.upload else ()
+    work = next((one for one in (work, *on_each_sheet) if one.table_mark == step.table), work)
     if work.table_mark != step.table or work.dataset not in me.titles:
-        raise InputError("It belongs to another table or sheet.")
+        raise InputError("It belongs to another table.")
     back = work.with_study(_merged(work.study, *step.study))
     after = me.at(back)
     after.setup.start(after.settings)
@@ -66,6 +73,13 @@ def _merged(now: Study, before: Study, after: Study) -> Study:
         name: _merged_dict(*(getattr(study, name) for study in (now, before, after)))
         for name in ("chosen", "ticks", "case", "classes")
     }
+    if before.settings.target != after.settings.target:  # classes chosen since then stay with their own target
+        own = {name: value for name, value in now.chosen.items() if name in CLASSES and name != "target"}
+        if own:  # the first key is the first target, for Reset
+            reversed_parts["classes"].setdefault(before.settings.target or "", {})
+            reversed_parts["classes"][now.settings.target or ""] = own
+        others = {name: value for name, value in reversed_parts["chosen"].items() if name not in CLASSES}
+        reversed_parts["chosen"] = others | {name: value for name, value in before.chosen.items() if name in CLASSES}
     if before.settings.points != after.settings.points:
         drawings = (_drawing(study) for study in (now, before, after))
         reversed_parts["chosen"]["points"] = tuple(value for point in _merged_list(*drawings) for value in point)

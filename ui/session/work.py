@@ -16,6 +16,9 @@ from core.words import listing
 VERSION = 1
 UPLOAD = "upload"
 MOST_PINS = 4
+# The settings that say what is predicted.
+SIDES, COUNTING = ("positive", "negative", "cut"), ("counts", "trials", "failures")
+CLASSES = ("target", *SIDES, *COUNTING)
 Page = Literal["playground", "data", "evaluate", "explain", "predict", "learn"]
 PAGES: tuple[Page, ...] = get_args(Page)
 
@@ -39,7 +42,7 @@ class Reading:
     decimal: str | None = None
     header_row: int | None = None
     types: dict[str, str] = field(default_factory=dict)
-    missing: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    marked: dict[str, dict[str, bool]] = field(default_factory=dict)
     names: dict[str, str] = field(default_factory=dict)
 
 
@@ -188,6 +191,7 @@ class Earlier:
     parts: tuple[Part, ...] = ()
     study: tuple[Study, Study] | None = None  # before and after
     table: str = ""  # what that study was of
+    no_seconds: tuple[str, ...] = ()  # the datasets that had no second file
 
 
 @dataclass(frozen=True)
@@ -229,6 +233,10 @@ class Work:
         if self.dataset != UPLOAD or not self.upload:
             return self.dataset
         return hashlib.sha256(repr((self.upload.source.files, self.upload.source.sheet)).encode()).hexdigest()[:16]
+
+    def on_sheet(self, sheet: str) -> "Work":
+        upload = self.upload and replace(self.upload, source=replace(self.upload.source, sheet=sheet))
+        return replace(self, upload=upload)
 
     def with_study(self, study: Study) -> "Work":
         if self.dataset == UPLOAD and self.upload:

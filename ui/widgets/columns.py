@@ -12,7 +12,6 @@ from core.prepare.features import Category
 from core.prepare.problem import giveaway_note
 from core.prepare.suggest import Advice, suggest_features
 from core.prepare.targets import class_count
-from core.rules import Rule
 from core.tables.columns.column import Column
 from core.tables.columns.pictures import bars_by_class
 from core.tables.options import TYPES
@@ -24,7 +23,7 @@ from core.words import count, figure, listing
 
 from ..session.choices import ChooseReference, Tick
 from ..session.corrections import MarkMissing, Rename, Retype, Slot, source_in
-from ..session.looking import Knob, Turn
+from ..session.looking import Turn, column_knob, open_column
 from ..session.visitor import Visitor
 from ..session.work import UPLOAD
 from ..stage.colours import CLASS_COLOURS
@@ -101,26 +100,25 @@ def column_options(me: Visitor, slot: Slot = "upload") -> None:
     own = slot == "upload"
     source = source_in(me.work, slot) if me.work.dataset == UPLOAD or not own else None
     table, settings = me.read(source) if source else me.table, me.settings
-    knob = Knob(f"column {slot}", Rule("view", "Column", "text"), "", linked=False)
-    usual = next(iter(settings.features or table.names)) if own else table.names[0]
-    by_file_name = {column.name_in_file: column for column in table.columns}
-    column = by_file_name.get(knob.of(me)) or table[usual]
+    column = open_column(me, slot, table)
     name, key = column.name, column.name_in_file
     with together(f"column {slot}"):
-        choose("Column", Turn("", knob.name), {n: c.name for n, c in by_file_name.items()}, key, width=220)
+        columns = {other.name_in_file: other.name for other in table.columns}
+        choose("Column", Turn("", column_knob(slot).name), columns, key, width=220)
         kind = "category" if own and name in settings.categorical else column.kind
         if source or column.kind == "number":
             shown = source.reading.types.get(key, kind) if source and kind in ("date", "number") else kind
-            choose("Type", Retype(key, slot=slot), TYPES if source else TYPES[:2], shown, width=190)
+            choose("Type", Retype(slot=slot), TYPES if source else TYPES[:2], shown, width=190)
         if source:
-            marks = source.reading.missing.get(key, column.marks_found)
+            stated = dict.fromkeys(column.marks_found, True) | source.reading.marked.get(key, {})
+            marks = [mark for mark, on in stated.items() if on]
             offered = list(dict.fromkeys([*marks, *[BLANK] * column.ticked_or_blank, *USUAL_MARKS]))
             more = {"free": True, "placeholder": "Only empty cells", "width": 260}
-            choose_many("Missing marks", MarkMissing(key, slot=slot), offered, marks, **more)
-            control("text", "Name", Rename(key, slot=slot), 220, value=name)
+            choose_many("Missing marks", MarkMissing(slot=slot), offered, marks, **more)
+            control("text", "Name", Rename(slot=slot), 220, value=name)
         for feature in categories(me) if own else ():
             if feature.name == name:
-                choose("Reference level", ChooseReference(name), in_order(feature.levels), feature.levels[0], width=220)
+                choose("Reference level", ChooseReference(), in_order(feature.levels), feature.levels[0], width=220)
 
 
 def categories(me: Visitor) -> list[Category]:

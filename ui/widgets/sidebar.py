@@ -6,11 +6,12 @@ import streamlit as st
 
 from core.prepare.suggest import unsuitable
 
-from ..session.choices import COUNTING, ClearFeatures, Include, OpenDataset, Reset, Tick
+from ..session.choices import ClearFeatures, Include, OpenDataset, Reset, Tick
 from ..session.looking import OpenDialog, Present
 from ..session.project import SaveProject
 from ..session.undo import Redo, Undo, last_step
 from ..session.visitor import Visitor
+from ..session.work import COUNTING
 from .bound import fold, ladder, setting
 from .controls import button, choose, choose_many, control, switch, together
 from .text import say

@@ -8,9 +8,10 @@ from core.prepare.identifiers import GLANCE
 from core.prepare.targets import class_count, is_named_as_the_target
 from core.words import quoted
 
-from ..session.choices import COUNTING, Set
+from ..session.choices import Set
 from ..session.targeting import ChooseCounting, ChooseTarget, JoinClass, SplitBy
 from ..session.visitor import Visitor
+from ..session.work import COUNTING
 from .bound import setting
 from .controls import button, choose, choose_many, together
 from .text import say

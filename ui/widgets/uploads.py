@@ -83,13 +83,15 @@ def ask(question: str, answers: Sequence[Answer], slot: Slot) -> None:
     say(question, "warning")
     with together(f"question {slot} {question}"):
         for answer in answers:
-            button(answer.label, edit_for(answer, slot), primary=True)
+            button(answer.label, edit_for(answer, answers, slot), primary=True)
 
 
-def edit_for(answer: Answer, slot: Slot) -> Edit:
+def edit_for(answer: Answer, among: Sequence[Answer], slot: Slot) -> Edit:
     option: Any = answer.option
+    if option == "missing":
+        return Reply(slot, answer.column, {mark: mark in answer.value for other in among for mark in other.value})
     if answer.column:
-        return Reply(slot, option, answer.column, answer.value)
+        return Reply(slot, answer.column, answer.value)
     if option in ("counts", "trials"):
         return AdoptWithCounts(answer.value, option)
     return Correct(slot, option, str(answer.value))

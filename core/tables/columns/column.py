@@ -34,6 +34,7 @@ class Column:
     guessed_codes: tuple[float, ...] = ()  # numbers such as 999 that the reader took for missing marks
     has_own_marks: bool = False  # the user has said what is missing, so nothing is guessed
     factor: float | None = None  # by which the user has had its numbers multiplied; 1 for “as they stand”
+    has_shares: bool = False  # some cells among its percentages say 0.45 for 45%
     ticked_or_blank: bool = False
     value_labels: dict[str, float] = field(default_factory=dict)  # the source's own number for each label
     former_name: str = ""  # in the file, if the user has renamed it

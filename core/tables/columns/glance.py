@@ -1,7 +1,7 @@
 """A first look at each column, from a sample, and what the file as a whole shows."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -10,7 +10,7 @@ from ..values.cells import Cells, holds_numbers, sample
 from ..values.dates import is_date
 from ..values.missing import AMONG_NUMBERS
 from ..values.numbers import PLAIN, Style, style_of
-from ..values.spelling import UNDETECTED, label_key, split_number
+from ..values.spelling import CLOCK, label_key, split_number, stands_for_zero, with_hours
 
 LONG_OR_PADDED = re.compile(r"\s*(?:0[0-9]{2,}|[0-9]{16,})\s*")
 LIMIT_SIGN = re.compile(r"^\s*(?:[<>]=?|[≤≥])\s*")
@@ -27,7 +27,8 @@ class Glance:
     texts: list[str]  # sampled cells, without missing marks
     marks_seen: frozenset[str]
     style: Style
-    declared: frozenset[str] = frozenset()  # the missing marks that the file itself declares
+    declared: frozenset[str] = frozenset()  # marks that the file or the user adds to the usual ones
+    real: frozenset[str] = frozenset()  # those that the user takes off them
     value_labels: dict[str, float] = field(default_factory=dict)
 
     @property
@@ -76,7 +77,7 @@ class Habits:
 
 
 def _unbounded(text: str) -> str:
-    return "0" if UNDETECTED.fullmatch(text.strip().lower()) else LIMIT_SIGN.sub("", text)
+    return "0" if stands_for_zero(text) else LIMIT_SIGN.sub("", text)
 
 
 def glance(
@@ -84,20 +85,24 @@ def glance(
     cells: Cells,
     wanted: str | None,
     marks: Collection[str] | None,
-    declared: Collection[str],
+    marked: Mapping[str, bool],
     value_labels: dict[str, float],
 ) -> Glance:
     own = None if marks is None else frozenset({"", *map(label_key, marks)})
-    files = frozenset(map(label_key, declared if marks is None else ()))
+    added, real = (frozenset(label_key(m) for m in marked if marked[m] == on and not own) for on in (True, False))
     texts = sample(cells)
     odd = {text: label_key(text) for text in set(texts) if not PLAIN.fullmatch(text)}
-    gaps = AMONG_NUMBERS | (own or files)
+    gaps = AMONG_NUMBERS | (own or added)
     absent = {text for text, key in odd.items() if key in gaps}
     texts = [text for text in texts if text not in absent]
     bounds = {text: number for text in odd if (number := _unbounded(text)) != text}
+    if any(map(CLOCK.fullmatch, odd)):
+        bounds |= {text: with_hours(text) for text in odd if text not in bounds}
     unbounded = [bounds.get(text, text) for text in texts] if bounds else texts
     style = Style(numbers=len(texts)) if holds_numbers(cells) else style_of(unbounded)
-    return Glance(name, cells, wanted, own, texts, frozenset(odd[text] for text in absent), style, files, value_labels)
+    return Glance(
+        name, cells, wanted, own, texts, frozenset(odd[text] for text in absent), style, added, real, value_labels
+    )
 
 
 def habits_of(glances: list[Glance], separator: str, decimal: str | None) -> Habits:

@@ -41,7 +41,8 @@ def _date_column(look: Glance) -> Column:
 
 def _label_column(look: Glance, habits: Habits) -> Column:
     cells, others = as_text(look.cells), set(map(tidy, set(look.texts)))
-    marks = look.marks or marks_among_labels(others, habits.missing_among_numbers) | look.declared
+    usual = marks_among_labels(others | look.declared, habits.missing_among_numbers)  # one mark changes no other
+    marks = look.marks or (usual | look.declared) - look.real
     column = Column(look.name, cells, "text", marks=marks, coded=look.coded, value_labels=look.value_labels)
     variety = len({label_key(text) for text in others})
     if look.wanted == "text" or (not look.wanted and variety > max(12, 0.5 * len(look.texts))):

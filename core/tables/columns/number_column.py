@@ -12,15 +12,17 @@ from ...errors import Answer, Question
 from ...words import count, figure, listing, names, quoted
 from ..options import DECIMALS, FACTORS
 from ..values.cells import holds_numbers, sample
-from ..values.extremes import Verdict, missing_codes, outlying_rows
+from ..values.codes import Verdict, missing_codes
 from ..values.missing import AMONG_NUMBERS, NON_ANSWER
 from ..values.numbers import PLAIN, Style, choose_decimal, filled_in, read_numbers, style_of
-from ..values.spelling import label_key, number_label, parse_bound, split_number, tidy
+from ..values.outliers import outlying_rows
+from ..values.spelling import CLOCK, label_key, number_label, parse_bound, parse_number, split_number, tidy, with_hours
 from ..values.units import conversion
 from ..values.yes_no import BLANK, SIDES, is_tick
 from .column import Column
 from .gaps import with_gaps
 from .glance import Glance, Habits
+from .percentages import on_one_scale
 
 SCALE_WORD = re.compile(r"agree|satisf|likely|important|extremely|very|at all|never|always|poor|excellent|neutral")
 MOST_SCALE_POINTS = 12
@@ -35,6 +37,8 @@ def number_column(look: Glance, habits: Habits) -> Column | None:
     if habits.forced_decimal:
         decimal, guessed = habits.forced_decimal, False
     values = read_numbers(look.cells, decimal, style.unit)
+    if style.unit == "min" and any(map(CLOCK.fullmatch, look.texts)):
+        values = filled_in(values, look.cells, lambda text: parse_number(with_hours(text), decimal, "min"))
     if look.value_labels:
         values = filled_in(values, look.cells, lambda text: look.value_labels.get(text, math.nan))
     column = Column(look.name, look.cells, "number", values, decimal, style.unit, marks=AMONG_NUMBERS)
@@ -48,7 +52,9 @@ def number_column(look: Glance, habits: Habits) -> Column | None:
 
     notes = _style_notes(look, style, decimal, strays)
     column = with_gaps(_with_bounds(column, strays, notes), look, "a number")[0] if strays else with_notes
+    column = on_one_scale(column) if column.unit == "%" and not look.wanted else column
     suspects = {} if look.marks else missing_codes(column.values)
+    suspects = {c: verdict for c, verdict in suspects.items() if number_label(c) not in look.declared | look.real}
     column = _without_codes(column, look, [code for code, verdict in suspects.items() if verdict is Verdict.CODE])
     unclear = [code for code, verdict in suspects.items() if verdict is Verdict.UNCLEAR]
     question = _decimal_question(look, style) if guessed else _list_question(look) if len(lists) >= 4 else None
@@ -58,7 +64,7 @@ def number_column(look: Glance, habits: Habits) -> Column | None:
         values=column.values * factor if factor not in (None, 1) else column.values,
         unsure=bool(style.unsure) and not (habits.forced_decimal or habits.decimal),
         question=question or (code_question(column, unclear) if unclear else None),
-        has_own_marks=bool(look.marks),
+        has_own_marks=bool(look.marks or look.real),
         factor=factor,
         value_labels=look.value_labels,
         notes=(*([] if question else notes), *column.notes, *_outlier_notes(column)),
@@ -88,7 +94,7 @@ def _are_labels(column: Column, strays: Counter[str]) -> bool:
 
 
 def _is_ticked_or_blank(column: Column, look: Glance) -> bool:
-    blank = 0 if BLANK in (look.marks or ()) else column.cells.null_count
+    blank = 0 if BLANK in (look.marks or look.declared) else column.cells.null_count
     only_ones = blank and {*look.texts} <= {"1", "1.0"} and column.labels.names == ("1",) and not look.value_labels
     return bool(only_ones) and is_tick("1", column.name, len(column.cells) - blank, blank)
 
@@ -101,7 +107,7 @@ def _with_bounds(column: Column, strays: Counter[str], notes: list[str]) -> Colu
     said = (
         f"{figure(value)} for {quoted(tidy(text))} ({count(strays[text], 'row')})" for text, value in stand_ins.items()
     )
-    notes.append(f"In {quoted(column.name)}, values beyond a limit stay in. The model uses {listing(said)}.")
+    notes.append(f"In {quoted(column.name)}, the model uses {listing(said)}.")
     return replace(column, values=filled_in(column.values, column.cells, lambda text: stand_ins.get(text, math.nan)))
 
 
@@ -113,6 +119,7 @@ def _without_codes(column: Column, look: Glance, guessed: list[float]) -> Column
     if not found:
         return column
     said = listing(f"{code} ({count(number, 'row')})" for code, number in found.items())
+    verb = "was" if len(found) == 1 else "were"
     why = ", being far outside the other values. If it is real, take it off the column's missing marks" * bool(guessed)
     return replace(
         column,
@@ -120,7 +127,7 @@ def _without_codes(column: Column, look: Glance, guessed: list[float]) -> Column
         marks=column.marks | found.keys(),
         marks_found=(*column.marks_found, *found),
         guessed_codes=tuple(code for code in guessed if code not in marked),
-        notes=(*column.notes, f"In {quoted(column.name)}, {said} was read as missing{why}."),
+        notes=(*column.notes, f"In {quoted(column.name)}, {said} {verb} read as missing{why}."),
     )
 
 

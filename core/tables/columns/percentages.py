@@ -1,12 +1,29 @@
-"""Whether a second file has 45% as 45 or as 0.45, where the model learned it the other way."""
+"""Whether 45% is written as 45 or as 0.45: within a column, and between a model and a second file."""
+
+from dataclasses import replace
 
 import numpy as np
+import pyarrow.compute as pc
 
 from ...errors import Answer, Question
-from ...words import figure, quoted
+from ...words import count, figure, quoted
 from .column import Column
 
 FEWEST_BARE_ROWS = 3
+
+
+def on_one_scale(column: Column) -> Column:
+    """Among percentages, numbers up to 1 that have no sign are shares that lost their format."""
+    bare = ~(column.missing | np.asarray(pc.match_substring(column.cells, "%").fill_null(False)))
+    if not 0 < np.abs(column.values[bare]).max(initial=0) <= 1:
+        return column
+    example = column.values[bare][np.abs(column.values[bare]).argmax()]
+    note = (
+        f"{quoted(column.name)} mixes percentages and shares, so {figure(example)} was read as "
+        f"{figure(100 * example)}% ({count(int(bare.sum()), 'cell')})."
+    )
+    values = np.where(bare, np.round(100 * column.values, 12), column.values)
+    return replace(column, values=values, has_shares=True, notes=(*column.notes, note))
 
 
 def percent_factor(column: Column, unit: str, low: float, high: float) -> float:

@@ -173,7 +173,7 @@ class _Reader:
         if len(self.numeric) > 1:  # words in several number columns at once are no data, so the lowest such row
             words = {cell for cell in row[: self.width] if self.sort_of(cell) == "word" and not cell[0].isdigit()}
             answers = self.echoes(row) + sum(bool(NON_ANSWER.fullmatch(label_key(word))) for word in words)
-            return not self.is_units(row), len(words) - 2 * answers, index
+            return index == min(self.rows) or not self.is_units(row), len(words) - 2 * answers, index
         # Otherwise a row of data can look just like a header, so the first full row that is not a title.
         full = len(set(row) - {""}) >= self.usual - (row[0] == "")
         above = sum(place < index for place in self.rows)

@@ -67,16 +67,16 @@ DIGITS = {
 }
 BOUND = re.compile(r"(?:<=?|≤) ?(?P<below>.+)|(?:>=?|≥) ?(?P<above>.+)|(?P<from>.*[0-9]) ?\+")
 UNDETECTED = re.compile(r"(<|below) ?(m?dl|l?lo[dq]|detection( limit)?)|b[dq]l|blq|not detected|undetect(ed|able)")
-CLOCK = re.compile(
-    r"(?P<sign>-?)(?P<hours>[0-9]{1,6}):(?P<minutes>[0-5][0-9])(?::(?P<seconds>[0-5][0-9](?:\.[0-9]+)?))?"
-)
+ACCOUNTING_ZERO = re.compile(r"[$€£¥] ?-|- ?[$€£¥]")
+# With two parts alone, 2:30 could be hours or minutes.
+CLOCK = re.compile(r"(?P<sign>-?)(?P<hours>[0-9]{1,6}):(?P<minutes>[0-5][0-9]):(?P<seconds>[0-5][0-9](?:\.[0-9]+)?)")
 LARGEST = 1e100  # squares of larger numbers overflow
 
 
 def split_number(text: str) -> tuple[str, str, str, str] | None:
     """Sign, digits with their marks, exponent and unit; None for text that is no number."""
     if ":" in text and (clock := CLOCK.fullmatch(text.strip())):
-        minutes = 60 * int(clock["hours"]) + int(clock["minutes"]) + float(clock["seconds"] or 0) / 60
+        minutes = 60 * int(clock["hours"]) + int(clock["minutes"]) + float(clock["seconds"]) / 60
         return clock["sign"], str(round(minutes * 1e12)), "e-12", "min"  # with no decimal mark, so that it proves none
     found = NUMBER.fullmatch(plain(text).lower()) if len(text) < 100 else None
     if not found or not any(re.fullmatch(form, found["digits"]) for form in DIGITS.values()):
@@ -95,10 +95,20 @@ def parse_number(text: str, decimal: str, unit: str) -> float:
     return value * conversion(parts[3] or unit, unit) if abs(value) <= LARGEST else math.nan
 
 
+def stands_for_zero(text: str) -> bool:
+    key = label_key(text)
+    return bool(UNDETECTED.fullmatch(key) or ACCOUNTING_ZERO.fullmatch(key))
+
+
+def with_hours(text: str) -> str:
+    """Beside 1:05:00, 58:30 is minutes and seconds."""
+    return f"0:{text.strip():0>5}" if re.fullmatch(r"[0-5]?[0-9]:[0-5][0-9]", text.strip()) else text
+
+
 def parse_bound(text: str, decimal: str, unit: str) -> float:
     """What stands for a value beyond a limit: half of a lower limit, as laboratories do, or an upper limit itself."""
     found = BOUND.fullmatch(plain(text)) if len(text) < 100 else None
-    if UNDETECTED.fullmatch(label_key(text)):
+    if stands_for_zero(text):
         return 0.0
     if not found:
         return math.nan

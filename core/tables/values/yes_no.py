@@ -25,6 +25,9 @@ def is_yes_or_no(keys: Collection[str]) -> bool:
         return False
     if {"f", "n"} <= set(keys) and not {"y", "yes"} & set(keys):  # as in true, false and not given
         return False
+    letters = [SIDES[key] for key in keys if key in SIDES and len(key) == 1]
+    if len(set(letters)) < len(letters) and any(len(key) == 1 for key in others):  # n, y, t and w are initials
+        return False
     sides = {SIDES[key] for key in keys if key in SIDES}
     return sides == {0, 1} or (not others and bool(sides))
 

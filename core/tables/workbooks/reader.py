@@ -19,7 +19,7 @@ from ..shape.grid import Form, Grid
 from ..shape.layout import HEAD_ROWS, Row, find_layout
 from ..values.cells import Cells
 from .merges import filled_down, spread_across, without_banners
-from .notes import fault_notes, on_one_scale
+from .notes import fault_notes
 from .ods import OdsBook
 from .sheet import Book, Sheet
 from .strays import FAR_COLUMNS, without_strays
@@ -105,17 +105,11 @@ def _grid(sheet: Sheet, titles: tuple[str, ...], options: ReadOptions) -> Grid:
     places = _with_spacers(list(sheet.columns))
     layout = find_layout(_head(sheet, places, options.header_row), options.header_row)
     body = sheet.only_rows(sheet.rows >= layout.first_row)
-    header = dict(zip(places, layout.header or [], strict=False))
-    named = {place: header.get(place) or f"Column {slot + 1}" for slot, place in enumerate(places)}
     notes = [f"Read the sheet {quoted(sheet.name)}, of {names(titles)}."] if len(titles) > 1 else []
     notes += [*sheet.notes, *layout.notes, *fault_notes(body)]
     check_shape(len(body.rows), len(places))
-    columns = []
-    for place in places:
-        cells = body.columns.get(place, pa.chunked_array([pa.nulls(len(body.rows), pa.string())]))
-        cells, changes = on_one_scale(cells, named[place], options.decimal or ".")
-        columns.append(cells)
-        notes += changes
+    spacer = pa.chunked_array([pa.nulls(len(body.rows), pa.string())])
+    columns = [body.columns.get(place, spacer) for place in places]
     columns, skipped = _with_empty_rows(columns, body, layout.first_row)
     form = Form("workbook", header_row=layout.header_row, sheet=sheet.name, sheets=titles)
     units = {slot: sheet.units[place] for slot, place in enumerate(places) if place in sheet.units}
