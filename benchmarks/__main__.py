@@ -4,12 +4,13 @@ import argparse
 import os
 import platform
 
-from . import crowd, in_browser, python_calls
+from . import command, crowd, in_browser, python_calls
 
 PARTS = {
     "training": python_calls.training,
     "fit": python_calls.best_fit,
     "csv": python_calls.csv_to_csv,
+    "command": command.scoring_command,
     "page": in_browser.responsiveness,
     "job": in_browser.whole_job,
     "class": crowd.classroom,

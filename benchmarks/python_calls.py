@@ -12,7 +12,7 @@ from glum import GeneralizedLinearRegressor
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from core import Table, fit, read_table, train
@@ -117,14 +117,17 @@ def _our_pipeline(data: bytes) -> bytes:
     return fit(table, "y", fill_missing=True).predict(table).to_csv()
 
 
-def _their_pipeline(data: bytes) -> bytes:
-    frame = pd.read_csv(io.BytesIO(data))
+def their_model(frame: pd.DataFrame) -> Pipeline:
     columns = make_column_transformer(
         (make_pipeline(SimpleImputer(strategy="median"), StandardScaler()), [f"x{place}" for place in range(8)]),
         (OneHotEncoder(drop="first", sparse_output=False), ["region", "plan", "job"]),
     )
-    model = make_pipeline(columns, LogisticRegression(C=np.inf, solver="newton-cholesky")).fit(frame, frame["y"])
-    p = model.predict_proba(frame)[:, 1]
+    return make_pipeline(columns, LogisticRegression(C=np.inf, solver="newton-cholesky")).fit(frame, frame["y"])
+
+
+def _their_pipeline(data: bytes) -> bytes:
+    frame = pd.read_csv(io.BytesIO(data))
+    p = their_model(frame).predict_proba(frame)[:, 1]
     draws = np.random.default_rng(1).random(len(p))
     scored = frame.assign(
         probability=p, predicted=np.where(p >= 0.5, "yes", "no"), sampled=np.where(draws < p, "yes", "no")

@@ -1,7 +1,7 @@
 """The last word on separation: a linear program that looks for a direction that helps some rows and harms none."""
 
 import numpy as np
-from scipy.optimize import linprog
+import scipy  # it loads scipy.optimize on first use, which spares most commands a fifth of a second
 
 from ..errors import InputError
 from ..types import Floats
@@ -24,7 +24,9 @@ def escape_by_linear_program(rows: Rows, complaint: str = UNDECIDED) -> Floats |
     largest[largest == 0] = 1
     signed = np.unique(signed / largest, axis=0)
     for method in ("highs-ds", "highs-ipm"):
-        found = linprog(-signed.sum(axis=0), A_ub=-signed, b_ub=np.zeros(len(signed)), bounds=(-1, 1), method=method)
+        found = scipy.optimize.linprog(
+            -signed.sum(axis=0), A_ub=-signed, b_ub=np.zeros(len(signed)), bounds=(-1, 1), method=method
+        )
         if found.success:
             return found.x / largest / scale if (signed @ found.x).max() > 1e-6 else None
     raise InputError(complaint)

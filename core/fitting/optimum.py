@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy
 
 from ..types import Floats, Progress, silent
 from .far.newton import solve_far
@@ -67,5 +67,7 @@ def _lasso(rows: Rows, l1: float, centre: Floats, spread: Floats, start: Floats,
     options = {"ftol": 1e-15, "gtol": 1e-10, "maxiter": 3000, "maxcor": 30}
     first = np.linalg.solve(to_weights, start)
     parts = np.concatenate([first, -first]).clip(0)
-    parts = minimize(at, parts, jac=True, method="L-BFGS-B", bounds=[(0, None)] * 2 * size, options=options).x
+    parts = scipy.optimize.minimize(
+        at, parts, jac=True, method="L-BFGS-B", bounds=[(0, None)] * 2 * size, options=options
+    ).x
     return np.asarray(to_weights @ (parts[:size] - parts[size:]))

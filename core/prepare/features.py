@@ -13,6 +13,7 @@ from ..tables.columns.guided import dates_like, labels_like, numbers_like
 from ..tables.values.codes import codes_beyond
 from ..tables.values.dates import date_text
 from ..tables.values.labels import Labels
+from ..tables.values.missing import AMONG_NUMBERS
 from ..tables.values.spelling import label_key
 from ..tables.values.yes_no import spelled_as
 from ..types import Floats, Ints, Mask
@@ -159,7 +160,7 @@ def learn_quantity(column: Column, values: Floats, standardise: bool) -> Quantit
         centre = median + shift
         scale = max(float(np.einsum("i,i", present, present)) / len(values) - shift**2, 0) ** 0.5 or 1.0
     is_yes_no = (low, high) == (0, 1) and not column.unit and not np.nan_to_num(values % 1).any()
-    codes = tuple(sorted(float(mark) for mark in column.marks if mark[-1:].isdigit() and _is_float(mark)))
+    codes = tuple(sorted(float(mark) for mark in column.marks - AMONG_NUMBERS if _is_float(mark)))
     return Quantity(
         column.name,
         centre,

@@ -114,6 +114,8 @@ def outcome_of(column: Column, positive: tuple[str, ...], cut: float | None, neg
 
 def real_answers(labels: tuple[str, ...]) -> tuple[str, ...]:
     """Without “Don't know” and its like, or any third answer to a yes-or-no question."""
+    if labels == ("0", "1"):
+        return labels
     pair = pair_among(labels)
     words = {label: word_of(label) for label in pair or labels}
     answers = tuple(label for label in labels if label in words and _is_an_answer(words[label], [*words.values()]))
