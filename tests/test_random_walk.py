@@ -36,8 +36,10 @@ def edit_from(control, choose, cache):
         return edit | {"files": [{"id": name, "name": "mine.csv", "size": len(data)}]}
     if kind == "switch":
         return edit | {control["field"]: not control["value"]}
-    if kind in ("number", "date"):
-        return edit | {"value": choose.choice(TYPED)}
+    if kind in ("number", "text", "date", "datetime-local"):
+        typed = choose.choice(TYPED)
+        is_slow = edit.get("name") == "batch_size" and typed == "1"  # millions of steps
+        return edit | {"value": "50" if is_slow else typed}
     if kind == "form":
         return edit | {"value": choose.choices(TYPED, k=2)}
     options = [value for value, _ in control.get("options", ()) if edit.get("name") != "epochs" or value < 2000]
