@@ -55,7 +55,7 @@ class Fitted:
     @property
     def unit(self) -> str:
         """What `row_count` counts."""
-        return "case" if self.outcome.counting.column else "row"
+        return self.outcome.counting.unit
 
     def cautions(self, kind: Kind) -> list[str]:
         return [note for note in self.notes if isinstance(note, Caution) and note.kind == kind]

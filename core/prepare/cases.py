@@ -29,7 +29,7 @@ class Cases:
 
     @property
     def unit(self) -> str:
-        return "row" if self.weights is None else "case"
+        return self.outcome.counting.unit
 
     def among(self, rows: Mask) -> int:
         return int(np.count_nonzero(rows) if self.weights is None else self.weights[rows].sum())
@@ -125,8 +125,7 @@ def _events_and_rest(target: Column, other: Column, counting: Counting) -> Float
 
 
 def _counts(column: Column, may_be_a_feature: bool = False) -> Floats:
-    if column.question and column.question.answers[0].option != "missing":
-        raise column.question.again()
+    column.check_is_readable()
     if column.kind != "number":
         raise InputError(f"{quoted(column.name)} does not hold numbers, so it cannot count cases.")
     values = with_real_codes(column, column.guessed_codes)  # 99 cases are 99 cases

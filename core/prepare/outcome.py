@@ -37,6 +37,10 @@ class Counting:
         return self.counts or self.trials or self.failures
 
     @property
+    def unit(self) -> str:
+        return "case" if self.column else "row"
+
+    @property
     def counts_events(self) -> bool:
         return bool(self.trials or self.failures)
 

@@ -8,7 +8,15 @@ from core.words import quoted
 
 from .carrying import carried_over, kinds_of, outcome_with
 from .choices import opened, suggested_for, with_suitable_second
-from .readings import by_new_sheets, column_corrections, following_names, new_places, places_by_name, ways_to_read
+from .readings import (
+    by_new_sheets,
+    column_corrections,
+    following_names,
+    new_places,
+    places_by_name,
+    places_when_reread,
+    ways_to_read,
+)
 from .renaming import Names
 from .undo import renaming_steps, replacing
 from .usable import most_of
@@ -55,8 +63,8 @@ def _corrected(me: Visitor, old: Upload, source: Source, given: dict[str, str]) 
         return with_study(_suggestion(me.read(source), given))
 
     def places(table: Table) -> dict[str, str]:
-        if source.sheet == old.source.sheet and len(table.names) == len(earlier.columns):
-            return dict(zip(earlier.columns, table.names, strict=True))
+        if source.sheet == old.source.sheet:
+            return places_when_reread(list(earlier.columns), table)
         return places_by_name(list(earlier.columns), table.names)
 
     relabelled = any(getattr(source.reading, n) != getattr(old.source.reading, n) for n in ("encoding", "decimal"))
@@ -79,10 +87,9 @@ def _new_version(me: Visitor, old: Upload, source: Source, given: dict[str, str]
         except InputError:
             continue
         kept, waiting = column_corrections(old, table)
-        in_file = {name: own for own, name in old.source.reading.names.items()}
-        found = new_places([in_file.get(name, name) for name in earlier.columns], old.source.reading.names, table)
-        places = {name: found[in_file.get(name, name)] for name in earlier.columns if in_file.get(name, name) in found}
-        places = {name: kept["names"].get(own, own) for name, own in places.items()}
+        in_file = {name: old.source.reading.name_in_file(name) for name in earlier.columns}
+        found = new_places(list(in_file.values()), old.source.reading.names, table)
+        places = {name: kept["names"].get(found[own], found[own]) for name, own in in_file.items() if own in found}
         named = table.form.header_row or len(table.names) == len(earlier.columns)  # “Column 1” says little
         has_target = "target" in given or earlier.settings.target in places
         if not (named and has_target and 2 * len(places) > len(earlier.columns)):

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any, Literal
 
 from core import InputError, Table
@@ -13,7 +14,7 @@ from .adoption import adopt, adopted
 from .choices import change
 from .edit import Edit
 from .looking import open_column
-from .readings import following_names, places_by_name
+from .readings import following_names, places_when_reread
 from .typed import typed_number
 from .visitor import Visitor
 from .work import UPLOAD, Source, Work
@@ -76,12 +77,7 @@ def _corrected_second(me: Visitor, source: Source) -> Work:
     """It is kept even if it cannot be read this way, so that the next correction can follow."""
     with suppress(InputError):
         before = me.read(source_in(me.work, "second")).names
-
-        def places(table: Table) -> dict[str, str]:
-            same_columns = len(table.names) == len(before)
-            return dict(zip(before, table.names, strict=True)) if same_columns else places_by_name(before, table.names)
-
-        source, _ = following_names(me, source, places)
+        source, _ = following_names(me, source, partial(places_when_reread, before))
     return me.work.with_second(source)
 
 
@@ -120,7 +116,7 @@ class Reply(Edit, frozen=True):
 
     def apply(self, me: Visitor) -> Work:
         source = source_in(me.work, self.slot)
-        name = next((old for old, new in source.reading.names.items() if new == self.column), self.column)
+        name = source.reading.name_in_file(self.column)
         if isinstance(self.value, dict):
             return _reread(me, self.slot, _marked(source, name, self.value))
         return _reread(me, self.slot, source.read_with(types=source.reading.types | {name: self.value}))

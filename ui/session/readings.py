@@ -22,13 +22,20 @@ def places_by_name(old_names: list[str], new_names: list[str]) -> dict[str, str]
     return {old: new for old, new in found.items() if new is not None}
 
 
+def places_when_reread(old_names: list[str], table: Table) -> dict[str, str]:
+    """The same cells read another way keep their columns' order, if they keep their number."""
+    if len(old_names) == len(table.names):
+        return dict(zip(old_names, table.names, strict=True))
+    return places_by_name(old_names, table.names)
+
+
 def following_names(me: Visitor, source: Source, places: Callable[[Table], dict[str, str]]) -> tuple[Source, Table]:
     """Reads the source. Its columns' corrections follow them to the names that `places` gives."""
     if any(getattr(source.reading, option) for option in BY_COLUMN):
         with suppress(InputError):
             return source, me.read(source)
-        in_file = {new: old for old, new in source.reading.names.items()}
-        moved = {in_file.get(old, old): new for old, new in places(me.read(source.read_with(**_blank()))).items()}
+        bare = me.read(source.read_with(**_blank()))
+        moved = {source.reading.name_in_file(old): new for old, new in places(bare).items()}
         source = source.read_with(**{option: _moved(getattr(source.reading, option), moved) for option in BY_COLUMN})
     return source, me.read(source)
 

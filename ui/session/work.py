@@ -45,6 +45,9 @@ class Reading:
     marked: dict[str, dict[str, bool]] = field(default_factory=dict)
     names: dict[str, str] = field(default_factory=dict)
 
+    def name_in_file(self, name: str) -> str:
+        return next((own for own, given in self.names.items() if given == name), name)
+
 
 @dataclass(frozen=True)
 class TableKey:

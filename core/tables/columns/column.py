@@ -49,6 +49,11 @@ class Column:
     def doubt(self) -> str:
         return self.question.question if self.question else ""
 
+    def check_is_readable(self) -> None:
+        """Raises its question, unless that is only whether a number is a missing code."""
+        if self.question and self.question.answers[0].option != "missing":
+            raise self.question.again()
+
     @property
     def name_in_file(self) -> str:
         return self.former_name or self.name

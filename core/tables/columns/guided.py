@@ -53,13 +53,12 @@ def _real_codes(column: Column, span: Span | None) -> list[float]:
 
 
 def _with_fitting_decimal_mark(column: Column, span: Span) -> Floats:
-    values, question = column.values, column.question
+    values = column.values
     if column.unsure:
         other = np.where(np.isnan(values), np.nan, _read(column, ",."[column.decimal == ","], column.unit))
         if _within(other, span) != _within(values, span):
             return max(values, other, key=lambda reading: _within(reading, span))
-    if question and question.answers[0].option != "missing":  # the model knows its own codes
-        raise question.again()
+    column.check_is_readable()  # the model knows its own codes
     return values
 
 
