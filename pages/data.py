@@ -121,4 +121,5 @@ def _import_report(me: Visitor) -> None:
     bullets(notes or ["The file was read as it stands: nothing was skipped, converted or renamed."])
     if not me.work.refused:
         reading_options(me, "upload")
-    say(KEPT, "small")
+    if me.browser.keeps_work and not me.browser.unkept:  # otherwise a warning says the opposite
+        say(KEPT, "small")

@@ -108,6 +108,7 @@ def test_a_browser_that_stores_nothing_says_so_and_offers_the_project(visit, fau
     app = visit()
     app.page.add_init_script(fault)
     app.open("data").upload(CASES / "clean.csv").shows(f"will not store {named}").click("age", "checkbox")
+    assert "This tab keeps your file" not in app.main.inner_text()
     project = app.download("Save the project file")
     elsewhere = visit("data").upload(project).shows("clean.csv: 40 rows")
     elsewhere.page.reload()
