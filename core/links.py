@@ -1,5 +1,6 @@
 """Settings as the query of a link, and back. The format is in docs/hosting.md."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 from urllib.parse import parse_qs, urlencode
@@ -11,7 +12,10 @@ from .tables.values.spelling import number_label
 from .words import quoted
 
 Query = dict[str, list[str]]
-VERSION = 2  # a link that names none is version 1
+VERSION = 3  # a link that names none is version 1
+DRAWING = "drawing"  # the points in digits alone, which a QR code holds most densely
+DRAWING_SINCE = 3
+GRID = 101  # places along each axis: 0, 0.1, ... 10
 ALWAYS = ("dataset", "learning_rate", "epochs")
 SWITCH = {"1": True, "true": True, "on": True, "0": False, "false": False, "off": False}
 
@@ -19,21 +23,34 @@ SWITCH = {"1": True, "true": True, "on": True, "0": False, "false": False, "off"
 def to_query(settings: Settings, base: Settings, private: bool = False, always: Sequence[str] = ALWAYS) -> Query:
     """What differs from `base`. For private data, nothing that names its columns or values."""
     names = dict.fromkeys([*always, *settings.differences(base)])
-    return {
+    query = {
         name: texts_of(getattr(settings, name), RULES[name]) for name in names if not (private and RULES[name].private)
     }
+    if "points" in query and _on_the_grid(settings.points):
+        del query["points"]
+        query[DRAWING] = [_digits_of(settings.points)]
+    return query
 
 
-def from_query(query: Mapping[str, Sequence[str]], base: Settings) -> tuple[Settings, list[str]]:
+def from_query(
+    query: Mapping[str, Sequence[str]], base: Settings, version: int = VERSION
+) -> tuple[Settings, list[str]]:
     """`base` with the query's values, and a sentence for each value that had to be ignored."""
     problems = []
     for name, texts in query.items():
-        if name in RULES and name != "dataset" and texts:
-            try:
+        try:
+            if name in RULES and name != "dataset" and texts:
                 base = base.but(**{name: value_of(texts, RULES[name])})
-            except InputError as error:
-                problems.append(f"The link's {name}={quoted(texts[-1], 30)} was ignored. {error}")
+            elif name == DRAWING and version >= DRAWING_SINCE and texts:
+                base = base.but(points=_points_of(texts[-1]))
+        except InputError as error:
+            problems.append(f"The link's {name}={quoted(texts[-1], 30)} was ignored. {error}")
     return base, problems
+
+
+def pin_base(base: Settings, own: Settings, version: int = VERSION) -> Settings:
+    """What a pin means by the settings that it leaves out. `own` are those of the link that holds it."""
+    return base.but(points=own.points) if version >= DRAWING_SINCE else base
 
 
 def encode(query: Mapping[str, Sequence[str]]) -> str:
@@ -67,6 +84,32 @@ def value_of(texts: Sequence[str], rule: Rule) -> Any:
     if not last and rule is RULES["cut"]:
         return None
     return last if rule.kind == "text" else _number(last)
+
+
+def _on_the_grid(points: Sequence[float]) -> bool:
+    """Those of a hand-written link need not be."""
+    in_tenths = all(round(value * 10) / 10 == value for value in points)
+    return in_tenths and len(points) % 3 == 0 and set(points[2::3]) <= {0, 1}
+
+
+def _digits_of(points: Sequence[float]) -> str:
+    codes = []
+    for at in range(0, len(points), 3):
+        x, y, orange = points[at : at + 3]
+        place = round(x * 10) * GRID + round(y * 10)
+        codes.append(f"{place * 2 + int(orange):05}")
+    return "".join(codes)
+
+
+def _points_of(digits: str) -> list[float]:
+    if not re.fullmatch("([0-9]{5})*", digits):
+        raise InputError("A drawing has five digits for each point. The link may have been cut short.")
+    points: list[float] = []
+    for at in range(0, len(digits), 5):
+        place, orange = divmod(int(digits[at : at + 5]), 2)
+        x, y = divmod(place, GRID)
+        points += [x / 10, y / 10, orange]
+    return points
 
 
 def _number(text: str) -> float | str:

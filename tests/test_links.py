@@ -6,13 +6,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from helpers import CASES, ROOT
+from hypothesis import given
+from hypothesis import strategies as st
 from tab import Tab
 
 from core.datasets.library import built_in, from_folder, link_presets
 from core.links import decode, encode, from_query, to_query
 from core.settings import DEFAULTS
 from pages.learn import OpenInPlayground, OpenLesson
-from ui.session.address import Navigate
+from ui.session.address import Navigate, address_of
 from ui.session.catalogue import catalogue
 from ui.session.choices import ChooseReference, OpenDataset, Set, Tick
 from ui.session.looking import Go, SetEpoch, Turn
@@ -114,6 +116,70 @@ def test_every_setting_survives_a_link():
     assert set(vars(changed)) - set(changed.differences(DEFAULTS)) == {"dataset"}
     assert from_query(decode(encode(to_query(changed, DEFAULTS))), DEFAULTS) == (changed, [])
     assert "a" not in {text for texts in to_query(changed, DEFAULTS, private=True).values() for text in texts}
+
+
+SQUARE = (0, 0, 0, 0.1, 10, 0, 10, 0.3, 1, 10, 10, 1)
+SQUARE_DIGITS = "00000" + "00402" + "20207" + "20401"  # 2020 x + 20 y + class
+SQUARE_NUMBERS = "0_0_0_0.1_10_0_10_0.3_1_10_10_1"
+PRESET = link_presets()["drawn"]
+TENTHS = st.integers(0, 100).map(lambda tenths: float(np.round(tenths * 0.1, 1)))
+
+
+def through_a_link(points):
+    link = encode(to_query(PRESET.but(points=points), PRESET, always=["points"]))
+    settings, problems = from_query(decode(link), PRESET)
+    assert (settings.points, problems) == (tuple(points), [])
+    return link
+
+
+def test_a_drawing_is_spelled_as_the_docs_say():
+    assert through_a_link(SQUARE) == f"drawing={SQUARE_DIGITS}"
+    assert through_a_link([2, 2, 0, 7, 7, 1]) == "drawing=0408014281"
+    assert through_a_link([]) == "drawing="
+
+
+@given(st.lists(st.tuples(TENTHS, TENTHS, st.sampled_from([0, 1])), max_size=200))
+def test_any_drawing_takes_five_digits_a_point_and_keeps_its_order(rows):
+    digits = through_a_link([value for row in rows for value in row]).removeprefix("drawing=")
+    assert (len(digits), digits.strip("0123456789")) == (5 * len(rows), "")
+
+
+@pytest.mark.parametrize("odd", [(1.25, 3, 0), (1, 0.1 + 0.2, 1), (1, 3, 2), (1, 3, 0.5), (1, 3)])
+def test_points_off_the_grid_survive_a_link(odd):
+    assert through_a_link((*SQUARE, *odd)).startswith(f"points={SQUARE_NUMBERS}_")
+
+
+@pytest.mark.parametrize("digits", [SQUARE_DIGITS[:-1], SQUARE_DIGITS + "20402", "1_1_0", "-0001", "²" * 5])
+def test_a_damaged_drawing_is_ignored_with_a_message(digits):
+    tab = Tab().do(Navigate(f"?v=3&dataset=drawn&epochs=9&drawing={digits}"))
+    assert (tab.settings.points, tab.settings.epochs) == (PRESET.points, 9)
+    assert "The link's drawing=" in tab.notes
+
+
+@pytest.mark.parametrize("first", [SQUARE, (*SQUARE, 1.25, 3, 0)], ids=["on the grid", "off it"])
+def test_pins_repeat_no_drawing_that_they_share_and_keep_one_of_their_own(first):
+    def with_points(points):
+        return replace(tab.settings, points=points)
+
+    tab = Tab().do(Navigate(f"?dataset=drawn&points={'_'.join(map(str, first))}"))
+    pins = (with_points(first), with_points(PRESET.points), with_points((*SQUARE, 5, 5, 1)))
+    address = address_of(tab.me.work.with_study(replace(tab.me.study, pins=pins)))
+    assert ["drawing" in pin or "points" in pin for pin in decode(address)["pin"]] == [False, True, True]
+    receiver = Tab().do(Navigate(address))
+    assert (receiver.settings.points, receiver.me.study.pins, receiver.notes) == (first, pins, "")
+
+
+@pytest.mark.parametrize(("version", "pinned"), [("", PRESET.points), ("v=2&", PRESET.points), ("v=3&", SQUARE)])
+def test_a_pin_with_no_drawing_keeps_the_meaning_that_its_version_gave_it(version, pinned):
+    tab = Tab().do(Navigate(f"?{version}dataset=drawn&points={SQUARE_NUMBERS}&pin=learning_rate%3D0.01"))
+    for opened in (tab, Tab().do(Navigate(tab.address))):
+        assert (opened.settings.points, opened.me.study.pins[0].points, opened.notes) == (SQUARE, pinned, "")
+
+
+@pytest.mark.parametrize("version", ["", "v=2&"])
+def test_older_versions_have_no_short_drawing(version):
+    tab = Tab().do(Navigate(f"?{version}dataset=drawn&drawing={SQUARE_DIGITS}"))
+    assert (tab.settings.points, tab.notes) == (PRESET.points, "")
 
 
 def test_bad_values_in_a_link_fall_back_one_by_one():

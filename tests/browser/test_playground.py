@@ -122,7 +122,7 @@ def test_pins_sweep_and_landscape(visit):
 
 def test_drawing_adds_and_removes_points(visit):
     app = visit("?dataset=drawn").shows("14 training rows").press("Add orange").click_chart("surface", 0.1, 0.9)
-    assert app.shows("15 training rows").page.url.split("points=")[1].split("&")[0].endswith("_1_1_1")
+    assert app.shows("15 training rows").page.url.split("drawing=")[1].split("&")[0].endswith("02041")
     app.click_chart("surface", 0.1, 0.9).shows("14 training rows")
     app.click("Add by keyboard").type("x", 9).shows("15 training rows")
     app.click("Add or remove this point").shows("14 training rows")

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from core import InputError, Settings
 from core.datasets.library import link_presets
-from core.links import VERSION, Query, decode, encode, from_query, to_query, value_of
+from core.links import VERSION, Query, decode, encode, from_query, pin_base, to_query, value_of
 from core.rules import Rule
 from core.settings import RULES
 from core.words import quoted
@@ -44,7 +44,8 @@ def _study_query(work: Work) -> Query:
     study, base, private = work.study, _base(work), work.dataset == UPLOAD
     query = to_query(study.settings, base, private)
     if study.pins and not private:
-        query["pin"] = [encode(to_query(pin, base, always=["learning_rate"])) for pin in study.pins]
+        unsaid = pin_base(base, study.settings)
+        query["pin"] = [encode(to_query(pin, unsaid, always=["learning_rate"])) for pin in study.pins]
     if study.case and work.view.page == "predict" and not private:
         query["case"] = [text for pair in sorted(study.case.items()) for text in pair]
     if study.epoch is not None and work.view.page == "playground":
@@ -80,10 +81,10 @@ class Navigate(Edit, frozen=True):
             knobs = {name.removeprefix(KNOB): texts[-1] for name, texts in query.items() if name.startswith(KNOB)}
             work = work.showing(knobs=work.view.knobs | {work.view.place: knobs})
             if page != "learn" or query.get("dataset", [UPLOAD])[-1] != UPLOAD:
-                work = self._with_dataset(me.at(work), query, own.get("epoch"), problems)
+                work = self._with_dataset(me.at(work), query, own, problems)
         return work.noting(*(Note("warning", problem) for problem in problems))
 
-    def _with_dataset(self, me: Visitor, query: Query, epoch: int | None, problems: list[str]) -> Work:
+    def _with_dataset(self, me: Visitor, query: Query, own: dict[str, Any], problems: list[str]) -> Work:
         key = query.get("dataset", [OPENS_UNNAMED])[-1]
         if key not in me.titles:
             unknown = f"The link's dataset {quoted(key, 40)} is not on this server, so another is open."
@@ -94,7 +95,8 @@ class Navigate(Edit, frozen=True):
         if self.mark not in ("", me.work.table_mark):
             problems.append("That step was made with another upload or sheet, so this one keeps its own settings.")
             return me.work
-        study = _upload_study(me, query, problems) if key == UPLOAD else _public_study(me, query, problems)
+        version, epoch = own.get("v", 1), own.get("epoch")
+        study = _upload_study(me, query, problems) if key == UPLOAD else _public_study(me, query, version, problems)
         work = me.work.with_study(replace(study, epoch=epoch) if me.view.page == "playground" else study)
         return work if self.by_history or first_time else restudying(me.study, work, "what the link replaced")
 
@@ -121,16 +123,19 @@ def _upload_study(me: Visitor, query: Query, problems: list[str]) -> Study:
     return me.study.choosing(**settings.differences(me.settings))
 
 
-def _public_study(me: Visitor, query: Query, problems: list[str]) -> Study:
-    def read(query: Query) -> Settings:
-        wanted, faults = from_query(query, _base(me.work))
-        problems.extend(faults)
-        return _trainable(me, wanted, _base(me.work), problems)
+def _public_study(me: Visitor, query: Query, version: int, problems: list[str]) -> Study:
+    base = _base(me.work)
 
-    pins = tuple(read(decode(pin)) for pin in query.get("pin", [])[:MOST_PINS])
+    def read(query: Query, unsaid: Settings) -> Settings:
+        wanted, faults = from_query(query, unsaid, version)
+        problems.extend(faults)
+        return _trainable(me, wanted, base, problems)
+
+    settings = read(query, base)
+    pins = tuple(read(decode(pin), pin_base(base, settings, version)) for pin in query.get("pin", [])[:MOST_PINS])
     case = query.get("case", [])
     typed = dict(zip(case[::2], case[1::2], strict=False)) if me.view.page == "predict" else me.study.case
-    return replace(study_of(read(query), me.dataset.settings), pins=pins, case=typed, epoch=me.study.epoch)
+    return replace(study_of(settings, me.dataset.settings), pins=pins, case=typed, epoch=me.study.epoch)
 
 
 def study_of(settings: Settings, suggested: Settings) -> Study:
