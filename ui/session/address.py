@@ -67,6 +67,7 @@ class Navigate(Edit, frozen=True):
     value: str = ""
     by_history: bool = False
     mark: str = ""  # of the table that a step in the history was made for
+    new_to_phone: bool = False  # the screen is a phone's, and the address is not one that this tab wrote
 
     def apply(self, me: Visitor) -> Work:
         parts = urlsplit(f"/./{self.value}")
@@ -77,7 +78,8 @@ class Navigate(Edit, frozen=True):
         if own.get("v", 1) > VERSION:
             problems.append("This link comes from a newer Logit Lab, so parts of it may be misread. Update Logit Lab.")
         if own or query.keys() & {*RULES, "pin", "case"} or any(name.startswith(KNOB) for name in query):
-            work = work.showing(lesson=own.get("lesson", work.view.lesson), present=own.get("present", False))
+            present = own.get("present", False) and not self.new_to_phone
+            work = work.showing(lesson=own.get("lesson", work.view.lesson), present=present)
             knobs = {name.removeprefix(KNOB): texts[-1] for name, texts in query.items() if name.startswith(KNOB)}
             work = work.showing(knobs=work.view.knobs | {work.view.place: knobs})
             if page != "learn" or query.get("dataset", [UPLOAD])[-1] != UPLOAD:

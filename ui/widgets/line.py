@@ -54,6 +54,8 @@ def _first_visit() -> Message | None:
     query = {name: st.query_params.get_all(name) for name in st.query_params}
     if UPLOAD in query.get("dataset", ()):  # only the browser can know what that is
         return None
+    if "present" in query:  # or whether the screen is a phone's
+        return None
     page = urlsplit(st.context.url or "").path.rstrip("/").rpartition("/")[2]
     navigate = Navigate(f"{page}?{encode(query)}", by_history=True)
     return Message(edits=(Numbered(1, msgspec.to_builtins(navigate)),))

@@ -1,6 +1,6 @@
 """The dialog that shares what is on screen."""
 
-import io
+import re
 from urllib.parse import urlsplit
 
 import segno
@@ -11,21 +11,32 @@ from ..session.catalogue import shared_address
 from ..session.visitor import Visitor
 from .text import say
 
+# This leaves nearly 6 pixels for each square on a projector 768 pixels high. Scanning fails at about 5.
+DENSEST_VERSION = 25
+MANY_DIGITS = re.compile("([0-9]{20,})")
+
+
+def qr_code(link: str) -> segno.QRCode | None:
+    """None if it would be too dense to scan."""
+    # As a part of its own, a drawing takes 3.3 bits a digit instead of 8.
+    parts = [part for part in MANY_DIGITS.split(link) if part]
+    try:
+        code = segno.make_qr(parts, error="l")  # type: ignore[arg-type]
+    except segno.DataOverflowError:
+        return None
+    return code if int(code.version) <= DENSEST_VERSION else None
+
 
 def share(me: Visitor) -> None:
     own = urlsplit(me.browser.root)
     link = f"{shared_address() or f'{own.scheme}://{own.netloc}'}{own.path}{address_of(me.work)}"
-    try:
-        image = io.BytesIO()
-        segno.make(link, error="l", micro=False).save(image, kind="png", scale=8)
-        st.container(horizontal_alignment="center").image(image.getvalue(), "QR code of the link below", width=340)
-    except segno.DataOverflowError:
-        say("This link is too long for a QR code. Copy it instead.", "info")
-    st.code(link, language=None, wrap_lines=True)
-    say(
-        "The link restores what is on screen. Uploaded data never goes into a link.",
-        "small",
-    )
+    if code := qr_code(link):
+        picture = code.png_data_uri(scale=8, dark="black", light="white")
+        st.html(f'<img class="ll-qr" src="{picture}" alt="QR code of the link">')
+    else:
+        say("This link is too long for a QR code that can be scanned. Copy it instead.", "info")
+    st.container(key="share-link").code(link, language=None, wrap_lines=True)
+    say("The link restores what is on screen. Uploaded data never goes into a link.", "small")
     if me.source and me.view.page != "learn":
         say("Others will not see your own table. Send them the file from Save project instead.", "warning")
     if urlsplit(link).hostname in ("localhost", "127.0.0.1"):

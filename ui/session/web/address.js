@@ -22,6 +22,11 @@ export class Trail {
     return history.state?.mark ?? "";
   }
 
+  /** Whether this tab wrote the address, as opposed to being sent to it by a link. */
+  get isOwn() {
+    return history.state?.step !== undefined;
+  }
+
   /** How far the user has gone back from the work's step. */
   get stepsBack() {
     return this.step - (history.state?.step ?? this.step);

@@ -12,6 +12,9 @@ const WATCH_MS = 2000;
 const TEND_MS = 60_000;
 const ADDRESS_MS = 150;
 const MOST_ADDRESSES = 20;
+const PHONE_PX = 500; // a phone's shorter side is below this, and a tablet's or a projector's above
+
+const isPhone = () => Math.min(screen.width, screen.height) < PHONE_PX;
 
 /** @typedef {import("./tab.js").Pending} Pending */
 const navigates = (/** @type {Pending} */ { edit }) => ["Navigate", "Reloaded"].includes(edit.do);
@@ -123,7 +126,13 @@ export class Session {
   /** @param {boolean} byHistory */
   navigation(byHistory) {
     this.noteAddress();
-    return { do: "Navigate", value: this.trail.shown, by_history: byHistory, mark: byHistory ? this.trail.mark : "" };
+    return {
+      do: "Navigate",
+      value: this.trail.shown,
+      by_history: byHistory,
+      mark: byHistory ? this.trail.mark : "",
+      new_to_phone: isPhone() && !this.trail.isOwn,
+    };
   }
 
   /** Back counts from the last thing done, whose step may not be in the history yet. Until it is, Back is held. */
