@@ -5,7 +5,8 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from helpers import CASES, HOSTILE, case, hostile_frame, run_of
+import statsmodels.api as sm
+from helpers import CASES, HOSTILE, case, hostile_frame, random_frame, run_of
 
 from core import fit, read_table, train
 from core.exports.live_workbook import live_workbook
@@ -69,12 +70,56 @@ def test_the_workbook_recalculates_to_the_download(make, tmp_path):
         },
         {"standardise": False, "features": ["bill_depth_mm"], "learning_rate": 0.001, "start": (1, -0.1)},
         {"features": []},
+        *(
+            {"optimiser": name, "learning_rate": None} | more
+            for name in ("adam", "newton")
+            for more in (
+                {"penalty": "l1", "strength": 0.05, "degree": 2, "summed": True},
+                {"penalty": "l2", "batch_size": 50, "summed": True},
+                {"penalty": "l1", "batch_size": 50, "epochs": 5},
+                {"start": (0, -3, -4), "epochs": 3},
+                {"start": (0, -3, -4), "epochs": 3, "penalty": "l1"},
+            )
+        ),
     ],
 )
 def test_the_code_shown_gets_the_runs_weights(changes, tmp_path, monkeypatch):
-    run = run_of("penguins", epochs=80, **changes)
-    (tmp_path / DATA_FILE).write_bytes(training_rows(run))
-    monkeypatch.chdir(tmp_path)
+    run = run_of("penguins", **{"epochs": 80} | changes)
+    np.testing.assert_allclose(executed(run, tmp_path, monkeypatch)["model"].w, run.weights, atol=1e-9)
+
+
+def executed(run, folder, monkeypatch):
+    (folder / DATA_FILE).write_bytes(training_rows(run))
+    monkeypatch.chdir(folder)
     scope = {}
     exec(notebook_code(run), scope)
-    np.testing.assert_allclose(scope["model"].w, run.weights, atol=1e-9)
+    return scope
+
+
+@pytest.mark.parametrize("standardise", [True, False])
+def test_the_code_prints_each_weight_by_name_in_both_units(standardise, tmp_path, monkeypatch, capsys):
+    frame = random_frame(3).assign(a=lambda f: f.tiny * 1e4, b=lambda f: f.huge / 1e5)
+    options = {"degree": 2, "interactions": [("a", "group")], "optimiser": "newton", "epochs": 12, "test_share": 0}
+    run = train(read_table(frame), "y", features=["a", "b", "group"], standardise=standardise, **options)
+    executed(run, tmp_path, monkeypatch)
+    heading, *lines = capsys.readouterr().out.splitlines()
+    printed = {name: (float(trained), float(own)) for name, trained, own in (line.rsplit(None, 2) for line in lines)}
+
+    a, b, in_b, in_c = frame.a, frame.b, 1.0 * (frame.group == "b"), 1.0 * (frame.group == "c")
+    terms = {"Intercept": 1.0, "a": a, "b": b, "group = b": in_b, "group = c": in_c, "a²": a**2, "a × b": a * b}
+    terms |= {"b²": b**2, "a × group = b": a * in_b, "a × group = c": a * in_c}
+    peer = sm.Logit(frame.y, pd.DataFrame(terms)).fit(disp=0).params
+    assert {name: own for name, (_, own) in printed.items()} == pytest.approx(peer.to_dict(), rel=1e-5)
+    assert [trained for trained, _ in printed.values()] == pytest.approx(run.weights, rel=1e-5)
+    assert ("(standardised)" if standardise else "(not standardised)") in heading
+
+
+def test_names_stay_text_in_the_code_and_its_weights_equal_the_pages(tmp_path, monkeypatch):
+    frame = hostile_frame().rename(columns={"$a$": "memory\\", "=A1": "Intercept"})
+    features = list(frame.drop(columns="*y*"))
+    options = {"degree": 2, "interactions": [("<b>", HOSTILE[-1])], "penalty": "l2", "epochs": 5}
+    run = train(read_table(frame), "*y*", features=features, **options)
+    scope = executed(run, tmp_path, monkeypatch)
+    assert "os" not in scope
+    assert set(features[:-1]) <= set(scope["own"].index)
+    np.testing.assert_allclose(scope["own"], run.setup.training.recipe.to_own_units @ run.weights, atol=1e-9)

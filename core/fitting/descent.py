@@ -10,23 +10,10 @@ from ..streams import Stream, for_starting_weights
 from ..types import Floats, Ints
 from .objective import CROSS_ENTROPY, Loss, Rows, mean_gradient, without_bias
 from .optimisers import OPTIMISERS
+from .plan import Plan
 
 BLOWN_UP = 1e15  # no weight this large means anything, and the figures made from it are still finite
 EVERY_EPOCH_UP_TO = 2000  # rows, and epochs
-
-
-@dataclass(frozen=True)
-class Plan:
-    """How to descend, apart from where to start and how fast."""
-
-    epochs: int
-    optimiser: str = "plain"
-    momentum: float = 0.0
-    batch_size: int = 0  # 0: all rows
-    summed: bool = False
-    l1: float = 0.0
-    l2: float = 0.0
-    seed: int = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,21 +34,21 @@ def descend(
     watch: Watcher | None = None,
 ) -> Path:
     """Train from `start`. With a matrix of starts and a column of rates, many runs train together."""
-    optimiser = OPTIMISERS[plan.optimiser](plan.momentum)
-    l1, l2 = plan.l1, plan.l2
+    optimiser = OPTIMISERS[plan.optimiser](rows, plan, loss)
+    summed = plan.summed and not optimiser.scale_free
     epochs = recorded_epochs(plan.epochs, len(rows))
     wanted, path, w = set(epochs.tolist()), [start], start
-    look_at = time.monotonic() + 0.02
+    look_at, begun = time.monotonic() + 0.02, 0
 
     with np.errstate(over="ignore", invalid="ignore"):  # a run may blow up; it is stopped just below
         for epoch, batch, ends_epoch in _batches(rows, plan):
+            if epoch > begun:
+                optimiser.begin_epoch(w)
+                begun = epoch
             gradient = mean_gradient(batch, w, loss)
-            if l2:
-                gradient += l2 * without_bias(w)
-            step_size = rate * len(batch) if plan.summed else rate
-            w = optimiser.step(w, gradient, step_size)
-            if l1:  # |w| has no slope at zero, so move each weight towards zero and stop there
-                w = w - without_bias(np.clip(w, -step_size * l1, step_size * l1))
+            if plan.l2:
+                gradient += plan.l2 * without_bias(w)
+            w = optimiser.step(w, gradient, rate * len(batch) if summed else rate, batch)
 
             if ends_epoch and epoch in wanted:
                 path.append(w)
@@ -77,7 +64,7 @@ def descend(
 def _batches(rows: Rows, plan: Plan) -> Iterator[tuple[int, Rows, bool]]:
     """Each step's epoch and rows, and whether it ends the epoch. Mini-batches are shuffled every epoch."""
     size = plan.batch_size
-    if not 0 < size < len(rows):
+    if not plan.splits(len(rows)):
         yield from ((epoch, rows, True) for epoch in range(1, plan.epochs + 1))
         return
     shuffler, X = Stream.BATCHES.of(plan.seed), np.ascontiguousarray(rows.X)

@@ -13,6 +13,7 @@ from ..errors import InputError
 from ..fitting.descent import Path, descend, recorded_epochs, starting_weights
 from ..fitting.history import curves
 from ..fitting.objective import Rows, mean_loss, penalty
+from ..fitting.optimisers import OPTIMISERS
 from ..fitting.optimum import Optimum, find_optimum
 from ..prepare.design import Design, learn_design
 from ..prepare.problem import Problem, pose, split
@@ -54,19 +55,20 @@ class Setup:
         return np.array(settings.start) if settings.start else starting_weights(size, settings.seed)
 
     def safe_rate(self, settings: Settings) -> float:
-        """A round learning rate at which the loss cannot rise: about 1 / the loss's greatest curvature."""
-        X = self.training.rows.sample(5000).X
-        rate = 1 / max(np.linalg.eigvalsh(X.T @ X / len(X))[-1] / 4 + settings.l2, 1)
-        batch = min(settings.batch_size or math.inf, len(self.training.rows))
-        if batch < len(self.training.rows):  # small batches are noisy, and there are more steps
-            rate *= batch / len(self.training.rows)
-        return round_rate(rate / batch if settings.summed else rate)
+        """A round learning rate that suits the optimiser and these rows."""
+        optimiser, rows = OPTIMISERS[settings.optimiser], self.training.rows
+        rate = optimiser.usual_rate
+        if rate is None:  # at 1 / the loss's greatest curvature, the loss cannot rise
+            X = rows.sample(5000).X
+            rate = 1 / max(np.linalg.eigvalsh(X.T @ X / len(X))[-1] / 4 + settings.l2, 1)
+        batch = min(settings.batch_size or math.inf, len(rows))
+        if batch < len(rows):  # small batches are noisy, and there are more steps
+            rate *= batch / len(rows)
+        return round_rate(rate / batch if settings.summed and not optimiser.scale_free else rate)
 
     def seconds(self, settings: Settings) -> float:
         """Roughly how long training will take on a laptop."""
-        rows, weights = self.training.rows.X.shape
-        steps = math.ceil(rows / (settings.batch_size or rows))
-        return settings.epochs * (steps * 8e-6 + rows * (3e-9 + weights * 4e-10) * (4 if steps > 1 else 1))
+        return settings.epochs * OPTIMISERS[settings.optimiser](self.training.rows, settings.plan).seconds()
 
 
 def round_rate(rate: float) -> float:
