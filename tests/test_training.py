@@ -11,10 +11,15 @@ from core import InputError, fit, read_table, train
 from core.explore.landscape import landscape
 from core.explore.sweep import sweep
 from core.fitting import formulas
-from core.fitting.descent import Plan, descend
+from core.fitting.descent import Path, Plan, descend
 from core.fitting.firth import Firth
 from core.fitting.history import curves
 from core.fitting.objective import CROSS_ENTROPY, SQUARED_ERROR, Objective, Rows, mean_gradient, mean_loss, sigmoid
+from core.streams import Stream
+
+
+def curves_of(rows, weights, threshold, seed):
+    return curves(rows, Path(np.arange(len(weights)), weights), threshold, Stream.TRAINING_DRAWS, seed)
 
 
 def random_rows(seed, rows=50):
@@ -42,7 +47,7 @@ def test_curves_match_their_definitions_for_any_z(seed, size, count, threshold):
     rows, w = random_rows(seed, count)
     z = rows.X @ (size * w)
     signed = np.where(rows.y == 1, z, -z)
-    found = {name: values[0] for name, values in curves(rows, size * w[None], threshold, (1,)).items()}
+    found = {name: values[0] for name, values in curves_of(rows, size * w[None], threshold, 1).items()}
     for loss in (found["loss"], Objective(rows).at(size * w)[0], mean_loss(rows, size * w)):
         assert loss == pytest.approx(-log_expit(signed).mean(), rel=1e-12, abs=1e-14)
     assert found["threshold_accuracy"] == pytest.approx(np.mean((expit(z) >= threshold) == rows.y))
@@ -52,13 +57,13 @@ def test_curves_match_their_definitions_for_any_z(seed, size, count, threshold):
 
 def test_a_probability_equal_to_the_threshold_is_positive():
     rows, _ = random_rows(1)
-    assert curves(rows, np.zeros((1, 4)), 0.5, (1,))["threshold_accuracy"][0] == rows.y.mean()
+    assert curves_of(rows, np.zeros((1, 4)), 0.5, 1)["threshold_accuracy"][0] == rows.y.mean()
 
 
 def test_sampled_accuracy_has_the_mean_spread_and_band_of_the_formulas():
     rows, w = random_rows(2, 301)
     q = expit(np.where(rows.y == 1, 1, -1) * (rows.X @ w))
-    found, spread = curves(rows, np.tile(w, (4000, 1)), 0.5, (7,)), np.sqrt((q * (1 - q)).sum()) / len(q)
+    found, spread = curves_of(rows, np.tile(w, (4000, 1)), 0.5, 7), np.sqrt((q * (1 - q)).sum()) / len(q)
     draws = found["sampled_accuracy"]
     assert draws.mean() == pytest.approx(q.mean(), abs=4 * spread / 4000**0.5)
     assert draws.std() == pytest.approx(spread, rel=0.05)

@@ -36,7 +36,8 @@ def evaluate_run(run: Run) -> Evaluation:
         if run.setup.test
         else f"the {rows}, because no rows were kept for testing. They flatter the model"
     )
-    return Evaluation(Judged(design.rows.y, design.rows.X @ run.weights), design.index, bool(run.setup.test), source)
+    judged = Judged(design.rows.y, design.rows.X @ run.weights, run.drawn_right(design))
+    return Evaluation(judged, design.index, bool(run.setup.test), source)
 
 
 def cross_validate(problem: Problem, model: Model, progress: Progress = silent) -> Evaluation:

@@ -8,7 +8,7 @@ import numpy as np
 from ..fitting.objective import cross_entropy, logit, sigmoid
 from ..models.fitted import Z_95, null_deviance
 from ..streams import Stream
-from ..types import Floats, Ints
+from ..types import Floats, Ints, Mask
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,7 @@ def cost_threshold(false_positive: float, false_negative: float) -> float:
 class Judged:
     y: Floats
     z: Floats
+    drawn_right: Mask | None = None  # a run's own draw on these rows, which `draws` then starts with
 
     def __len__(self) -> int:
         return len(self.y)
@@ -170,6 +171,8 @@ class Judged:
             ).astype(float)
             for p in (self.p[positive], self.p[~positive])
         )
+        if self.drawn_right is not None:
+            tp[0], fp[0] = (self.drawn_right & positive).sum(), (~self.drawn_right & ~positive).sum()
         fn, tn = positive.sum() - tp, (~positive).sum() - fp
         return {"tp": tp, "fp": fp, "fn": fn, "tn": tn, "accuracy": (tp + tn) / len(self)}
 

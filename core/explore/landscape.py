@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..fitting.objective import mean_loss, penalty
+from ..fitting.objective import Rows, mean_loss, penalty
 from ..models.run import Run
 from ..types import Floats
 
@@ -26,7 +26,7 @@ def slice_point(run: Run) -> Floats:
 
 def landscape(run: Run, first: int, second: int) -> Landscape:
     held = slice_point(run)
-    rows = run.setup.training.rows.sample(LANDSCAPE_ROWS)
+    rows = run.setup.training.rows
     axes = []
     for place in (first, second):
         visited = np.append(run.path.weights[:, place], held[place])
@@ -35,8 +35,23 @@ def landscape(run: Run, first: int, second: int) -> Landscape:
         axes.append(np.linspace(visited.min() - margin, visited.max() + margin, LANDSCAPE_POINTS))
     grid = np.tile(held, (LANDSCAPE_POINTS, LANDSCAPE_POINTS, 1))
     grid[:, :, first], grid[:, :, second] = axes[0], axes[1][:, None]
-    loss = np.array([mean_loss(rows, line) for line in grid]) + penalty(grid, run.settings.l1, run.settings.l2)
-    return Landscape(axes[0], axes[1], loss, len(rows))
+    loss, classes = penalty(grid, run.settings.l1, run.settings.l2), _classes(rows)
+    for share, sample in classes:
+        loss += share * np.array([mean_loss(sample, line) for line in grid])
+    return Landscape(axes[0], axes[1], loss, sum(len(sample) for _, sample in classes))
+
+
+def _classes(rows: Rows) -> list[tuple[float, Rows]]:
+    """Each class's share of the rows, and a sample of it. A rare class shapes the loss, so it gets up to half."""
+    counts = np.bincount(rows.y.astype(int), minlength=2)
+    return [
+        (
+            counts[label] / len(rows),
+            rows.take(rows.places_of(label, int(LANDSCAPE_ROWS - min(other, LANDSCAPE_ROWS / 2)))),
+        )
+        for label, other in enumerate(counts[::-1])
+        if counts[label]
+    ]
 
 
 def start_at(run: Run, places: list[int], across: float, up: float) -> list[float]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..fitting.descent import at_most, descend, sane
+from ..fitting.descent import Path, at_most, descend, sane
 from ..models.run import Run, training_curves
 from ..types import Floats, Ints, Progress, part, silent
 
@@ -30,7 +30,8 @@ def sweep(run: Run, progress: Progress = silent) -> Sweep:
     shown = at_most(len(path.epochs), 150)
     weights = path.weights[shown].swapaxes(0, 1)
     alive = np.logical_and.accumulate(sane(weights), axis=1)
-    found = training_curves(rows, weights[alive], settings, part(progress, 0.6, 1))
+    epochs = np.broadcast_to(path.epochs[shown], alive.shape)
+    found = training_curves(rows, Path(epochs[alive], weights[alive]), settings, part(progress, 0.6, 1))
     curves = {name: np.full(alive.shape, np.nan) for name in found}
     for name, values in found.items():
         curves[name][alive] = values

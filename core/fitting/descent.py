@@ -91,9 +91,17 @@ def starting_weights(size: int, seed: int) -> Floats:
 
 
 def recorded_epochs(epochs: int, rows: int) -> Ints:
-    """Every epoch of a small run. Otherwise a subset, dense early on and at the very end."""
+    """Every epoch of a small run. Otherwise a subset, dense early on and at the very end.
+
+    Between those they come in consecutive pairs, so that a run that zigzags every epoch shows both its sides.
+    """
     room = EVERY_EPOCH_UP_TO if rows <= EVERY_EPOCH_UP_TO else max(EVERY_EPOCH_UP_TO**2 // rows, 60)
-    return at_most(epochs + 1, room + 1 if epochs <= room else min(room, 1000))
+    if epochs <= room:
+        return np.arange(epochs + 1)
+    count = min(room, 1000)
+    early, late = count // 4, 6
+    firsts = (np.linspace(early ** (1 / 3), (epochs - late) ** (1 / 3), (count - early - late) // 2) ** 3).round()
+    return np.unique(np.concatenate([np.arange(early), firsts, firsts + 1, epochs - np.arange(late)])).astype(int)
 
 
 def at_most(length: int, count: int) -> Ints:

@@ -20,9 +20,11 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
-from ..types import Floats
+from ..streams import scattered
+from ..types import Floats, Ints
 
 BLOCK_CELLS, HESSIAN_ROWS = 1_000_000, 4096
+FEW_OF_A_CLASS = 50  # in a sample. With fewer, chance would distort the class's share.
 
 
 def sigmoid(z: Floats) -> Floats:
@@ -72,10 +74,24 @@ class Rows:
         size = math.ceil(len(self) / max(round(self.X.size / BLOCK_CELLS), 1)) or 1
         return [(self.X[at : at + size], self.y[at : at + size]) for at in range(0, len(self), size)]
 
+    def take(self, places: Ints) -> "Rows":
+        by_column = self.X.flags.f_contiguous
+        return Rows(self.X.T.take(places, axis=1).T if by_column else self.X[places], self.y[places])
+
     def sample(self, size: int) -> "Rows":
-        """About this many rows, evenly spread. All of them, if there are no more."""
-        step = math.ceil(len(self) / size)
-        return self if step <= 1 else Rows(np.asfortranarray(self.X[::step]), self.y[::step].copy())
+        """This many rows from all over, with each class about in its share and never absent. Or all, if no more."""
+        if len(self) <= size:
+            return self
+        places = scattered(len(self), size)
+        if not FEW_OF_A_CLASS <= self.y[places].sum() <= size - FEW_OF_A_CLASS:
+            positives = min(max(round(size * self.y.mean()), 1), size - 1)
+            places = np.concatenate([self.places_of(0, size - positives), self.places_of(1, positives)])
+        return self.take(places)
+
+    def places_of(self, label: int, most: int) -> Ints:
+        """A sample of one class's rows."""
+        places = np.flatnonzero(self.y == label)
+        return places[scattered(len(places), most)]
 
 
 def mean_gradient(rows: Rows, w: Floats, loss: Loss = CROSS_ENTROPY) -> Floats:

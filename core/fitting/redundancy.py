@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..streams import scattered
 from ..types import Floats
 from .far.rows import FarRows
 from .newton import root_of
@@ -51,7 +52,8 @@ def _without_rounding(sums: Floats, terms: Floats) -> Floats:
 
 
 def _redundant(X: Floats) -> list[int]:
-    sample = X[:: max(len(X) // (3 * X.shape[1] + 1000), 1)]
+    size = 3 * X.shape[1] + 1000
+    sample = X if len(X) < 2 * size else X[scattered(len(X), size)]
     if root_of(_correlations(sample), 1e-3) is not None:  # full rank in some rows is full rank in all
         return []
     remaining = _correlations(X)

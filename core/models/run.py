@@ -11,7 +11,7 @@ import pandas as pd
 
 from ..errors import InputError
 from ..fitting.descent import Path, descend, recorded_epochs, starting_weights
-from ..fitting.history import curves
+from ..fitting.history import Draws, curves
 from ..fitting.objective import Rows, mean_loss, penalty
 from ..fitting.optimisers import OPTIMISERS
 from ..fitting.optimum import Optimum, find_optimum
@@ -20,7 +20,7 @@ from ..prepare.problem import Problem, pose, split
 from ..settings import Settings
 from ..streams import Stream
 from ..tables.table import Table
-from ..types import Floats, Progress, part, silent
+from ..types import Floats, Mask, Progress, part, silent
 from .arguments import FOR_TRAIN, check_columns_are_used, from_arguments
 from .fitted import null_deviance
 from .model import Model
@@ -118,6 +118,13 @@ class Run:
         """From the last weights to the optimum."""
         return float(np.linalg.norm(self.weights - self.optimum.weights)) if self.optimum else math.inf
 
+    def drawn_right(self, design: Design) -> Mask:
+        """Of the training rows or the test rows, those that the last epoch's draw classes rightly."""
+        stream = Stream.TEST_DRAWS if design is self.setup.test else Stream.TRAINING_DRAWS
+        return Draws(stream, self.settings.seed, len(design.rows)).right(
+            design.rows, self.weights, self.path.epochs[-1]
+        )
+
     @cached_property
     def model(self) -> Model:
         design, problem = self.setup.training, self.setup.problem
@@ -174,22 +181,18 @@ def run_on(
 
 def judged(setup: Setup, settings: Settings, path: Path, progress: Progress = silent) -> Run:
     """The run of a finished path. A new threshold needs only this step again."""
-    found = training_curves(setup.training.rows, path.weights, settings, part(progress, 0, 0.8))
+    found = training_curves(setup.training.rows, path, settings, part(progress, 0, 0.8))
     if setup.test:
         test = curves(
-            setup.test.rows,
-            path.weights,
-            settings.threshold,
-            (settings.seed, Stream.TEST_DRAWS),
-            part(progress, 0.8, 1),
+            setup.test.rows, path, settings.threshold, Stream.TEST_DRAWS, settings.seed, part(progress, 0.8, 1)
         )
         found |= {f"test_{name}": values for name, values in test.items()}
     return Run(settings, setup, path, found)
 
 
-def training_curves(rows: Rows, weights: Floats, settings: Settings, progress: Progress = silent) -> dict[str, Floats]:
+def training_curves(rows: Rows, path: Path, settings: Settings, progress: Progress = silent) -> dict[str, Floats]:
     """The training loss is the objective, so it includes the penalty. The test loss does not."""
-    found = curves(rows, weights, settings.threshold, (settings.seed, Stream.TRAINING_DRAWS), progress)
+    found = curves(rows, path, settings.threshold, Stream.TRAINING_DRAWS, settings.seed, progress)
     if settings.l1 or settings.l2:
-        found["loss"] += penalty(weights, settings.l1, settings.l2)
+        found["loss"] += penalty(path.weights, settings.l1, settings.l2)
     return found

@@ -108,7 +108,9 @@ def preview(setup: Setup, settings: Settings, path: Path) -> Stage:
     """A long run so far, judged on a sample so that watching does not slow it."""
     frames = at_most(len(path.epochs), 100)
     epochs, weights, rows = path.epochs[frames], path.weights[frames], setup.training.rows.sample(PREVIEW_ROWS)
-    curves = Curves(epochs, training_curves(rows, weights, settings), settings.epochs, subject=settings.dataset)
+    curves = Curves(
+        epochs, training_curves(rows, Path(epochs, weights), settings), settings.epochs, subject=settings.dataset
+    )
     note = [f"Still training. For now the curves use {len(rows):,} training rows."]
     panels = [
         surface_panel(setup, weights, settings),

@@ -24,7 +24,8 @@ def show(me: Visitor) -> None:
     settings = experiment(me)
     run = trained(settings)
     rows = run.setup.training.rows
-    judged, by_threshold = Judged(rows.y, rows.X @ run.weights), run.curves["threshold_accuracy"][-1]
+    judged = Judged(rows.y, rows.X @ run.weights, run.drawn_right(run.setup.training))
+    by_threshold = run.curves["threshold_accuracy"][-1]
     st.markdown(
         f"The model says that a lump is {EXAMPLE:.0%} likely to be malignant. What do you call it? A **threshold** "
         "always picks the likelier class. **Sampling** flips a weighted coin: draw a number *u* between 0 and 1, "

@@ -9,6 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ...streams import scattered
 from ...types import Floats, Mask
 from ..objective import Rows
 
@@ -28,10 +29,10 @@ def typical_distance(values: Floats, median: float) -> float:
 
 def is_typically_within(values: Floats, median: float, distance: float) -> bool:
     """Whether typical_distance is at most this. Every fit asks, so two quick looks try to say no first."""
-    few = values[:: len(values) // 12 + 1].tolist()
+    few = values[scattered(len(values), 12)].tolist()
     if len(few) > 8 and all(abs(value - median) > distance for value in few):
         return False
-    sample = np.abs(values[:: len(values) // 400 + 1] - median)
+    sample = np.abs(values[scattered(len(values), 400)] - median)
     if np.count_nonzero(sample > distance) > 0.75 * np.count_nonzero(sample > 0) + MOST_FAR_COUNT:
         return False
     distances = np.abs(values - median)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...streams import scattered
 from ...types import Floats, Ints
 from .column import Column
 
@@ -10,7 +11,7 @@ BARS, ROWS = 12, 20_000
 
 def bars_by_class(column: Column, y: Floats, weights: Ints | None = None) -> Ints:
     """Rows of each class (negative, positive) in each bin or common level. Big tables are sampled."""
-    rows = slice(None, None, len(y) // ROWS | 1)  # an odd step, since counted events come in pairs of rows
+    rows = scattered(len(y), ROWS)
     if column.kind in ("text", "empty"):
         return np.zeros((0, 2), int)
     known = ~(np.isnan(y[rows]) | column.missing[rows])

@@ -7,6 +7,7 @@ from enum import Enum, auto
 
 import numpy as np
 
+from ...streams import scattered
 from ...types import Floats, Ints, Mask
 from .spelling import number_label
 
@@ -55,7 +56,7 @@ def missing_codes(values: Floats) -> dict[float, Verdict]:
 def _has_a_code_near_an_end(values: Floats) -> bool:
     if np.isnan(least := np.fmin.reduce(values, initial=np.nan)):
         return False
-    some = np.unique(values[:: len(values) // SAMPLE + 1], equal_nan=True)
+    some = np.unique(values[scattered(len(values), SAMPLE)], equal_nan=True)
     some = some[~np.isnan(some)].tolist()
     return any(map(looks_like_a_code, (least, np.fmax.reduce(values), *some[:STRAY_ROWS], *some[-STRAY_ROWS:])))
 

@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from ...errors import Answer, Question
+from ...streams import scattered
 from ...types import Floats
 from ...words import quoted
 from .cells import Cells, as_text, parse_each
@@ -17,7 +18,7 @@ COULD_BE_A_DATE = re.compile(r"\d.*[-/., 年a-zA-Z].*\d|[^\W\d].*\d{4}|\d{4}.*[^
 
 
 def looks_like_dates(texts: list[str]) -> bool:
-    texts = texts[:: max(len(texts) // 40, 1)]
+    texts = [texts[at] for at in scattered(len(texts), 60)]
     return sum(map(is_date, texts)) >= 0.8 * len(texts) > 0
 
 

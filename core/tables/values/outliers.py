@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...streams import scattered
 from ...types import Floats, Ints
 from .codes import codes_beyond, is_a_usual_code
 
@@ -11,7 +12,7 @@ OUTLYING = 10  # times the width of the bulk
 
 def outlying_rows(values: Floats) -> Ints:
     """Rows far beyond the bulk, which is all but a hundredth of the values at each end."""
-    some = np.sort(values[:: len(values) // SAMPLE + 1])
+    some = np.sort(values[scattered(len(values), SAMPLE)])
     some = some[~np.isnan(some)]
     if len(some) < FEWEST_ROWS:
         return np.empty(0, int)
