@@ -23,6 +23,7 @@ class Plain:
     title: ClassVar[str] = "Gradient descent"
     usual_rate: ClassVar[float | None] = None  # None where it depends on the data
     scale_free: ClassVar[bool] = False  # whether a summed gradient gives the same step as a mean one
+    uses_curvature: ClassVar[bool] = False  # then the features' units do not matter, and the usual rate is the best
 
     rows: Rows
     plan: Plan
@@ -135,6 +136,7 @@ class Newton(Plain):
     title: ClassVar[str] = "Newton's method"
     usual_rate: ClassVar[float | None] = 1.0
     scale_free: ClassVar[bool] = True
+    uses_curvature: ClassVar[bool] = True
 
     hessians: Floats | None = None  # one for each run
 

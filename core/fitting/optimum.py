@@ -1,6 +1,6 @@
 """The run's optimum: the minimum of a run's own objective, on its training rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import scipy
@@ -16,13 +16,14 @@ from .objective import Objective, Rows, mean_loss, penalty, without_bias
 class Optimum:
     weights: Floats
     loss: float  # with the penalty
+    # Under separation with no penalty the weights grow for ever. `loss` is then the value that the loss approaches.
+    exists: bool = True
 
 
-def find_optimum(rows: Rows, l1: float, l2: float, progress: Progress = silent) -> Optimum | None:
-    """None under separation with no penalty, where the weights grow for ever."""
+def find_optimum(rows: Rows, l1: float, l2: float, progress: Progress = silent) -> Optimum:
     if isinstance(rows, BlurredRows) and not (l1 or l2):
         sharp = find_optimum(rows.sharp, 0, 0, progress)
-        return None if sharp is None else Optimum(rows.from_sharp @ sharp.weights, sharp.loss)
+        return replace(sharp, weights=rows.from_sharp @ sharp.weights)
     if isinstance(rows, FarRows):
         return _far_optimum(rows, l1, l2, progress)
     if l1:
@@ -32,15 +33,23 @@ def find_optimum(rows: Rows, l1: float, l2: float, progress: Progress = silent) 
     else:
         solution = solve(Objective(rows, l2), progress)
         if solution.escape is not None:
-            return None
+            return _approached(rows, solution.weights)
         weights = solution.weights
     return Optimum(weights, float(mean_loss(rows, weights) + penalty(weights, l1, l2)))
 
 
-def _far_optimum(rows: FarRows, l1: float, l2: float, progress: Progress) -> Optimum | None:
+def _approached(rows: Rows, w: Floats) -> Optimum:
+    """From where the search saw the separation. By then the loss is flat, or else every row is on its own side."""
+    wholly = ((rows.X @ w) * (2 * rows.y - 1) > 0).all()
+    return Optimum(w, 0.0 if wholly else float(mean_loss(rows, w)), exists=False)
+
+
+def _far_optimum(rows: FarRows, l1: float, l2: float, progress: Progress) -> Optimum:
     if not l1:
         solution = solve_far(rows, l2, progress)
-        return None if solution.loss is None else Optimum(solution.weights, solution.loss)
+        return (
+            _approached(rows, solution.weights) if solution.loss is None else Optimum(solution.weights, solution.loss)
+        )
     # A far row is a wall in the loss, which stalls the search. Shrinking the row softens the wall without moving it,
     # so it is hardened by stages, until the rest changes the loss by under 10⁻⁵.
     weights = np.zeros(rows.X.shape[1])

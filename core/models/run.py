@@ -34,13 +34,16 @@ class Setup:
     problem: Problem
     training: Design
     test: Design | None
-    _optima: dict[tuple[float, float], Optimum | None] = field(default_factory=dict)
+    _optima: dict[tuple[float, float], Optimum] = field(default_factory=dict)
 
     def optimum(self, settings: Settings, progress: Progress = silent) -> Optimum | None:
-        key = settings.l1, settings.l2
-        if key not in self._optima:
-            self._optima[key] = find_optimum(self.training.rows, *key, progress)
-        return self._optima[key]
+        lowest = self.lowest(settings.l1, settings.l2, progress)
+        return lowest if lowest.exists else None
+
+    def lowest(self, l1: float, l2: float, progress: Progress = silent) -> Optimum:
+        if (l1, l2) not in self._optima:
+            self._optima[l1, l2] = find_optimum(self.training.rows, l1, l2, progress)
+        return self._optima[l1, l2]
 
     @property
     def majority(self) -> float:
@@ -97,6 +100,10 @@ class Run:
         return self.path.weights[-1]
 
     @property
+    def rate(self) -> float:
+        return self.settings.learning_rate or self.setup.safe_rate(self.settings)
+
+    @property
     def blew_up(self) -> bool:
         return bool(self.path.epochs[-1] < self.settings.epochs)
 
@@ -109,9 +116,14 @@ class Run:
         return self.setup.optimum(self.settings)
 
     @property
+    def lowest_loss(self) -> float:
+        """The optimum's, or under separation the value that the loss approaches."""
+        return self.setup.lowest(self.settings.l1, self.settings.l2).loss
+
+    @property
     def loss_gap(self) -> float:
         """How far the loss ended above its lowest possible value."""
-        return max(float(self.curves["loss"][-1]) - (self.optimum.loss if self.optimum else 0.0), 0.0)
+        return max(float(self.curves["loss"][-1]) - self.lowest_loss, 0.0)
 
     @property
     def distance_left(self) -> float:
