@@ -21,7 +21,7 @@ from ..stage.colours import (
 from ..stage.spec import Panel, Slider, Stage, Text
 from . import Lesson, ask, preset, trained
 
-START, RATE, EPOCHS, MANY = -10.0, 1.0, 400, 5000
+START, RATE, EPOCHS, MANY = -10.0, 1.0, 800, 5000
 
 
 def experiment(_me: Visitor) -> Settings:
@@ -91,7 +91,7 @@ def _race() -> tuple[Stage, list[int]]:
     for name, loss in (("Cross-entropy", CROSS_ENTROPY), ("Squared error", SQUARED_ERROR)):
         path = descend(rows, np.array([START]), RATE, Plan(EPOCHS), loss)
         heights, shape = mean_loss(rows, path.weights, loss), mean_loss(rows, grid[:, None], loss)
-        arrivals.append(int(path.epochs[np.argmax(heights < shape.min() + 0.05)]))
+        arrivals.append(int(path.epochs[heights < shape.min() + 0.05][0]))  # fails if the race is too short
         key: Text = ["loss ", parts.number(heights)]
         layout = {"xaxis": parts.axis("w"), "yaxis": parts.axis("loss", (0, 1.08 * shape.max()))}
         ball = parts.dot(path.weights[:, 0], heights, INK, 14)
