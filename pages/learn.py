@@ -2,14 +2,18 @@
 
 import streamlit as st
 
-from ui.lessons import lessons
+from core.rules import Rule
+from ui.lessons import ANSWER, Question, lessons
 from ui.session.address import address_of, study_of
 from ui.session.catalogue import catalogue
 from ui.session.choices import opened
 from ui.session.edit import Edit
+from ui.session.looking import Knob
 from ui.session.undo import restudying
 from ui.session.visitor import Visitor
 from ui.session.work import Work
+from ui.stage import component as stage
+from ui.widgets.bound import knob
 from ui.widgets.controls import button, link, row_of
 from ui.widgets.navigation import container_for
 
@@ -46,10 +50,31 @@ def contents(me: Visitor) -> None:
 def show(me: Visitor) -> None:
     number = _number(me)
     lesson = lessons()[number - 1]
+    content = lesson.content(me)
     with container_for("lesson", number), st.container(key="lesson"):
         st.subheader(f"{number}. {lesson.title}", anchor=False)
-        lesson.show(me)
-        with st.container(horizontal=True, vertical_alignment="center"):
+        if content.intro:
+            with st.container(key="lesson-intro", horizontal=True, vertical_alignment="center"):
+                st.markdown(content.intro, width="stretch")
+                if content.formula:
+                    st.latex(content.formula, width="content")
+        if lesson.controls:
+            with st.container(key="lesson-controls", horizontal=True, vertical_alignment="center"):
+                lesson.controls(me)
+        with st.container(key="lesson-stages", horizontal=True):
+            for shown in content.stages:
+                stage.show(me, shown)
+        _ask(me, content.question)
+        with st.container(key="lesson-links", horizontal=True, vertical_alignment="center"):
             link("Open this in the Playground →", OpenInPlayground(), address_of(OpenInPlayground().apply(me)))
             if number < len(lessons()):
                 button("Next lesson", NextLesson())
+
+
+def _ask(me: Visitor, question: Question) -> None:
+    choices = {str(number): option for number, option in enumerate(question.options, start=1)}
+    rule = Rule("view", "The answer", "text", choices=choices)
+    with st.container(key="lesson-question", border=True):
+        answer = knob(me, Knob(ANSWER, rule, None), "radio", label=question.text)
+        if answer is not None:
+            st.markdown(f"**{'Right.' if choices[answer] == question.right else 'Not quite.'}** {question.reveal}")

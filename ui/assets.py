@@ -9,7 +9,13 @@ from pathlib import Path
 UI = Path(__file__).parent
 IMPORT = re.compile(r'(?m)^import .* from "(.*)";\n')
 STAGE_STYLES = ("stage/web/stage.css", "stage/web/plotly_private.css")
-STYLES = (*STAGE_STYLES, "web/page.css", "widgets/web/controls.css", "web/streamlit_private.css")
+STYLES = (
+    *STAGE_STYLES,
+    "web/page.css",
+    "widgets/web/controls.css",
+    "lessons/web/lessons.css",
+    "web/streamlit_private.css",
+)
 
 
 @cache

@@ -7,6 +7,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from helpers import CASES, ROOT
 from playwright.sync_api import expect
+from tab import Tab
 
 from benchmarks.servers import free_port, logit_lab, serving
 from ui.lessons import lessons
@@ -45,30 +46,39 @@ def test_bad_links_fall_back_with_a_message(visit):
     app.open("?dataset=../secret").shows("is not on this server").at_epoch(40)
 
 
-@pytest.mark.parametrize("number", range(1, len(lessons()) + 1))
-def test_each_lesson_moves_asks_reveals_and_opens_the_playground(visit, number):
-    app = visit(f"learn?lesson={number}&present=1").shows(lessons()[number - 1].title)
-    before = app.main.inner_text()
-    assert not re.search(r"Right\.|Not quite", before)
-    app.main.get_by_role("slider").first.press("ArrowLeft" if number in (5, 6) else "ArrowRight")
-    assert app.wait().main.inner_text() != before
-    app.main.get_by_role("radio").last.click()
-    app.shows(re.compile(r"Right\.|Not quite")).press("Open this in the Playground →")
+def assert_fits_a_projector(app):
+    """Every control, all that it changes, and the question are in view at once."""
+    for width, height in ((1366, 768), (1280, 720)):
+        app.page.set_viewport_size({"width": width, "height": height})
+        for part in app.main.locator("h3, .ll-control, .ll-stage, .st-key-lesson-question").all():
+            expect(part).to_be_in_viewport(ratio=0.99)
+        assert all(chart.bounding_box()["height"] > 160 for chart in app.main.locator(".ll-chart:visible").all())
+
+
+def test_each_lesson_moves_asks_and_reveals_on_one_screen(visit):
+    app = visit("learn?present=1", width=1280, height=720)
+    for number, lesson in enumerate(lessons(), start=1):
+        if number > 1:
+            app.click("Next lesson")
+        if number == 6:
+            app.press("Overfitting").main.get_by_text(re.compile("^Cure it")).click()
+            app.shows("Changed to").wait()
+        assert not re.search(r"Right\.|Not quite", app.shows(lesson.title).main.inner_text())
+        for stage in app.main.locator(".ll-stage").all():
+            before = stage.locator(".ll-grid, .ll-footer").all_inner_texts()
+            slider = stage.get_by_role("slider").first
+            slider.press("End" if slider.input_value() == "0" else "Home")
+            assert stage.locator(".ll-grid, .ll-footer").all_inner_texts() != before, lesson.title
+        right = lesson.content(Tab().me).question.right
+        app.main.locator(".st-key-lesson-question").get_by_role("radio", name=right, exact=True).click()
+        assert_fits_a_projector(app.shows("Right."))
+        app.page.set_viewport_size({"width": 390, "height": 800})
+        app.page.wait_for_function("main => main.scrollWidth <= 390", arg=app.main.element_handle())
+        app.page.set_viewport_size({"width": 1280, "height": 720})
+    app.click("They cost the same", "radio").shows("Not quite.").press("Open this in the Playground →")
     expect(app.stage).to_be_visible()
-    assert "present=1" in app.page.url
-    app.go("Learn").shows(lessons()[number - 1].title)
-
-
-def test_the_figures_that_the_lessons_promise(visit):
-    app = (
-        visit("learn?lesson=2")
-        .shows("2.30 if you were 10% sure")
-        .shows("0.51 at 60%")
-        .press("5 · Sea lions")
-        .shows("2.93%")
-    )
-    app.press("6 · When it goes wrong").press("XOR").shows("learned almost nothing")
-    app.press("Cure it: add their interaction").shows("Changed to interactions x × y")
+    assert {"present=1", "threshold=0.01"} <= set(app.page.url.split("&"))
+    app.go("Learn").shows(lessons()[-1].title)
 
 
 def test_the_docs_links_open_on_a_projector_and_a_phone(visit):

@@ -1,4 +1,7 @@
-"""The lessons. Each module here with a LESSON is one, in the order of the modules' names."""
+"""The lessons. Each module here with a LESSON is one, in the order of the modules' names.
+
+A lesson only works out its `Content`, and pages/learn.py draws it. So its words and answers can be tested alone.
+"""
 
 import importlib
 import pkgutil
@@ -7,24 +10,43 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
 
-import streamlit as st
+import numpy as np
 
 from core import Run, Settings, train
 from core.datasets.library import built_in
-from core.rules import Rule
+from core.types import Floats
 
 from ..session.looking import Knob
 from ..session.visitor import Visitor
-from ..widgets.bound import knob
+from ..stage.spec import Stage
 
 ANSWER = "answer"
 
 
 @dataclass(frozen=True)
+class Question:
+    text: str
+    options: Sequence[str]  # links name an answer by its place
+    right: str
+    reveal: str  # hidden until an answer is chosen
+
+
+@dataclass(frozen=True)
+class Content:
+    """It must fit a projector's screen. The intro and the reveal are Markdown, so keep a user's words out."""
+
+    intro: str
+    stages: Sequence[Stage]  # side by side
+    question: Question
+    formula: str = ""  # LaTeX, beside the intro
+
+
+@dataclass(frozen=True)
 class Lesson:
     title: str
-    show: Callable[[Visitor], None]
+    content: Callable[[Visitor], Content]
     experiment: Callable[[Visitor], Settings]  # what it opens in the Playground
+    controls: Callable[[Visitor], None] | None = None  # draws any that are not a stage's sliders
 
 
 @cache
@@ -34,7 +56,8 @@ def lessons() -> list[Lesson]:
 
 
 def preset(dataset: str, **changes: Any) -> Settings:
-    return built_in()[dataset].settings.but(**changes)
+    """A dataset's own starting weights suit only its own terms, so they are left out."""
+    return built_in()[dataset].settings.but(**{"start": ()} | changes)
 
 
 @lru_cache(maxsize=48)
@@ -47,11 +70,11 @@ def answered(me: Visitor) -> bool:
     return ANSWER in me.view.knobs.get(me.view.place, {})
 
 
-def ask(me: Visitor, question: str, options: Sequence[str], right: int, reveal: str) -> None:
-    """The reveal stays hidden until an answer is chosen. Write it in the app's own words: it is Markdown."""
-    choices = {str(number): option for number, option in enumerate(options, start=1)}
-    rule = Rule("view", "The answer", "text", choices=choices)
-    with st.container(border=True):
-        answer = knob(me, Knob(ANSWER, rule, None), "radio", label=question)
-        if answer is not None:
-            st.markdown(f"**{'Right.' if answer == str(right + 1) else 'Not quite.'}** {reveal}")
+def place_of(value: float, values: Floats) -> int:
+    """Where a slider stands for this value: at its next stop, as in the browser."""
+    return min(int(np.searchsorted(values, value)), len(values) - 1)
+
+
+def slid_to(me: Visitor, knob: Knob, values: Floats) -> float:
+    """The value shown by the stage's slider that is linked under this knob's name."""
+    return float(values[place_of(knob.of(me), values)])

@@ -1,7 +1,6 @@
 """Odds, log-odds and the sigmoid, by fitting the cookies by hand."""
 
 import numpy as np
-import streamlit as st
 
 from core import Settings, fit
 from core.fitting.objective import logit, mean_loss, sigmoid
@@ -16,7 +15,7 @@ from ..stage.colours import (
     INK,
 )
 from ..stage.spec import Panel, Slider, Stage, Text
-from . import Lesson, answered, ask, preset, trained
+from . import Content, Lesson, Question, answered, preset, trained
 
 SLOPES, BIASES = np.arange(-10, 21) / 10, np.arange(-16, 17) / 4
 EXAMPLE, FLAVOUR = 0.8, 2
@@ -26,23 +25,13 @@ def experiment(_me: Visitor) -> Settings:
     return preset("cookies", test_share=0)
 
 
-def show(me: Visitor) -> None:
+def content(me: Visitor) -> Content:
     settings = experiment(me)
     run = trained(settings.but(standardise=False, epochs=0))
     rows, names = run.setup.training.rows, run.setup.problem.outcome.names
     best = fit(run.setup.problem.table, settings=settings)
     bias, slope = best.coefficients["estimate"]
     odds = EXAMPLE / (1 - EXAMPLE)
-    st.markdown(
-        "You bite a cookie and rate its chocolate flavour *x*. Is it dark chocolate chip? A straight line can't "
-        f"give the probability, since it runs past 0 and 1. So turn the probability into **odds**: {EXAMPLE:.0%} is "
-        f"{odds:.0f} to 1. Then take the logarithm: ln {odds:.0f} = {logit(EXAMPLE):.2f}. These **log-odds**, or "
-        "logit, can be any number, so a line suits them. The **sigmoid** undoes both steps."
-    )
-    st.latex(r"z = \ln\frac{p}{1-p} = b + wx \;\Leftrightarrow\; p = \frac{1}{1+e^{-z}}")
-    st.markdown(
-        "Drag *w* and *b* to fit the curve to the cookies. The **loss** scores your fit: make it as low as you can."
-    )
 
     weights = np.array([(b, w) for w in SLOPES for b in BIASES])
     x = np.linspace(-10, 10, 81)
@@ -79,23 +68,30 @@ def show(me: Visitor) -> None:
     ]
     across = parts.axis("chocolate flavour", (-10.4, 10.4))
     panels = [
-        Panel("line", "Log-odds: a line", straight, {"xaxis": across, "yaxis": parts.axis("z", (-10, 10))}),
+        Panel("line", "Log-odds: a line", straight, {"xaxis": across, "yaxis": parts.axis("z", (-12, 12))}),
         Panel("curve", "Probability", curve, {"xaxis": across, "yaxis": parts.share_axis("p", (-0.06, 1.06))}),
     ]
     sliders = [
         Slider("w", SLOPES, int(np.searchsorted(SLOPES, 0.2)), "cents"),
         Slider("b", BIASES, len(BIASES) * 3 // 4, "cents"),
     ]
-    stage.show(me, Stage("by-hand", panels, [stage.linked(me, slider.label, slider) for slider in sliders], footer))
-    ask(
-        me,
-        "Add 1 to the flavour. What happens, wherever you start?",
-        ["The probability rises by the same amount", "The odds are multiplied by the same number"],
-        1,
-        "The line adds *w* to the log-odds, which multiplies the odds by *e* to the power *w*. The best fit, now "
-        f"dashed on the charts, has *w* = {slope:.2f} and *b* = {bias:.2f}, so each step multiplies the odds by "
-        f"{np.exp(slope):.2f}. Its loss is {best_loss:.3f}. How close did you get?",
+    by_hand = Stage("by-hand", panels, [stage.linked(me, slider.label, slider) for slider in sliders], footer)
+    return Content(
+        "You rate a cookie's chocolate flavour *x*. Is it dark chocolate chip? A line can't give the probability *p*, "
+        f"since it runs past 0 and 1. So turn *p* into **odds** ({EXAMPLE:.0%} is {odds:.0f} to 1), then **log-odds** "
+        f"(ln {odds:.0f} = {logit(EXAMPLE):.2f}), which can be any number *z*. The **sigmoid** undoes both steps. "
+        "Drag *w* and *b* to make the **loss**, which scores your misfit, as low as you can.",
+        [by_hand],
+        Question(
+            "Add 1 to the flavour. What happens, wherever you start?",
+            ["The probability rises by the same amount", "The odds are multiplied by the same number"],
+            "The odds are multiplied by the same number",
+            "The line adds *w* to the log-odds, which multiplies the odds by *e* to the power *w*. The best fit, now "
+            f"dashed on the charts, has *w* = {slope:.2f} and *b* = {bias:.2f}, so each step multiplies the odds by "
+            f"{np.exp(slope):.2f}. Its loss is {best_loss:.3f}. How close did you get?",
+        ),
+        r"\begin{aligned} z &= \ln\frac{p}{1-p} = b + wx \\ p &= \frac{1}{1+e^{-z}} \end{aligned}",
     )
 
 
-LESSON = Lesson("From a line to a probability", show, experiment)
+LESSON = Lesson("From a line to a probability", content, experiment)

@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import cache
 
 import numpy as np
-import streamlit as st
 
 from core import Settings
 from core.evaluate.metrics import Judged
@@ -14,91 +13,70 @@ from core.fitting.objective import CROSS_ENTROPY, SQUARED_ERROR, Rows, mean_loss
 from ..figures import parts
 from ..session.visitor import Visitor
 from ..stage import component as stage
-from ..stage.colours import (
-    ACCENT,
-    INK,
-)
+from ..stage.colours import ACCENT, INK
 from ..stage.spec import Panel, Slider, Stage, Text
-from . import Lesson, ask, preset, trained
+from . import Content, Lesson, Question, place_of, preset, trained
 
 START, RATE, EPOCHS, MANY = -10.0, 1.0, 800, 5000
+NEAR = 0.05  # a loss this close to its lowest value has arrived
+DOUBTFUL, LIKELY = 0.1, 0.6
 
 
 def experiment(_me: Visitor) -> Settings:
     return preset("cookies", test_share=0, start=(0, START), landscape=True, learning_rate=RATE, epochs=EPOCHS)
 
 
-def show(me: Visitor) -> None:
-    settings = preset("cookies", test_share=0)
-    run = trained(settings)
+def content(me: Visitor) -> Content:
+    run = trained(preset("cookies", test_share=0))
     rows = run.setup.training.rows
     q = Judged(rows.y, rows.X @ run.weights).q
-    many = np.resize(q, MANY)
     digits, power = f"{q.prod():.1e}".split("e")
     power = power.translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
-    st.markdown(
-        "A good model gives a high probability *q* to what really happened. The cookies are independent, so the "
-        f"chance of all of them together is the product of their *q*: the **likelihood**. For our {len(q)} cookies "
-        f"it is {digits} × 10{power}. For {MANY:,} like them the computer gets {many.prod():g}, because the product "
-        f"is too small to store. Logarithms turn it into a sum, {np.log(many).sum():,.0f}, and keep the maximum in "
-        "place, since a larger number always has a larger logarithm."
+    race, arrivals = _race()
+    return Content(
+        "A good model gives a high probability *q* to what really happened. The product of every *q* is the "
+        f"**likelihood**: {digits} × 10{power} for our {len(q)} cookies. For {MANY:,} it is too small to store, and "
+        f"the computer gets {np.resize(q, MANY).prod():g}. Logarithms turn the product into a sum, and the same "
+        f"weights stay best. So each row costs −ln *q*: {-np.log(DOUBTFUL):.2f} if you were {DOUBTFUL:.0%} sure of the "
+        f"truth, and {-np.log(LIKELY):.2f} at {LIKELY:.0%}. The mean cost is the **loss**, or **cross-entropy**. "
+        "Why not use the squared error, (*p* − *y*)²? Answer below, then press Play to race them.",
+        [_cost(me), replace(race, sliders=[stage.linked(me, "epoch", race.sliders[0])])],
+        Question(
+            f"Both start confidently wrong, at w = {START:g}, with the same rate. Which reaches the bottom first?",
+            [*arrivals, "They tie"],
+            min(arrivals, key=lambda name: arrivals[name]),
+            f"Cross-entropy is within {NEAR:g} of its lowest value after {arrivals['Cross-entropy']} epochs, and "
+            f"squared error after {arrivals['Squared error']}. Cross-entropy is **convex**, one bowl that stays steep "
+            "where the model is badly wrong. Squared error is almost flat there, so it gives little push.",
+        ),
     )
-    st.markdown(
-        "Flip the sign and take the mean, and you have the **loss**, also called cross-entropy. Climbing the "
-        f"likelihood and descending the loss are one idea. Each row costs −ln *q*: {-np.log(0.1):.2f} if you were "
-        f"10% sure of the truth, and {-np.log(0.6):.2f} at 60%."
-    )
+
+
+def _cost(me: Visitor) -> Stage:
     sure = np.arange(1, 101) / 100
     cost = -np.log(sure) + 0.0
-    layout = {
-        "xaxis": parts.share_axis("q, the probability given to the true class", (0, 1.02)),
-        "yaxis": parts.axis("cost"),
-    }
-    key: Text = ["this one costs ", parts.number(cost, "cents")]
-    panel = Panel(
-        "cost",
-        "What a guess costs",
-        [parts.line(sure, cost, "cost", ACCENT, 3, key=key)],
-        layout,
-        [parts.dot(sure, cost, size=13)],
-        height=190,
-    )
-    slider = Slider("Sure", sure, int(np.searchsorted(sure, 0.6)), "percent")
-    stage.show(me, Stage("cost", [panel], [stage.linked(me, "sure", slider)]))
-
-    st.markdown(
-        "Why not use the squared error, (*p* − *y*)²? Here are both losses for the same cookies, with one weight. "
-        f"Both start confidently wrong, at *w* = {START:g}, and descend at the same rate. Answer, then press Play."
-    )
-    race, arrivals = _race()
-    stage.show(me, replace(race, sliders=[stage.linked(me, "epoch", race.sliders[0])]))
-    ask(
-        me,
-        "Which reaches the bottom first?",
-        ["Cross-entropy", "Squared error", "They tie"],
-        int(np.argmin(arrivals)),
-        f"Cross-entropy is within 0.05 of its lowest value after {arrivals[0]} epochs, and squared error after "
-        f"{arrivals[1]}. Cross-entropy is **convex**, a single bowl, and stays steep where the model is badly wrong. "
-        "Squared error flattens into a plateau there, so its slope gives almost no push.",
-    )
+    layout = {"xaxis": parts.share_axis("q, given to the true class", (0, 1.04)), "yaxis": parts.axis("cost")}
+    curve = parts.line(sure, cost, "cost", ACCENT, 3, key=["costs ", parts.number(cost, "cents")])
+    panel = Panel("cost", "One guess", [curve], layout, [parts.dot(sure, cost, size=13)])
+    slider = Slider("Sure", sure, place_of(LIKELY, sure), "percent")
+    return Stage("cost", [panel], [stage.linked(me, "sure", slider)])
 
 
 @cache
-def _race() -> tuple[Stage, list[int]]:
+def _race() -> tuple[Stage, dict[str, int]]:
+    """Both losses of the cookies with one weight and no bias, and the epoch at which each arrives."""
     cookies = trained(preset("cookies", test_share=0)).setup.training.rows
     rows, grid = Rows(cookies.X[:, 1:], cookies.y), np.linspace(START - 2, 12, 120)
-    panels, arrivals = [], []
+    panels, arrivals = [], {}
     for name, loss in (("Cross-entropy", CROSS_ENTROPY), ("Squared error", SQUARED_ERROR)):
         path = descend(rows, np.array([START]), RATE, Plan(EPOCHS), loss)
         heights, shape = mean_loss(rows, path.weights, loss), mean_loss(rows, grid[:, None], loss)
-        arrivals.append(int(path.epochs[heights < shape.min() + 0.05][0]))  # fails if the race is too short
-        key: Text = ["loss ", parts.number(heights)]
-        layout = {"xaxis": parts.axis("w"), "yaxis": parts.axis("loss", (0, 1.08 * shape.max()))}
+        arrivals[name] = int(path.epochs[heights < shape.min() + NEAR][0])  # fails if the race is too short
+        key: Text = [parts.number(heights)]
+        layout = {"xaxis": parts.axis("w, standardised"), "yaxis": parts.axis("loss", (0, 1.08 * shape.max()))}
         ball = parts.dot(path.weights[:, 0], heights, INK, 14)
-        panels.append(
-            Panel(name, name, [parts.line(grid, shape, name, ACCENT, 3, key=key)], layout, [ball], height=210)
-        )
+        panels.append(Panel(name, name, [parts.line(grid, shape, name, ACCENT, 3, key=key)], layout, [ball]))
     return Stage("race", panels, [Slider("Epoch", path.epochs, 0, "whole", 1)]), arrivals
 
 
-LESSON = Lesson("Likelihood and loss", show, experiment)
+LESSON = Lesson("Likelihood and loss", content, experiment)

@@ -11,6 +11,7 @@ from core.fitting.descent import at_most
 from core.fitting.objective import sigmoid
 from core.fitting.perceptron import perceptron
 from core.rules import Rule
+from core.types import Floats
 from core.words import percent
 
 from ..figures import parts
@@ -23,7 +24,7 @@ from ..stage.colours import (
 )
 from ..stage.spec import Slider, Stage
 from ..widgets.bound import knob
-from . import Lesson, ask, preset, trained
+from . import Content, Lesson, Question, preset, trained
 
 LONG = 100_000
 BODY = Knob("body", Rule("view", "Body length (cm)", "number", 100, 300), 240)
@@ -34,26 +35,35 @@ def experiment(_me: Visitor) -> Settings:
     return preset("sea_lions")
 
 
-def show(me: Visitor) -> None:
+def controls(me: Visitor) -> None:
+    for length in (BODY, SKULL):
+        knob(me, length, step=5, width=150)
+    st.markdown(working(me), width="stretch")
+
+
+def working(me: Visitor) -> str:
+    """The new animal's probability, step by step."""
+    run = trained(experiment(me))
+    x = run.setup.training.recipe.matrix(_animal(me), 1)[0]
+    (b, w1, w2), p = run.weights, run.model.probability_of(_animal(me))
+    return (
+        f"**Standardise** each length (subtract the mean, divide by the standard deviation): {x[1]:.3f} and "
+        f"{x[2]:.3f}. After {run.settings.epochs:,} epochs, *z* = {b:.3f} + ({w1:.3f} × {x[1]:.3f}) + ({w2:.3f} × "
+        f"{x[2]:.3f}) = {x @ run.weights:.3f}, so P(Female) = **{percent(p, 2)}**: it is classed "
+        f"{run.model.outcome.names[p >= 0.5]}."
+    )
+
+
+def _animal(me: Visitor) -> list[Floats]:
+    return [np.array([float(length.of(me))]) for length in (BODY, SKULL)]
+
+
+def content(me: Visitor) -> Content:
     settings = experiment(me)
     run, long_run = trained(settings), trained(settings.but(epochs=LONG))
-    recipe, firth = run.setup.training.recipe, _firth()
-    st.markdown(
-        "Can two lengths tell a sea lion's sex? First **standardise** each: subtract its mean and divide by its "
-        f"standard deviation, so that one learning rate suits both. Then train on all {len(run.setup.training.rows)} "
-        f"animals for {settings.epochs:,} epochs, and measure a new one."
-    )
-    with st.container(horizontal=True):
-        body, skull = (knob(me, length, step=5, width=180) for length in (BODY, SKULL))
-    animal = [np.array([float(body)]), np.array([float(skull)])]
-    x = recipe.matrix(animal, 1)[0]
-    (b, w1, w2), z = run.weights, float(x @ run.weights)
-    short, long, gentle = (model.probability_of(animal) for model in (run.model, long_run.model, firth))
-    st.markdown(
-        f"Standardised, it measures {x[1]:.3f} and {x[2]:.3f}. So *z* = {b:.3f} + ({w1:.3f} × {x[1]:.3f}) + "
-        f"({w2:.3f} × {x[2]:.3f}) = {z:.3f}, and P(Female) = **{percent(short, 2)}**: it is classed "
-        f"{run.model.outcome.names[short >= 0.5]}."
-    )
+    body, skull, animal = BODY.of(me), SKULL.of(me), _animal(me)
+    x = run.setup.training.recipe.matrix(animal, 1)[0]
+    short, long, gentle = (model.probability_of(animal) for model in (run.model, long_run.model, _firth()))
 
     early, late = at_most(settings.epochs + 1, 100), np.flatnonzero(long_run.path.epochs > settings.epochs)[::-4][::-1]
     epochs = np.concatenate([early, long_run.path.epochs[late]])
@@ -83,15 +93,18 @@ def show(me: Visitor) -> None:
         ),
     ]
     slider = Slider("Epoch", epochs, len(early) - 1, "whole", 0.25)
-    stage.show(me, Stage("lions", panels, [stage.linked(me, "epoch", slider)]))
-    ask(
-        me,
-        f"Train for {LONG:,} epochs instead. What happens to the probabilities?",
-        ["They have already settled", "They keep moving towards 0% and 100%", "They drift back to 50%"],
-        1,
-        f"This animal's goes from {percent(short, 2)} to {percent(long, 2)}. A line **separates** the sexes "
-        "perfectly, so larger weights always lower the loss, and there is no best answer: the figure depends on "
-        f"when you stop. Firth's fit, which holds the weights back, says {percent(gentle)}.",
+    return Content(
+        f"Can two lengths tell a sea lion's sex? Train on {len(run.setup.training.rows)} animals, then measure a new "
+        "one: the star.",
+        [Stage("lions", panels, [stage.linked(me, "epoch", slider)])],
+        Question(
+            f"Train for {LONG:,} epochs instead. What happens to the probabilities?",
+            ["They have already settled", "They keep moving towards 0% and 100%", "They drift back to 50%"],
+            "They keep moving towards 0% and 100%",
+            f"This animal's goes from {percent(short, 2)} to {percent(long, 2)}. A line **separates** the sexes "
+            "perfectly, so larger weights can always lower the loss, and the figure depends on when you stop. "
+            f"Firth's fit, which holds the weights back, says {percent(gentle)}.",
+        ),
     )
 
 
@@ -110,4 +123,4 @@ def _perceptrons() -> list[tuple[str, Model]]:
     ]
 
 
-LESSON = Lesson("Sea lions", show, experiment)
+LESSON = Lesson("Sea lions", content, experiment, controls)

@@ -3,8 +3,6 @@
 from dataclasses import replace
 from functools import cache
 
-import streamlit as st
-
 from core import Settings
 from core.explore.diagnosis import cure, diagnose
 from core.rules import Rule
@@ -14,9 +12,10 @@ from ..figures.player import player
 from ..session.looking import Knob
 from ..session.visitor import Visitor
 from ..stage import component as stage
+from ..stage.spec import Stage
 from ..widgets.bound import knob
 from ..widgets.text import say
-from . import Lesson, ask, preset, trained
+from . import Content, Lesson, Question, preset, trained
 
 FAULTS = {
     "Rate too high": preset("breast_cancer", learning_rate=50, epochs=100),
@@ -44,30 +43,34 @@ def experiment(me: Visitor) -> Settings:
     return cured(fault) if CURED.of(me) else FAULTS[fault]
 
 
-def show(me: Visitor) -> None:
+def controls(me: Visitor) -> None:
     fault = TITLES[knob(me, FAULT, resets=(CURED.name, "epoch"))]
-    found, settings = diagnose(trained(FAULTS[fault])), experiment(me)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        healed = knob(me, CURED, label=f"Cure it: {found.remedy.lower()}" if found else "Cure it", resets=("epoch",))
-        if healed:
-            say(
-                f"Changed to {listing(described(*change) for change in settings.differences(FAULTS[fault]).items())}.",
-                "info",
-            )
-        elif found:
-            say(found.sentence, "warning")
+    found = diagnose(trained(FAULTS[fault]))
+    if knob(me, CURED, label=f"Cure it: {found.remedy.lower()}" if found else "Cure it", resets=("epoch",)):
+        changes = cured(fault).differences(FAULTS[fault])
+        say(f"Changed to {listing(described(*change) for change in changes.items())}.", "info")
+    elif found:
+        say(found.sentence, "warning")
+
+
+def content(me: Visitor) -> Content:
+    settings = experiment(me)
     shown = player(trained(settings), settings)
+    panels = [replace(panel, caption=()) for panel in shown.panels]  # the diagnosis speaks for them
     sliders = [stage.linked(me, "epoch", shown.sliders[0])]
-    stage.show(me, replace(shown, name="faults", sliders=sliders, subject=f"{fault} {healed}"))
     overfit = trained(FAULTS["Overfitting"]).curves
-    ask(
-        me,
-        "Which of these faults can the training rows never reveal?",
-        ["Rate too high", "Separation", "Overfitting"],
-        2,
-        f"The overfitted run ends with a training loss of {overfit['loss'][-1]:.3f}, which looks splendid. Only the "
-        f"test rows, which it never saw, show the damage: their loss is {overfit['test_loss'][-1]:.3f}.",
+    return Content(
+        "",
+        [Stage("faults", panels, sliders, subject=f"{FAULT.of(me)} {CURED.of(me)}")],
+        Question(
+            "Which of these faults can the training rows never reveal?",
+            ["Rate too high", "Separation", "Overfitting"],
+            "Overfitting",
+            f"The overfitted run's training loss keeps falling, to {overfit['loss'][-1]:.3f}, so all looks well. Only "
+            f"the test rows, which it never saw, show the damage: their loss falls to {overfit['test_loss'].min():.3f} "
+            f"and then climbs to {overfit['test_loss'][-1]:.3f}.",
+        ),
     )
 
 
-LESSON = Lesson("When it goes wrong", show, experiment)
+LESSON = Lesson("When it goes wrong", content, experiment, controls)
