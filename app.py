@@ -24,7 +24,7 @@ from ui.widgets.share import share
 MODULES = dict(zip(PAGES, (playground, data, evaluate, explain, predict, learn), strict=True))
 PRESENTING = """<style>@media (min-width: 700px) {
   html { font-size: 19px !important; }
-  .ll-stage { font-size: 1rem; --around: 12.5rem; }
+  .ll-stage { font-size: 1rem; --around: 18rem; }
 }</style>"""
 
 

@@ -4,7 +4,7 @@ import argparse
 import os
 import platform
 
-from . import command, crowd, in_browser, python_calls
+from . import command, crowd, hand, in_browser, python_calls
 
 PARTS = {
     "training": python_calls.training,
@@ -12,6 +12,7 @@ PARTS = {
     "csv": python_calls.csv_to_csv,
     "command": command.scoring_command,
     "page": in_browser.responsiveness,
+    "hand": hand.dragging,
     "job": in_browser.whole_job,
     "class": crowd.classroom,
     "memory": crowd.memory_after_visitors,

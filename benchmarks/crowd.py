@@ -71,6 +71,12 @@ class Visitor:
         text = json.dumps(message | {"edits": [{"number": number + 1, "edit": edit}]})
         return await self.run(WidgetState(id=self.widgets["outbox"], json_value=json.dumps({"message": text})))
 
+    def fetch_ladder(self, server: Server) -> None:
+        """As the page's script does after its first picture."""
+        if self.reply:
+            headers = {"X-Logitlab-Tab": self.reply["ticket"]}
+            requests.post(f"{server.url}/glimpse", json={"type": "Ladder"}, headers=headers, timeout=60)
+
     async def retrain(self, rate: float) -> float:
         if not self.reply:
             return await self.run(WidgetState(id=self.widgets["Learning rate"], double_value=rate))
@@ -92,6 +98,7 @@ async def _student(
     async with _connect(server) as socket:
         visitor = Visitor(socket, query)
         await visitor.run()
+        await asyncio.to_thread(visitor.fetch_ladder, server)
         while time.monotonic() < until:
             waits.append(await visitor.retrain(chance.uniform(0.1, 1)))
             await asyncio.sleep(max(chance.uniform(0.5, 1.5) * pause - waits[-1], 0))

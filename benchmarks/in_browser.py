@@ -41,14 +41,14 @@ FRAME_RATE = """(slider, playing) => new Promise((done) => {
 DONE = "html:not([data-busy]) [data-test-script-state=notRunning]"
 
 
-def _page(browser: Browser) -> Page:
-    page = browser.new_context(viewport={"width": 1366, "height": 768}).new_page()
+def new_page(browser: Browser) -> Page:
+    page = browser.new_context(viewport={"width": 1366, "height": 768}, reduced_motion="reduce").new_page()
     page.set_default_timeout(300_000)
     return page
 
 
 def _first_picture(browser: Browser, url: str) -> float:
-    page = _page(browser)
+    page = new_page(browser)
     page.goto(url, wait_until="commit")
     painted = float(page.evaluate(PAINTED, "0.1 500"))
     page.context.close()
@@ -77,7 +77,7 @@ def responsiveness() -> Iterator[Result]:
         urls = ours.url, plain.url
         loads = [[_first_picture(browser, url) for url in urls] for _ in range(8)][1:]
         yield _medians("First picture, warm server, empty browser cache", loads, 1)
-        pages, sizes = [_page(browser) for _ in urls], [0]
+        pages, sizes = [new_page(browser) for _ in urls], [0]
         pages[0].on("websocket", lambda socket: socket.on("framereceived", lambda frame: sizes.append(len(frame))))
         for page, url in zip(pages, urls, strict=True):
             page.goto(url)
@@ -89,7 +89,7 @@ def responsiveness() -> Iterator[Result]:
         yield Result("Sent for each of those changes", f"{sent:.0f} KB", "", "", "under 150 KB", sent < 150)
 
 
-def _settle(page: Page) -> None:
+def settle(page: Page) -> None:
     page.wait_for_timeout(600)
     page.wait_for_selector(DONE)
     page.wait_for_timeout(600)
@@ -102,7 +102,7 @@ def _frame_rates(page: Page, size: str) -> Iterator[Result]:
 
     def go(title: str) -> None:
         page.get_by_test_id("stHeader").get_by_role("link", name=title).click()
-        _settle(page)
+        settle(page)
 
     go("Playground")
     slider = page.locator(".ll-slider input")
@@ -111,18 +111,15 @@ def _frame_rates(page: Page, size: str) -> Iterator[Result]:
     page.get_by_role("button", name="Play", exact=True).click()
     yield rate("Playing", slider, playing=True)
     yield rate("Scrubbing", slider)
+    page.get_by_text("Slice", exact=True).click()
+    settle(page)
+    yield rate("Scrubbing a slice", slider)
     page.get_by_text("3D", exact=True).click()
-    _settle(page)
+    settle(page)
     page.wait_for_timeout(2000)
     yield rate("Scrubbing in 3D", slider)
-    page.get_by_text("Map", exact=True).click()
-    _settle(page)
-    page.get_by_role("switch", name="Sweep rates").click()
-    page.get_by_role("slider", name="Learning rate", exact=True).wait_for()
-    _settle(page)
-    yield rate("Sweep dragging", slider)
-    page.get_by_role("switch", name="Sweep rates").click()
-    _settle(page)
+    page.get_by_text("Along z", exact=True).click()
+    settle(page)
     go("Evaluate")
     yield rate("Threshold dragging", slider)
 
@@ -163,9 +160,9 @@ def whole_job() -> Iterator[Result]:
         with tempfile.TemporaryDirectory() as folder, serving(logit_lab()) as server, chromium() as browser:
             path = Path(folder) / "table.csv"
             pyarrow.csv.write_csv(pa.table(frame_of(*made_up(rows, 20))), path)
-            page = _page(browser)
+            page = new_page(browser)
             page.goto(f"{server.url}/data")
-            _settle(page)
+            settle(page)
             step = _waits(page, waits)
             with _peak_memory(server.pid) as seen:
                 _to_download(page, path, step)
@@ -212,7 +209,7 @@ def _other_pages(page: Page, step: Step) -> None:
         ("Its sampling tab", "Threshold or sampling", "Class shares"),
         ("Explain page", "Explain", "Odds ratios"),
         ("Its effects tab", "Effects on probability", "Average marginal effects"),
-        ("Playground page", "Playground", "My run uses"),
+        ("Playground page", "Playground", "how often it is right"),
     ):
         step(name, page.get_by_text(click, exact=True).first.click, sign)
     page.get_by_text("Evaluate", exact=True).first.click()

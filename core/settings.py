@@ -10,7 +10,7 @@ from .rules import Rule, Stage
 from .words import listing
 
 PENALTIES = {"none": "None", "l2": "L2 (shrinks weights)", "l1": "L1 (sets some to zero)"}
-VIEWS = {"map": "Map", "3d": "3D", "z": "Along z"}
+VIEWS = {"auto": "The one that suits", "map": "Map", "3d": "3D", "z": "Along z"}
 MODELS = {"run": "My run", "best": "Best fit"}
 
 
@@ -60,11 +60,11 @@ class Settings:
     threshold: float = _setting(0.5, "threshold", "Threshold", "number", 0, 1, exclusive=True)
 
     model: str = _setting("run", "view", "Model", "text", choices=MODELS)
-    view: str = _setting("map", "view", "View", "text", choices=VIEWS)
+    view: str = _setting("auto", "view", "View", "text", choices=VIEWS)
     axes: tuple[str, ...] = _setting((), "view", "Axes", "texts", private=True)
     landscape: bool = _setting(False, "view", "Loss landscape", "switch")
     landscape_axes: tuple[str, ...] = _setting((), "view", "Landscape weights", "texts", private=True)
-    sweep: bool = _setting(False, "view", "Sweep rates", "switch")
+    sweep: bool = _setting(False, "view", "Other rates", "switch")
     false_positive_cost: float = _setting(1.0, "view", "Cost of a false positive", "number", 0, exclusive=True)
     false_negative_cost: float = _setting(1.0, "view", "Cost of a false negative", "number", 0, exclusive=True)
 

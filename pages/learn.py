@@ -26,7 +26,7 @@ class OpenLesson(Edit, frozen=True):
     value: int = 1
 
     def apply(self, me: Visitor) -> Work:
-        return me.work.showing(lesson=self.value)
+        return me.work.showing(page="learn", lesson=self.value)
 
 
 class NextLesson(Edit, frozen=True):

@@ -4,28 +4,39 @@ import streamlit as st
 
 from core import Run
 from core.exports.notebook import DATA_FILE, notebook_code, training_rows
-from core.settings import VIEWS
 from core.types import Progress
+from core.words import figure
+from pages.learn import OpenLesson
+from ui.figures.blank import blank_stage
+from ui.figures.surface import view_of
+from ui.player.staging import stage_of
+from ui.player.working import frame_at
+from ui.session.address import address_of
 from ui.session.choices import Set
+from ui.session.drawing import PEN, ClearDrawing, Draw
 from ui.session.edit import Download
-from ui.session.looking import OpenDialog
-from ui.session.playing import PEN, ChooseAxis, ClearPins, Cure, Draw, Pin, StartAt, axis_names, diagnosis
+from ui.session.looking import Go, OpenDialog
+from ui.session.playing import DETAILS, LOG_EPOCHS, ChooseAxis, ClearPins, Cure, Pin, StartAt, axis_names, diagnosis
 from ui.session.results import my_run
+from ui.session.undo import Undo
 from ui.session.visitor import Visitor
-from ui.stage.component import offline_page
-from ui.widgets.bound import knob, setting
-from ui.widgets.controls import ask_numbers, button, choose, row_of, together
+from ui.stage import component as stage
+from ui.widgets.bound import fold, knob, setting
+from ui.widgets.controls import ask_numbers, button, choose, link, row_of, together
 from ui.widgets.dialogs import dialog
+from ui.widgets.dials import dials
 from ui.widgets.notices import or_the_reason
-from ui.widgets.run_stage import show_run, stage_of
-from ui.widgets.text import say
+from ui.widgets.run_stage import show_run
+from ui.widgets.text import say, table
+
+WHAT_THIS_IS = "Watch logistic regression learn to tell two classes apart."
 
 
 class Animation(Download, frozen=True):
     def make(self, me: Visitor, progress: Progress) -> tuple[str, str]:
         run = my_run(me)
         title = f"{me.dataset.title}: learning rate {run.settings.learning_rate:g}, {run.settings.epochs:,} epochs"
-        return "logit-lab-run.html", offline_page(stage_of(me, run), title)
+        return "logit-lab-run.html", stage.offline_page(stage_of(me, run), title)
 
 
 class TrainingRows(Download, frozen=True):
@@ -34,39 +45,59 @@ class TrainingRows(Download, frozen=True):
 
 
 def show(me: Visitor) -> None:
-    with together("view"):
-        _view_controls(me)
-    run, stage, advice = None, st.container(gap=None), st.container()
-    with advice, or_the_reason(), stage:
-        run = show_run(me)
-    if run is None:
-        stage.empty()  # the last run's picture
-    else:
-        with advice:
-            _diagnosis(me, run)
-    with together("run buttons"):
-        _buttons(me)
-    if run and not me.view.present:
-        _footnote(me, run)
+    headline = st.container(key="player-headline", horizontal=True, vertical_alignment="center")
+    with st.container(key="player-dials"), together("dials"):
+        dials(me)
+        if me.work.dataset == "drawn":
+            _drawing_tools(me)
+        else:
+            _views(me)
+    run, picture, trouble = None, st.container(key="player", gap=None), st.container()
+    with trouble, or_the_reason(), picture:
+        if me.is_unfinished:
+            stage.show(me, blank_stage(me.study.settings))
+        else:
+            run = show_run(me)
+    if not (run or me.is_unfinished):
+        picture.empty()  # the last run's
+    with headline:
+        _headline(me, run)
+    with st.container(key="player-buttons"), together("run buttons"):
+        is_open = _buttons(me, run)
+    if is_open and run:
+        _more(me, run)
     if run and me.view.dialog == "code":
         dialog("This run in NumPy", lambda: _code(run), wide=True)
+    if run and me.view.dialog == "equation":
+        dialog("The whole equation", lambda: _equation(me, run), wide=True)
 
 
-def _view_controls(me: Visitor) -> None:
-    settings, recipe = me.settings, me.setup.training.recipe
-    views = VIEWS if len(recipe.features) > 1 else {"map": "Curve", "z": "Along z"}
-    view = settings.view if settings.view in views else "map"
-    row_of("View", Set("view"), views, view)
-    if len(recipe.features) > 2 and view != "z":
-        _axes(me, "axes", "Feature", [feature.name for feature in recipe.features])
-    if settings.dataset == "drawn":
-        knob(me, PEN)
-        ask_numbers("Add by keyboard", Draw(), {"x": 5, "y": 5}, "Add or remove this point")
-    setting(me, "sweep", help="Trains a ladder of learning rates together. Drag across it to compare them.")
-    if len(recipe.names) > 1 and not settings.sweep:
-        setting(me, "landscape", help="The loss for every value of two weights, with the path that training took.")
-        if settings.landscape and len(recipe.names) > 2:
-            _axes(me, "landscape_axes", "Weight", recipe.names)
+def _headline(me: Visitor, run: Run | None) -> None:
+    """What is wrong with the run, or else what this page is. They share a place, so that neither moves the charts."""
+    found = diagnosis(me, run) if run else None
+    say(found.sentence if found else WHAT_THIS_IS, "warning" if found else "plain")
+    with together("headline", width="content"):
+        if found and found.cures:
+            button(found.remedy, Cure(found.kind), primary=True)
+        elif not found and not me.view.present:
+            link("Start lesson 1", OpenLesson(1), address_of(OpenLesson(1).apply(me)))
+            link("Upload your own data", Go("data"), address_of(Go("data").apply(me)))
+
+
+def _views(me: Visitor) -> None:
+    recipe = me.setup.training.recipe
+    view, features = view_of(me.settings, recipe), len(recipe.features)
+    if features > 2:
+        row_of("View", Set("view"), {"z": "Along z", "map": "Slice", "3d": "3D"}, view)
+    elif features:
+        views = {"auto": "Map", "3d": "3D", "z": "Along z"} if features == 2 else {"auto": "Curve", "z": "Along z"}
+        row_of("View", Set("view"), views, view.replace("map", "auto"))
+
+
+def _drawing_tools(me: Visitor) -> None:
+    knob(me, PEN)
+    button("Clear all", ClearDrawing())
+    button("Undo last", Undo(), help="Undoes the last change to the drawing.")
 
 
 def _axes(me: Visitor, name: str, what: str, options: list[str]) -> None:
@@ -76,29 +107,41 @@ def _axes(me: Visitor, name: str, what: str, options: list[str]) -> None:
         choose(f"{what} {direction}", ChooseAxis(name, side), titles, pair[side], bare=True, width=165)
 
 
-def _diagnosis(me: Visitor, run: Run) -> None:
-    found = diagnosis(me, run)
-    if found:
-        with st.container(horizontal=True, vertical_alignment="center", key="diagnosis"):
-            say(found.sentence, "warning")
-            if found.cures:
-                button(found.remedy, Cure(found.kind), primary=True)
-
-
-def _buttons(me: Visitor) -> None:
-    """None is ever disabled: a change that is still on its way may be about to enable it."""
-    settings = me.settings
-    if not settings.sweep:
-        button("Pin this run", Pin(), help="Keeps this run on the charts, to compare with the next.")
-    if not me.view.present:
-        button("Show the code", OpenDialog("code"))
-        button("Download the animation", Animation(), help="One HTML file that plays this run with no network.")
-    if settings.landscape and not settings.sweep and settings.features:
-        ask_numbers("Type a start", StartAt(), {"Weight across": 0, "Weight up": 0}, "Start from there")
-    if settings.start:
-        button("Reset the start", Set("start", []))
+def _buttons(me: Visitor, run: Run | None) -> bool:
+    """Returns whether the rest is unfolded. None is ever disabled: a change on its way may be about to enable it."""
+    if run:
+        if me.work.dataset == "drawn":  # the pens have their usual place
+            _views(me)
+        recipe = run.setup.training.recipe
+        if len(recipe.features) > 2 and view_of(me.settings, recipe) != "z":
+            _axes(me, "axes", "Feature", [feature.name for feature in recipe.features])
+    button("Pin this run", Pin(), help="Keeps this run on the charts, to compare with the next.")
     if me.study.pins:
         button("Clear pins", ClearPins())
+    if me.study.settings.sweep:
+        button("Hide the other rates", Set("sweep", False))
+    if me.work.dataset == "drawn":
+        ask_numbers("Add by keyboard", Draw(), {"x": 5, "y": 5}, "Add or remove this point")
+    knob(me, LOG_EPOCHS)
+    if run and len(run.weights) > 1:
+        setting(me, "landscape", help="The loss for every value of two weights, with the path that training took.")
+    return fold(me, "More about this run", width="content")
+
+
+def _more(me: Visitor, run: Run) -> None:
+    settings, names = me.settings, run.setup.training.recipe.names
+    with together("more about this run"):
+        knob(me, DETAILS, help="Test rows, wrong classings, the lowest possible loss, and baselines for the accuracy.")
+        button("Show the whole equation", OpenDialog("equation"))
+        button("Show the code", OpenDialog("code"))
+        button("Download the animation", Animation(), help="One HTML file that plays this run with no network.")
+        if settings.landscape and len(names) > 2:
+            _axes(me, "landscape_axes", "Weight", names)
+        if settings.landscape and len(names) > 1:
+            ask_numbers("Type a start", StartAt(), {"Weight across": 0, "Weight up": 0}, "Start from there")
+        if settings.start:
+            button("Start near zero", Set("start", []), help="Drops the chosen start for small random weights.")
+    _footnote(me, run)
 
 
 def _footnote(me: Visitor, run: Run) -> None:
@@ -117,6 +160,24 @@ def _footnote(me: Visitor, run: Run) -> None:
 
 
 def _code(run: Run) -> None:
-    say("Put the training rows beside your notebook and paste this in. It prints the run's weights.")
+    say("Put the training rows beside your notebook and paste this in. It prints the run's weights by name.")
     button("Download the training rows", TrainingRows())
     st.code(notebook_code(run))
+
+
+def _equation(me: Visitor, run: Run) -> None:
+    recipe, frame = run.setup.training.recipe, frame_at(run, me.study.epoch)
+    trained = run.path.weights[frame]
+    own = recipe.to_own_units @ trained
+    terms = (
+        f" {'−' if w < 0 else '+'} {figure(abs(w))} × {name}"
+        for name, w in zip(recipe.equation_names, own[1:], strict=True)
+    )
+    chance, epoch = f"P({run.setup.problem.outcome.names[1]})", run.path.epochs[frame]
+    say(f"After epoch {epoch:,}, {chance} = 1 / (1 + e⁻ᶻ). In the data's own units:")
+    say(f"z = {figure(own[0])}{''.join(terms)}")
+    columns = {"In the data's own units": own} | (
+        {"Standardised, as trained": trained} if run.settings.standardise else {}
+    )
+    rows = [[name, *(figure(weights[at]) for weights in columns.values())] for at, name in enumerate(recipe.names)]
+    table(["Term", *columns], rows, "Weights")

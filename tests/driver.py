@@ -18,6 +18,7 @@ CALM = """() => {
 
 class Visit:
     def __init__(self, browser, url, width=1366, height=768, page=None, **options):
+        options.setdefault("reduced_motion", "reduce")  # or a first visit would play by itself
         self.url, self.faults, self.sent, self.requests = url, [], [], []
         self.page = page or browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
         self.page.set_default_timeout(20_000)
@@ -102,6 +103,20 @@ class Visit:
         self.aim(name, x, y)
         self.page.wait_for_timeout(300)  # it may yet be a double-click
         return self.wait()
+
+    def place(self, x, y):
+        """Where a place on the map is on the screen."""
+        box = self.panel("surface").locator(".nsewdrag").bounding_box()
+        (left, right), (bottom, top) = self.plot("surface", "[plot.layout.xaxis.range, plot.layout.yaxis.range]")
+        return box["x"] + box["width"] * (x - left) / (right - left), box["y"] + box["height"] * (top - y) / (
+            top - bottom
+        )
+
+    def ladder_is_fetched(self):
+        self.page.wait_for_function(
+            "performance.getEntriesByType('resource').some(({ name }) => name.endsWith('glimpse'))"
+        )
+        return self
 
     def at_epoch(self, epoch):
         expect(self.stage).to_have_attribute("data-epoch", str(epoch))

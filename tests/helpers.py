@@ -22,7 +22,7 @@ def text_table(text, **options):
 
 def run_of(dataset, **changes):
     entry = built_in()[dataset]
-    settings = entry.settings.but(**changes)
+    settings = entry.settings.but(**{"start": ()} | changes)
     return train(entry.table(settings), settings=settings)
 
 

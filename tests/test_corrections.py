@@ -8,6 +8,7 @@ import pytest
 from helpers import CASES
 from tab import Tab
 
+from ui.player.staging import stage_of
 from ui.session.choices import ChooseReference, OpenDataset, Reset, Set, Tick
 from ui.session.corrections import AdoptWithTarget, Correct, MarkMissing, Rename, Retype
 from ui.session.looking import Turn
@@ -15,7 +16,6 @@ from ui.session.playing import ClearPins, Pin, StartAt
 from ui.session.results import my_run
 from ui.session.targeting import ChooseTarget
 from ui.session.undo import Undo
-from ui.widgets.run_stage import stage_of
 
 
 def patients(seed=1, rows=80):
@@ -156,7 +156,7 @@ def test_a_refused_file_replaces_nothing_until_it_is_corrected(tab):
 def test_a_pin_that_no_longer_fits_hides_neither_the_run_nor_the_other_pins(tab):
     tab.upload(csv(patients())).do(Pin(), StartAt((1, 1)), Pin(), MarkMissing("ward", "west"))
     stage = stage_of(tab.me, my_run(tab.me))
-    assert [trace["name"][:5] for trace in stage.panels[1].data if trace["name"].startswith("Pin")] == ["Pin 1"]
+    assert [name[:5] for _, name in stage.key] == ["Pin 1"]
     assert "Pin 2 is not shown" in stage.footer[-1]
 
 

@@ -15,10 +15,11 @@ from pages.evaluate import ThresholdFromCosts
 from pages.predict import Predictions, TakeModel
 from ui.session.cache import CACHES, Cache
 from ui.session.choices import Include, OpenDataset, Reset, Set, Step, Tick
+from ui.session.drawing import Draw
 from ui.session.exchange import Connection, Forget, Numbered, answer
 from ui.session.files import Receive, RemoveSecond
 from ui.session.looking import Go, SetEpoch
-from ui.session.playing import ClearPins, Draw, Pin
+from ui.session.playing import ChooseOptimiser, ClearPins, Pin
 from ui.session.results import scored, uses_saved
 from ui.session.targeting import ChooseTarget
 from ui.session.undo import Redo, Undo
@@ -170,9 +171,9 @@ def test_the_server_holds_only_files_in_use_and_drops_them_with_the_visitor():
 def test_undo_brings_back_a_point_and_leaves_all_that_came_after():
     tab = Tab().do(OpenDataset("drawn"))
     drawing = tab.settings.points
-    tab.do(Draw(value=(2, 3)), Draw(value=(1, 9)), Set("learning_rate", "0.7"), Pin(), Undo())
-    assert (tab.settings.points, tab.settings.learning_rate, len(tab.me.study.pins)) == ((*drawing, 1, 9, 0), 0.7, 1)
-    assert tab.do(Redo()).settings.points == (*drawing[3:], 1, 9, 0)
+    tab.do(Draw(value=(2, 3)), Draw(value=(1, 9)), Set("learning_rate", "0.7"), Pin(), Undo(), Undo())
+    assert (tab.settings.points, tab.settings.learning_rate, len(tab.me.study.pins)) == (drawing, 0.7, 1)
+    assert tab.do(Redo(), Redo()).settings.points == (*drawing[3:], 1, 9, 0)
 
 
 def test_undo_after_a_wrong_target_keeps_the_upload():
@@ -227,3 +228,15 @@ def test_a_loaded_model_stays_in_use_for_a_new_version_of_the_table():
 def test_an_old_refusal_does_not_take_the_next_undo():
     tab = Tab().upload(CASES / "clean.csv").upload(b"x,y\n1,a\n2,a\n").do(ChooseTarget("age"), Undo())
     assert tab.settings.target == "cured"
+
+
+def test_an_optimiser_brings_its_own_rate_unless_the_user_chose_one():
+    tab = Tab().do(OpenDataset("election"))
+    assert [tab.do(ChooseOptimiser(way)).settings.learning_rate for way in ("newton", "plain")] == [1, 0.3]
+    assert tab.do(Set("learning_rate", 0.02), ChooseOptimiser("newton")).settings.learning_rate == 0.02
+
+
+@pytest.mark.parametrize("edit", [Set("standardise", False), Set("degree", 2), Tick("mean area")])
+def test_the_first_start_goes_when_its_weights_would_mean_something_else(edit):
+    tab = Tab()
+    assert (len(tab.do(Set("seed", 2)).settings.start), tab.do(edit).settings.start, tab.notes) == (3, (), "")

@@ -9,7 +9,8 @@ from core.explore.landscape import landscape
 from core.explore.slices import Axis, slice_of
 from core.explore.sweep import sweep
 from ui.figures import evaluation, explanation
-from ui.figures.player import player, sweep_stage
+from ui.figures.look import Ground, Look
+from ui.figures.player import ladder_stage, player
 
 ALL_CANCER = built_in()["breast_cancer"].fixed.names[:-1]
 
@@ -30,8 +31,10 @@ def test_a_slice_multiplies_out_to_the_models_own_log_odds(standardise):
 def test_figures_are_valid_plotly():
     run = run_of("penguins", features=["bill_depth_mm", "species"], interactions=[("bill_depth_mm", "species")])
     judged, names = Judged(run.setup.test.rows.y, run.setup.test.rows.X @ run.weights), ("a", "b")
-    stages = [player(run, run.settings.but(view=view), (), (landscape(run, 1, 2), 1, 2)) for view in ("map", "3d", "z")]
-    stages += [sweep_stage(run, run.settings, sweep(run)), evaluation.threshold_stage(judged, names, 0.5)]
+    look = Look(ground=Ground(landscape(run, 1, 2), 1, 2), detailed=True, log_epochs=True)
+    stages = [player(run, run.settings.but(view=view), look) for view in ("map", "3d", "z")]
+    stages += [ladder_stage(run, run.settings, sweep(run.setup, run.settings), look)]
+    stages += [evaluation.threshold_stage(judged, names, 0.5)]
     panels = [panel for stage in stages for panel in stage.panels]
     panels += [evaluation.calibration_panel(judged, names), evaluation.shares_panel(names, 0.1, 0.2, 0.3)]
     panels += [explanation.effect_panel(run.model, place) for place in (0, 1)]

@@ -206,6 +206,13 @@ def test_sea_lions():
         assert figures(shown.question.reveal) == f"{expit(z):.2%} {expit(x @ path[-1]):.2%} {expit(x @ firth):.1%}"
 
 
+@pytest.mark.parametrize(("body", "skull"), [(100, 180), (300, 340), (240, 260)])
+def test_the_new_sea_lion_is_always_on_both_charts(body, skull):
+    for panel in content(5, body=body, skull=skull).stages[0].panels:
+        (left, right), (bottom, top) = (panel.layout[axis]["range"] for axis in ("xaxis", "yaxis"))
+        assert (left + 5 < body < right - 5, bottom + 5 < skull < top - 5) == (True, True)
+
+
 def test_when_it_goes_wrong():
     X, y, training = made_up(l6_faults.FAULTS["Overfitting"])
     X = with_ones(sixth_degree(X, training))

@@ -36,13 +36,13 @@ def edit_from(control, choose, cache):
         return edit | {"files": [{"id": name, "name": "mine.csv", "size": len(data)}]}
     if kind == "switch":
         return edit | {control["field"]: not control["value"]}
-    if kind in ("number", "text", "date", "datetime-local"):
+    if kind in ("number", "dial", "text", "date", "datetime-local"):
         typed = choose.choice(TYPED)
         is_slow = edit.get("name") == "batch_size" and typed == "1"  # millions of steps
         return edit | {"value": "50" if is_slow else typed}
     if kind == "form":
         return edit | {"value": choose.choices(TYPED, k=2)}
-    options = [value for value, _ in control.get("options", ()) if edit.get("name") != "epochs" or value < 2000]
+    options = [value for value, _ in control.get("options", ())]
     value = choose.choice(options or [None])
     return (
         edit
@@ -76,5 +76,5 @@ def test_no_walk_meets_a_crash_a_nan_or_a_blank_page(seed, monkeypatch):
         charts = any(element.proto.component_name == "stage" for element in page.get("bidi_component"))
         assert len(text) > 40 or page.main.markdown or charts, trail
         seen += text
-    signs = ["My run uses", "Tick the features", "These figures come from", "log-odds(", "Sampled:"]
+    signs = ["Watch logistic regression", "Tick the features", "These figures come from", "log-odds(", "Sampled:"]
     assert sum(sign in seen for sign in signs) >= 3, "the walk must really change pages"

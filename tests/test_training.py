@@ -186,12 +186,13 @@ def test_bad_settings_are_refused(bad):
     "changes", [{}, {"batch_size": 32, "momentum": 0.5, "optimiser": "momentum"}, {"penalty": "l2", "strength": 0.1}]
 )
 def test_each_rung_of_a_sweep_is_the_run_at_that_rate(changes):
-    ladder = sweep(run_of("blobs", epochs=60, **changes))
-    for rung in (0, 8):
-        alone = run_of("blobs", epochs=60, learning_rate=ladder.rates[rung], **changes)
-        np.testing.assert_allclose(ladder.weights[rung], alone.weights, atol=1e-9)
-        np.testing.assert_allclose(ladder.curves["loss"][rung], alone.history.loss, atol=1e-9)
-    assert ladder.blew_up[-1] == ("penalty" in changes)
+    run = run_of("blobs", epochs=60, **changes)
+    ladder = sweep(run.setup, run.settings)
+    for rung in (ladder[0], ladder[20]):
+        alone = run_of("blobs", epochs=60, learning_rate=rung.settings.learning_rate, **changes)
+        np.testing.assert_allclose(rung.weights, alone.weights, atol=1e-9)
+        np.testing.assert_allclose(rung.history, alone.history, atol=1e-9)
+    assert ladder[-1].blew_up == ("penalty" in changes)
 
 
 def test_the_landscape_bottoms_out_at_the_optimum():

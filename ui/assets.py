@@ -12,6 +12,7 @@ STAGE_STYLES = ("stage/web/stage.css", "stage/web/plotly_private.css")
 STYLES = (
     *STAGE_STYLES,
     "web/page.css",
+    "player/web/player.css",
     "widgets/web/controls.css",
     "lessons/web/lessons.css",
     "web/streamlit_private.css",

@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.random import RandomState
 
-from ..errors import InputError
 from ..fitting.objective import sigmoid
 from ..settings import Settings
 from ..types import Floats, Mask
+from .drawing import TOO_FEW, Unfinished, is_unfinished, rows_of
 
 Columns = dict[str, Any]
-MOST_POINTS = 200
 
 
 def cookies(settings: Settings, random: RandomState) -> Columns:
@@ -54,21 +53,10 @@ def rare_class(settings: Settings, random: RandomState) -> Columns:
 
 
 def drawn(settings: Settings, _random: RandomState) -> Columns:
-    if len(settings.points) % 3 or not 4 <= len(settings.points) // 3 <= MOST_POINTS:
-        raise InputError(f"A drawing has from 4 to {MOST_POINTS} points.")
-    x, y, orange = np.reshape(settings.points, (-1, 3)).T
-    if min(np.count_nonzero(orange), np.count_nonzero(orange == 0)) < 2:
-        raise InputError("A drawing needs at least two points of each class.")
+    if is_unfinished(settings):
+        raise Unfinished(TOO_FEW)
+    x, y, orange = rows_of(settings.points).T
     return {"x": x, "y": y, "group": np.where(orange, "orange", "blue")}
-
-
-def clicked(points: tuple[float, ...], x: float, y: float, orange: bool) -> tuple[float, ...]:
-    """The drawing without the point at (x, y) if there is one, and otherwise with a new point there."""
-    rows = np.reshape(points, (-1, 3))
-    distance = np.hypot(rows[:, 0] - x, rows[:, 1] - y)
-    if distance.min() < 0.2:
-        return tuple(np.delete(rows, distance.argmin(), axis=0).ravel().tolist())
-    return (*points, *np.clip([x, y], 0, 10).round(1).tolist(), float(orange))
 
 
 def _alternate(settings: Settings) -> Mask:

@@ -60,7 +60,8 @@ def link_presets() -> dict[str, Settings]:
 
 @lru_cache(maxsize=64)
 def _generated(settings: Settings) -> Table:
-    return read_table(pd.DataFrame(GENERATORS[settings.dataset](settings, for_made_up_data())))
+    columns = GENERATORS[settings.dataset](settings, for_made_up_data())
+    return read_table(pd.DataFrame(columns), missing={name: [] for name in columns})  # a drawn 9 is no missing code
 
 
 def from_folder(folder: Path) -> Iterator[tuple[str, Dataset | InputError]]:

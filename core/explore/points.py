@@ -1,16 +1,19 @@
 """The rows that stand for the data in a picture, and where they stand."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..fitting.objective import logit
 from ..models.run import Setup
-from ..prepare.features import Category, Feature, Quantity
+from ..prepare.features import Category, Feature, Input
 from ..prepare.problem import Problem
 from ..streams import Stream
 from ..tables.table import Table
 from ..types import Floats, Ints, Mask
+
+SPREAD = 0.38  # of the step between two values
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,18 +37,29 @@ class Shown:
     def jitter(self, size: float, axis: int) -> Floats:
         return Stream.JITTER.of(axis).uniform(-size, size, len(self.index))
 
-    def positions(self, table: Table, feature: Feature, axis: int) -> Floats:
-        values = feature.read(table[feature.name])[self.index]
-        if isinstance(feature, Category):  # a row with no known level has no place on this axis
-            return np.where(values < 0, np.nan, values + self.jitter(0.3, axis))
-        return self._spread(np.where(np.isnan(values), feature.median, values), feature, axis)
+    def positions(self, table: Table, features: Sequence[Feature], spread: bool = True) -> list[Floats]:
+        """Along each feature. Rows that share a spot are spread around it, so that none hides another."""
+        exact = [_exact(feature, feature.read(table[feature.name])[self.index]) for feature in features]
+        _, spot, sharing = np.unique(exact, axis=1, return_inverse=True, return_counts=True)
+        crowded = (sharing[spot] > 1) * spread
+        return [
+            values + (1 if feature.steps and spread else crowded) * self.jitter(_room(feature, values), axis)
+            for axis, (feature, values) in enumerate(zip(features, exact, strict=True), start=1)
+        ]
 
-    def _spread(self, values: Floats, feature: Quantity, axis: int) -> Floats:
-        if feature.steps:
-            return values + self.jitter(0.3, axis)
-        if self.is_counted and len(places := np.unique(values)) > 1:  # or a row's cases would hide one another
-            return values + self.jitter(min(np.diff(places).min() / 3, (feature.high - feature.low) / 20), axis)
-        return values
+
+def _exact(feature: Feature, values: Input) -> Floats:
+    if isinstance(feature, Category):  # a row with no known level has no place on this axis
+        return np.where(values < 0, np.nan, values)
+    return np.where(np.isnan(values), feature.median, values)
+
+
+def _room(feature: Feature, values: Floats) -> float:
+    """How far a point may move: less than half way to the next value, where that is far enough to see."""
+    if isinstance(feature, Category) or feature.steps:
+        return SPREAD
+    gaps, span = np.diff(np.unique(values)), feature.high - feature.low
+    return float(np.clip(SPREAD * np.median(gaps), span / 150, span / 15)) if len(gaps) else 0.0
 
 
 def observed_shares(problem: Problem, feature: Feature) -> tuple[Floats, Floats]:
@@ -57,22 +71,24 @@ def observed_shares(problem: Problem, feature: Feature) -> tuple[Floats, Floats]
 
 
 def shown_rows(setup: Setup, most: int) -> Shown:
+    """In shuffled order, so that neither class is drawn on top of the other."""
     designs = [setup.training, *filter(None, [setup.test])]
-    total, picks = len(setup.problem.rows), []
+    total, chance, picks = len(setup.problem.rows), Stream.JITTER.of(0), []
     for design in designs:
-        pick = np.arange(len(design.rows))
-        if total > most:  # evenly from each class, with enough of a rare one to see
-            classes = (np.flatnonzero(design.rows.y == label) for label in (0, 1))
-            pick = np.concatenate(
-                [rows[:: max(min(-(-total // most), len(rows) // (most // 30)), 1)] for rows in classes]
-            )
+        pick = _sample(design.rows.y, most / total, most // 30, chance)
         picks.append(
-            (
-                design.index[pick],
-                design.rows.X[pick],
-                design.rows.y[pick] == 1,
-                np.full(len(pick), design is setup.test),
-            )
+            (design.index[pick], design.rows.X[pick], design.rows.y[pick] == 1, [design is setup.test] * len(pick))
         )
-    index, X, positive, is_test = map(np.concatenate, zip(*picks, strict=True))
+    order = chance.permutation(sum(len(pick[0]) for pick in picks))
+    index, X, positive, is_test = (np.concatenate(part)[order] for part in zip(*picks, strict=True))
     return Shown(index, X, positive, is_test, total, bool(setup.problem.outcome.counting.column))
+
+
+def _sample(y: Floats, share: float, fewest: int, chance: np.random.Generator) -> Ints:
+    """That share of each class, and enough of a rare one to see."""
+    if share >= 1:
+        return np.arange(len(y))
+    classes = (np.flatnonzero(y == label) for label in (0, 1))
+    return np.concatenate(
+        [chance.choice(rows, min(max(int(share * len(rows)), fewest), len(rows)), replace=False) for rows in classes]
+    )

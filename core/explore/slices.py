@@ -8,15 +8,17 @@ That is a few short rows instead of a grid for each term, and terms without x or
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..prepare.design import Design
 from ..prepare.features import Category, Feature, Input, Quantity
 from ..prepare.recipe import Factor, Recipe
 from ..types import Floats
 
-POINTS = 64
+POINTS, SAMPLE_ROWS, FEW_LEVELS = 64, 2000, 6
+MARGIN = 0.07  # of an axis's length, to each side of the data
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +34,21 @@ class Axis:
             each = max(2 * POINTS // levels, 2)
             return cls(feature, (np.arange(levels * each) + 0.5) / each - 0.5, True)
         low, high = span or (feature.low, feature.high)
-        margin = 0 if span else 0.07 * (high - low)
+        margin = 0 if span else MARGIN * (high - low)
         return cls(feature, np.linspace(low - margin, high + margin, POINTS))
+
+    def including(self, value: float) -> "Axis":
+        """Widened, if need be, to hold a mark at this value."""
+        margin = MARGIN * np.ptp([*self.positions, value])
+        low, high = min(self.positions[0], value - margin), max(self.positions[-1], value + margin)
+        return replace(self, positions=np.linspace(low, high, POINTS))
+
+    def at(self, position: float) -> "Axis":
+        """The nearest round value alone."""
+        if self.is_stepped:
+            return replace(self, positions=np.clip([round(position)], 0, len(self.feature.steps) - 1).astype(float))
+        decimals = 2 - int(np.floor(np.log10(np.ptp(self.positions) or 1)))
+        return replace(self, positions=np.array([round(position, decimals)]))
 
     def input_for(self, feature: Feature) -> Input:
         """These positions as another recipe's feature of the same name reads them."""
@@ -80,11 +95,21 @@ def slice_of(recipe: Recipe, x: Axis, y: Axis | None) -> Slice:
     return Slice(basis(0), basis(1), fold)
 
 
-def axis_features(recipe: Recipe, wanted: Sequence[str]) -> list[Feature]:
-    """Up to two features: those asked for, and then measurements before small counts and categories."""
+def strongest_features(design: Design, weights: Floats) -> list[Feature]:
+    """First the one whose terms move the log-odds most, from row to row."""
+    recipe, X = design.recipe, design.rows.sample(SAMPLE_ROWS).X
 
-    def coarse(feature: Feature) -> bool:
-        return isinstance(feature, Category) or (feature.looks_whole and feature.high - feature.low < 10)
+    def strength(place: int) -> float:
+        own = [at for at, term in enumerate(recipe.terms, start=1) if term.uses(place)]
+        return float((X[:, own] @ weights[own]).std())
 
-    by_name = {f.name: f for f in sorted(recipe.features, key=lambda f: len(recipe.features) > 2 and coarse(f))}
-    return [by_name[name] for name in dict.fromkeys([*wanted, *by_name]) if name in by_name][:2]
+    return [recipe.features[place] for place in sorted(range(len(recipe.features)), key=strength, reverse=True)]
+
+
+def axis_features(design: Design, weights: Floats, wanted: Sequence[str]) -> list[Feature]:
+    """Up to two features: those asked for, and then, if there is a choice, the strongest."""
+    features = design.recipe.features
+    by_name = {f.name: f for f in (strongest_features(design, weights) if len(features) > 2 else features)}
+    pair = [by_name[name] for name in dict.fromkeys([*wanted, *by_name]) if name in by_name][:2]
+    # A long list of levels reads better down the side.
+    return pair if wanted else sorted(pair, key=lambda feature: max(len(feature.steps), FEW_LEVELS))

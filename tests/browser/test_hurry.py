@@ -25,7 +25,7 @@ def test_quick_clicks_all_land_and_a_reconnection_replays_none(visit, server):
             app.aim("surface", 0.05 + 0.06 * step, 0.05)
         for _ in range(10):
             app.page.get_by_role("button", name="Increase Epochs").click()
-        app.at_epoch(1300).shows("28 training rows").wait()
+        expect(app.at_epoch(1300).wait().stage).to_have_attribute("data-rows", "28")
         proxy.cut()
         app.aim("surface", 0.5, 0.95)
         expect(app.stage).to_have_attribute("data-rows", "29")
@@ -33,7 +33,7 @@ def test_quick_clicks_all_land_and_a_reconnection_replays_none(visit, server):
 
 
 def test_a_typed_rate_and_the_click_after_it_both_count(visit):
-    app = visit()
+    app = visit().press("More about this run")
     for rate, (role, name) in {"0.02": ("radio", "3D"), "0.03": ("button", "Pin this run")}.items():
         app.field("Learning rate").fill(rate)
         app.page.get_by_role(role, name=name).click()
@@ -50,16 +50,15 @@ def test_a_typed_rate_and_the_click_after_it_both_count(visit):
 
 def test_a_button_that_moves_under_the_pointer_is_still_clicked(visit):
     app = visit()
-    app.field("Learning rate").fill("0.0001")  # its diagnosis pushes the buttons down
     app.page.get_by_role("button", name="Pin this run").hover()
     app.page.mouse.down()
-    app.shows("has not finished").page.mouse.up()
+    app.page.locator(".ll-stage").evaluate("stage => (stage.style.paddingTop = '80px')")
+    app.page.mouse.up()
     app.shows("Pin 1")
 
 
-@pytest.mark.parametrize("panel", ["surface", "landscape"])
-def test_a_double_click_resets_the_zoom_and_nothing_else(visit, panel):
-    app = visit("?dataset=drawn&landscape=1")
+def test_a_double_click_resets_the_zoom_and_does_not_count_as_a_click(visit):
+    app, panel = visit("?dataset=drawn&landscape=1"), "landscape"
     address, whole = app.page.url, app.plot(panel, "plot.layout.xaxis.range")
     box = app.panel(panel).locator(".nsewdrag").bounding_box()
     app.page.mouse.move(box["x"] + 30, box["y"] + 30)

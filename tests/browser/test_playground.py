@@ -1,3 +1,6 @@
+import re
+from urllib.parse import urlencode
+
 import numpy as np
 import pytest
 from helpers import run_of
@@ -6,20 +9,35 @@ from scipy.special import expit
 
 from core.datasets.library import built_in
 
+FIRST_START = (0, -3, 2)
 
-def test_the_first_screen_shows_everything_without_a_scroll(visit):
-    app = visit().at_epoch(500)
+
+def test_a_first_visit_says_what_this_is_and_plays_once_from_a_wrong_boundary(visit):
+    app = visit("data", reduced_motion="no-preference")
+    app.page.get_by_role("link", name="Playground", exact=True).click()
+    app.page.wait_for_function("document.querySelector('[data-epoch]')?.dataset.epoch < 30")
+    assert float(re.search(r"([\d.]+)% right\s+by threshold", app.stage.inner_text())[1]) < 60
+    app.page.get_by_label("Speed").select_option("16")
+    app.at_epoch(500).wait().shows("logistic regression")
+    assert "epoch=" not in app.page.url
     for name in ("surface", "loss", "accuracy"):
         box = app.panel(name).locator(".main-svg").first.bounding_box()
         assert box["height"] > 150
         assert box["y"] + box["height"] <= 768
-    last = run_of("breast_cancer").history.iloc[-1]
-    app.shows(f"threshold {last.threshold_accuracy:.1%}").shows(f"sampled {last.sampled_accuracy:.1%}")
-    assert last.threshold_accuracy - last.expected_accuracy > 0.04
+    last = run_of("breast_cancer", start=FIRST_START).history.iloc[-1]
+    figures = re.findall(r"([\d.]+%) right\s+by (\w+)", app.stage.inner_text())
+    assert figures == [(f"{last.sampled_accuracy:.1%}", "sampling"), (f"{last.threshold_accuracy:.1%}", "threshold")]
+    app.press("Start lesson 1").shows("From a line to a probability").page.get_by_role(
+        "link", name="Playground", exact=True
+    ).click()
+    app.stage.wait_for()
+    assert app.stage.get_attribute("data-epoch") == "500"
+    app.choose("Dataset", "Upload your own…").shows("Upload your own table")
 
 
 def test_one_epoch_drives_everything_with_no_server_call(visit):
-    app, run = visit().at_epoch(500), run_of("breast_cancer")
+    app, run = visit("?dataset=breast_cancer&view.details=1").at_epoch(500), run_of("breast_cancer")
+    app.ladder_is_fetched()
     before = len(app.sent), len(app.requests)
     app.click("Step back").at_epoch(499)
     app.page.get_by_role("button", name="Play", exact=True).click()
@@ -31,7 +49,7 @@ def test_one_epoch_drives_everything_with_no_server_call(visit):
     scrubber = app.page.get_by_role("slider", name="Epoch", exact=True)
     for key in ("Home", *["ArrowRight"] * 7):
         scrubber.press(key)
-    app.click("Step forward").at_epoch(8).shows(f"training {run.history.loss[8]:.3f}")
+    app.click("Step forward").at_epoch(8).shows(f"{run.history.loss[8]:.3f} on")
     assert before == (len(app.sent), len(app.requests))
 
     bias, radius, texture = run.model.recipe.to_own_units @ run.path.weights[8]
@@ -56,7 +74,9 @@ def test_a_change_retrains_at_once_and_keeps_the_zoom(visit):
     zoomed = app.wait().plot("loss", "plot.layout.xaxis.range")
     assert zoomed[1] < 400
     app.type("Learning rate", 0.017).type("Epochs", 700).at_epoch(700)
-    app.shows(f"training {run_of('breast_cancer', learning_rate=0.017, epochs=700).history.loss.iloc[-1]:.3f}")
+    app.shows(
+        f"{run_of('breast_cancer', learning_rate=0.017, epochs=700, start=FIRST_START).history.loss.iloc[-1]:.3f} on"
+    )
     assert app.plot("loss", "plot.layout.xaxis.range") == zoomed
     app.page.get_by_role("slider", name="Learning rate slider").press("ArrowRight")
     expect(app.wait().field("Learning rate")).to_have_value("0.02")
@@ -67,7 +87,7 @@ def test_a_change_retrains_at_once_and_keeps_the_zoom(visit):
 
 
 def test_every_dataset_opens_with_its_story_even_in_mid_play(visit):
-    app = visit()
+    app = visit().press("More about this run")
     for entry in list(built_in().values())[1:]:
         app.page.get_by_role("button", name="Play", exact=True).click()
         app.choose("Dataset", entry.title).at_epoch(entry.settings.epochs).shows(entry.credit)
@@ -78,10 +98,13 @@ def test_views_of_none_one_and_many_features(visit):
     app = visit("?dataset=penguins&features=").shows("With no features")
     app.choose("Features", "species")
     assert app.plot("surface", "plot.layout.xaxis.ticktext") == ["Adelie", "Chinstrap", "Gentoo"]
-    app.choose("Features", "body_mass_g").choose("Features", "bill_depth_mm").shows(
-        "holding species at its average effect"
-    )
-    app.choose("Feature up", "↑ species").shows("holding bill_depth_mm = 17.")
+    app.choose("Features", "body_mass_g").choose("Features", "bill_depth_mm").shows("standardised weight")
+    grown = app.plot("weights", "plot.data[1].x[0]")
+    app.page.get_by_role("slider", name="Epoch", exact=True).fill("3")
+    assert 0 < app.wait().plot("weights", "plot.data[1].x[0]") < grown / 3
+    app.page.get_by_role("slider", name="Epoch", exact=True).press("End")
+    app.press("Slice").choose("Feature across", "→ body_mass_g").choose("Feature up", "↑ species")
+    app.shows("holding bill_depth_mm = 17.")
     assert app.press("3D").plot("solid", "plot.data[0].type") == "surface"
     app.click("Step back").at_epoch(499)
     assert app.plot("solid", "plot._fullData[0].visible") is True
@@ -101,35 +124,28 @@ def test_a_blow_up_is_explained_and_cured(visit):
     assert app.page.locator(".ll-warning").count() == 0
 
 
-def test_pins_sweep_and_landscape(visit):
+def test_pins_and_the_landscape(visit):
     app = visit("?dataset=blobs").click("Pin this run").type("Learning rate", 0.01).shows("Pin 1: learning rate 0.5")
     app.press("Loss landscape").shows("A slice").click_chart("landscape", 0.9, 0.9)
     start = app.plot("landscape", "[plot.data[1].x[0], plot.data[1].y[0]]")
     assert start[0] > 2
     assert start[1] < 0
-    app.click("Type a start").type("Weight up", 3).click("Start from there").page.keyboard.press("Escape")
+    app.press("More about this run").click("Type a start").type("Weight up", 3).click("Start from there")
     assert app.plot("landscape", "plot.data[1].y[0]") == 3
-    app.click("Reset the start").press("Sweep rates")
-    slider, before = app.main.get_by_role("slider", name="Learning rate"), len(app.sent)
-    box = slider.bounding_box()
-    app.page.mouse.move(box["x"] + 5, box["y"] + box["height"] / 2)
-    app.page.mouse.down()
-    app.shows(f"training {run_of('blobs', learning_rate=0.001).history.loss.iloc[-1]:.3f}")
-    assert len(app.sent) == before
-    app.page.mouse.up()
-    expect(app.wait().field("Learning rate")).to_have_value("0.001")
 
 
-def test_drawing_adds_and_removes_points(visit):
-    app = visit("?dataset=drawn").shows("14 training rows").press("Add orange").click_chart("surface", 0.1, 0.9)
-    assert app.shows("15 training rows").page.url.split("drawing=")[1].split("&")[0].endswith("02041")
-    app.click_chart("surface", 0.1, 0.9).shows("14 training rows")
-    app.click("Add by keyboard").type("x", 9).shows("15 training rows")
-    app.click("Add or remove this point").shows("14 training rows")
+def test_four_pins_and_a_diagnosis_leave_every_chart_in_view(visit):
+    pins = ["optimiser=adam&degree=2&batch_size=64", "features=age&penalty=l2", "seed=4&epochs=50", "optimiser=newton"]
+    app = visit(f"?{urlencode({'dataset': 'election', 'learning_rate': 15, 'pin': pins}, doseq=True)}").shows("Pin 4")
+    for chart in app.page.locator(".nsewdrag").all():
+        expect(chart).to_be_in_viewport(ratio=1)
+        assert chart.bounding_box()["height"] > 110
+    expect(app.page.locator(".ll-warning")).to_be_in_viewport(ratio=1)
+    expect(app.page.get_by_role("button", name="Lower the rate")).to_be_in_viewport(ratio=1)
 
 
 def test_the_animation_plays_offline_and_the_code_is_shown(visit, tmp_path):
-    app = visit("?dataset=moons")
+    app = visit("?dataset=moons").press("More about this run")
     (tmp_path / "run.html").write_bytes(app.download("Download the animation"))
     expect(app.click("Show the code").page.get_by_role("dialog")).to_contain_text("class LogisticRegression")
     assert app.download("Download the training rows").count(b"\n") == 161
@@ -150,7 +166,7 @@ def test_long_work_asks_first_grows_and_can_be_stopped(visit):
     assert "Still training" not in app.main.inner_text()
 
 
-@pytest.mark.parametrize("path", ["", "?present=1", "evaluate", "learn?lesson=1"])
+@pytest.mark.parametrize("path", ["", "evaluate", "learn?lesson=1"])
 def test_a_phone_needs_no_sideways_scroll(visit, path):
     app = visit(path, width=390, height=800, has_touch=True)
     assert app.main.evaluate("main => main.scrollWidth") <= 390

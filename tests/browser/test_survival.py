@@ -49,7 +49,7 @@ def test_from_upload_to_download_across_a_reload_and_a_restart(visit, tmp_path):
         app.page.reload()
         assert app.wait().download("Download CSV") == wanted
         app.go("Playground").at_epoch(80).shows("Pin 1: epochs 500").choose("Dataset", "Draw your own")
-        app.shows("15 training rows")
+        expect(app.stage).to_have_attribute("data-rows", "15")
         assert "Traceback" not in server.output()
 
 

@@ -2,127 +2,149 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from core import Model
+from core import Run
+from core.fitting.descent import at_most
 from core.types import Floats, Ints
 
-from ..stage.colours import (
-    ACCENT,
-    INK,
-    PIN_COLOURS,
-    SAMPLED,
-    SAMPLED_BAND,
-)
+from ..stage.colours import ACCENT, INK, MUTED, SAMPLED, SAMPLED_BAND
 from ..stage.spec import Json, Panel, Text
 from . import parts
+from .epochs import Curve, EpochAxis
+from .look import Look
 
-
-@dataclass(frozen=True, eq=False)
-class Pinned:
-    """What is kept of a pinned run. Its rows are not, so a pin is small whatever the data."""
-
-    epochs: Ints
-    loss: Floats
-    accuracy: Floats
-    model: Model
+LADDER_POINTS, PIN_POINTS = 110, 300
 
 
 @dataclass(frozen=True, eq=False)
 class Curves:
-    """A run's history at the frames sent; or, for a sweep, a whole history for each frame."""
+    """One run, with a frame for each of these places in its history; or, with no places, a frame for each run."""
 
-    epochs: Ints
-    values: dict[str, Floats]
-    last_epoch: int
-    pins: Sequence[tuple[str, Pinned]] = ()
-    subject: str = ""
+    runs: Sequence[Run]
+    places: Ints | None
+    look: Look
 
-    @property
-    def is_sweep(self) -> bool:
-        return self.values["loss"].ndim == 2
+    @cached_property
+    def axis(self) -> EpochAxis:
+        last = max(self.runs[0].settings.epochs, *(int(pin.loss.epochs[-1]) for pin in self.look.pins), 0)
+        if self.places is not None and self.runs[0].blew_up and not (self.look.pins or self.look.unfinished):
+            last = int(self.runs[0].path.epochs[-1])
+        return EpochAxis(last, self.look.log_epochs)
 
-    @property
-    def span(self) -> tuple[float, float]:
-        last = max(self.last_epoch, 1, *(int(pin.epochs[-1]) for _, pin in self.pins))
-        return -0.015 * last, 1.015 * last
+    def by_frame(self, name: str) -> Floats:
+        if self.places is None:
+            return np.array([run.curves[name][-1] for run in self.runs])
+        return self.runs[0].curves[name][self.places]
 
-    def figure(self, curve: str, form: str) -> Json:
-        return parts.number(self.values[curve][:, -1] if self.is_sweep else self.values[curve], form)
+    def trace(self, name: str, title: str, colour: str, width: float = 2, **more: Any) -> Json:
+        curves = [_curve(run, name) for run in self.runs]
+        if self.places is None:
+            return self.axis.lines_by_frame(curves, LADDER_POINTS, title, colour, width, **more)
+        return self.axis.line(curves[0], len(self.places), title, colour, width, **more)
 
-    def trace(self, curve: str, name: str, key: Text, *style: object) -> Json:
-        values = self.values[curve]
-        live = {"y": {"row": values}} if self.is_sweep else None
-        return parts.line(self.epochs, None if live else values, name, *style, live=live, key=key)  # type: ignore[arg-type,misc]
+    def labelled(self, name: str, form: str, words: str, colour: str, width: float = 2) -> Json:
+        """`words` follow the figure, and have a line break where the label has."""
+        values = self.by_frame(name)
+        trace = self.trace(name, words.replace("\n", " "), colour, width)
+        return parts.labelled(trace, [parts.number(values, form), f" {words}"], values)
 
-    def cursors(self, *curves: tuple[str, str]) -> list[Json]:
-        dots = (parts.dot(self.epochs, self.values[curve], colour) for curve, colour in curves if curve in self.values)
-        return [] if self.is_sweep else [parts.cursor(self.epochs), *dots]
+    def keyed(self, name: str, words: str, colour: str, dash: str = "dash") -> Json:
+        key: Text = [parts.number(self.by_frame(name), "percent"), f" {words}"]
+        return self.trace(name, words, colour, 1.5, dash=dash, key=key)
 
-    def pinned(self, curve: str, key: Text | None) -> list[Json]:
-        pairs = zip(self.pins, PIN_COLOURS, strict=False)
-        return [parts.line(pin.epochs, getattr(pin, curve), name, colour, key=key) for (name, pin), colour in pairs]
+    def behind(self, name: str, part: str) -> list[Json]:
+        """Other rates, and the pins, whose names stand under the stage."""
+        others = [_curve(run, name) for run in self.look.other_rates]
+        faint = [self.axis.faint_lines(others, LADDER_POINTS, INK)] if others else []
+        pins = [self.axis.line(getattr(pin, part), PIN_POINTS, pin.name, pin.colour) for pin in self.look.pins]
+        return [trace | {"meta": {"unlisted": True}} for trace in (*faint, *pins)]
+
+    def cursors(self, *marked: tuple[str, str]) -> list[Json]:
+        run = self.runs[0]
+        if self.places is None:
+            across, veil = self.axis.places(np.array([run.path.epochs[-1] for run in self.runs])), []
+        else:
+            across = self.axis.places(run.path.epochs[self.places])
+            veil = [parts.veil(np.r_[across[:-1], np.nan])]
+        return [
+            *veil,
+            *(parts.dot(across, self.by_frame(name), colour) for name, colour in marked if name in run.curves),
+        ]
 
 
-def loss_panel(curves: Curves, optimum: float | None, penalised: bool, caption: Text = ()) -> Panel:
-    name = "training, with penalty" if penalised else "training"
-    data = [*curves.pinned("loss", None), curves.trace("loss", name, [f"{name} ", curves.figure("loss", "fixed")], INK)]
-    if "test_loss" in curves.values:
+def _curve(run: Run, name: str) -> Curve:
+    return Curve(run.path.epochs, run.curves[name])
+
+
+def loss_panel(curves: Curves) -> Panel:
+    run, look = curves.runs[0], curves.look
+    rows, penalised = f"{run.setup.problem.cases.unit}s", run.settings.l1 or run.settings.l2
+    data = curves.behind("loss", "loss")
+    if "test_loss" in run.curves:
+        data.append(curves.labelled("test_loss", "fixed", f"on\ntest {rows}", ACCENT))
+    data.append(curves.labelled("loss", "fixed", "with\nthe penalty" if penalised else f"on\ntraining {rows}", INK))
+    if look.detailed and not look.unfinished and run.optimum:
+        lowest = run.optimum.loss
         data.append(
-            curves.trace("test_loss", "test", ["test ", curves.figure("test_loss", "fixed")], ACCENT, 2, "dash")
+            parts.level(curves.axis.span, lowest, "lowest possible", key=[f"{lowest:.3f} is the lowest possible"])
         )
-    if optimum is not None:
-        data.append(parts.level(curves.span, optimum, "optimum", key=[f"optimum {optimum:.3f}"]))
-    losses = [curves.values[name] for name in ("loss", "test_loss") if name in curves.values]
-    start = float(losses[0].flat[0])
-    highest = max(float(np.nanmax(loss)) for loss in (*losses, *(pin.loss for _, pin in curves.pins)))
-    y = parts.axis("loss", (0, 1.06 * (min(highest, 2 * start) if curves.is_sweep else highest)), nticks=5)
-    if highest > 1000 * max(start, 1) and not curves.is_sweep:  # a run that blows up would flatten all the rest
-        y = parts.axis("loss", (-2, np.log10(highest) + 0.3), type="log", nticks=5)
-    layout = {"xaxis": parts.axis("epoch", curves.span), "yaxis": y}
-    overlays = curves.cursors(("loss", INK), ("test_loss", ACCENT))
-    return Panel("loss", "Loss", data, layout, overlays, caption, subject=curves.subject)
+    layout = {"xaxis": curves.axis.layout(), "yaxis": _loss_axis(curves)}
+    overlays = curves.cursors(("test_loss", ACCENT), ("loss", INK))
+    title = "Loss: how surprised the model is"
+    return Panel("loss", title, data, layout, overlays, subject=run.settings.dataset)
 
 
-def accuracy_panel(curves: Curves, majority: float) -> Panel:
-    values = curves.values
+def _loss_axis(curves: Curves) -> Json:
+    run = curves.runs[0]  # of a ladder, the slowest: the fastest would set the range by blowing up
+    losses = [run.curves[name] for name in ("loss", "test_loss") if name in run.curves]
+    highest = max(float(loss.max()) for loss in (*losses, *(pin.loss.values for pin in curves.look.pins)))
+    if highest > 1000 * max(losses[0][0], 1):  # a run that blows up would flatten all the rest
+        return parts.axis("loss", (-2, np.log10(highest) + 0.3), type="log", nticks=5)
+    room = 1 if curves.places is None else 0  # for the rates that overshoot
+    return parts.axis("loss", (0, 1.06 * max(highest, room)), nticks=5)
 
-    def key(words: str, curve: str) -> Text:
-        return [f"{words} ", curves.figure(curve, "percent")]
 
+def accuracy_panel(curves: Curves) -> Panel:
+    run = curves.runs[0]
     data = [
-        curves.trace("threshold_accuracy", "by threshold", key("threshold", "threshold_accuracy"), INK),
-        curves.trace("sampled_accuracy", "by sampling", key("sampled", "sampled_accuracy"), SAMPLED, 1),
-        curves.trace(
-            "expected_accuracy", "expected by sampling", key("expected", "expected_accuracy"), SAMPLED, 2, "dash"
-        ),
+        *curves.behind("threshold_accuracy", "accuracy"),
+        *(_accuracy_details(curves) if curves.look.detailed else ()),
+        curves.labelled("sampled_accuracy", "percent", "right\nby sampling", SAMPLED, 1.2),
+        curves.labelled("threshold_accuracy", "percent", "right\nby threshold", INK),
     ]
-    if not curves.is_sweep:  # the band is smooth, so a few points will do
-        few = np.unique(np.linspace(0, (len(curves.epochs) - 1) ** 0.5, 100) ** 2 + 0.5).astype(int)
-        data.append(
-            parts.band(
-                curves.epochs[few], values["sampled_low"][few], values["sampled_high"][few], "95% band", SAMPLED_BAND
-            )
-        )
-    if "test_threshold_accuracy" in values:
-        data.append(
-            curves.trace(
-                "test_threshold_accuracy",
-                "test, by threshold",
-                [*key("test", "test_threshold_accuracy"), *key(" / sampled", "test_sampled_accuracy")],
-                ACCENT,
-                2,
-                "dash",
-            )
-        )
-    data += [parts.level(curves.span, majority, "majority class", key=[f"majority {majority:.1%}"])]
-    data += curves.pinned("accuracy", ())
-    # The random start can score anything, so it does not set the range unless the run stays there.
-    trained = values["threshold_accuracy"][..., min(1, len(curves.epochs) - 1) :]
-    y = parts.share_axis(
-        "accuracy", (min(np.nanmin(values["sampled_low"]), np.fmin.reduce(trained, None, initial=0.45)) - 0.03, 1.02)
+    # A random start can score anything, so it does not set the range unless the run stays there.
+    trained = [
+        run.curves[name][min(1, len(run.path.epochs) - 1) :] for name in ("threshold_accuracy", "sampled_accuracy")
+    ]
+    lowest = min(
+        0.4,
+        *(values.min() for values in (*trained, *(pin.accuracy.values[1:] for pin in curves.look.pins)) if len(values)),
     )
-    overlays = curves.cursors(("threshold_accuracy", INK), ("sampled_accuracy", SAMPLED))
-    layout = {"xaxis": parts.axis("epoch", curves.span), "yaxis": y | {"nticks": 6}}
-    return Panel("accuracy", "Accuracy", data, layout, overlays, subject=curves.subject)
+    y = parts.share_axis("accuracy", (np.floor(5 * lowest) / 5 - 0.02, 1.02)) | {"dtick": 0.2}
+    overlays = curves.cursors(("sampled_accuracy", SAMPLED), ("threshold_accuracy", INK))
+    title = "Accuracy: how often it is right"
+    return Panel(
+        "accuracy", title, data, {"xaxis": curves.axis.layout(), "yaxis": y}, overlays, subject=run.settings.dataset
+    )
+
+
+def _accuracy_details(curves: Curves) -> list[Json]:
+    run = curves.runs[0]
+    data = [curves.keyed("expected_accuracy", "by sampling, on average", SAMPLED)]
+    if curves.places is not None:
+        few = at_most(len(run.path.epochs), 100)  # the band is smooth
+        low, high = run.curves["sampled_low"][few], run.curves["sampled_high"][few]
+        data.append(parts.band(curves.axis.places(run.path.epochs[few]), low, high, "95% of draws", SAMPLED_BAND))
+    if "test_loss" in run.curves:
+        test = curves.keyed(
+            "test_threshold_accuracy", f"of test {run.setup.problem.cases.unit}s by threshold", ACCENT, "solid"
+        )
+        test["meta"]["key"] += [", ", parts.number(curves.by_frame("test_sampled_accuracy"), "percent"), " by sampling"]
+        data.append(test)
+    majority = run.setup.majority
+    key = [f"{majority:.1%} by always guessing the commoner class"]
+    return [*data, parts.level(curves.axis.span, majority, "the commoner class", MUTED, key)]

@@ -24,8 +24,11 @@ from ..stage.colours import (
     GRID,
     INK,
     MUTED,
+    VEIL,
 )
 from ..stage.spec import Json, Text
+
+MANY_LEVELS = 18
 
 
 def safe(text: str) -> str:
@@ -62,8 +65,8 @@ def points(
     return _trace(name, live, key, **{"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": marker} | more)
 
 
-def bars(x: Any, y: Any, name: str, colour: str, **more: Any) -> Json:
-    return _trace(name, None, None, type="bar", x=x, y=y, marker={"color": colour}, **more)
+def bars(x: Any, y: Any, name: str, colour: str, live: Json | None = None, **more: Any) -> Json:
+    return _trace(name, live, None, type="bar", x=x, y=y, marker={"color": colour}, **more)
 
 
 def band(x: Any, low: Any, high: Any, name: str, colour: str) -> Json:
@@ -77,6 +80,16 @@ def whiskers(value: Any, low: Any, high: Any, colour: str) -> Json:
 
 def level(span: Sequence[float], value: float, name: str = "", colour: str = MUTED, key: Text | None = None) -> Json:
     return line(list(span), [value, value], name, colour, 1.5, "dot", key=key)
+
+
+def labelled(trace: Json, words: Text, heights: Any) -> Json:
+    """A line that is named at its end, level with its value in each frame, and not in the key."""
+    return trace | {"meta": trace["meta"] | {"label": {"words": words, "heights": heights}}}
+
+
+def veil(x: Any) -> Json:
+    """Fades what lies to the right of x."""
+    return line(None, None, width=0, live={"x": {"each": [x]}}, fillcolor=VEIL)
 
 
 def cursor(x: Any) -> Json:
@@ -104,15 +117,21 @@ def share_axis(title: str, span: Sequence[float] = (-0.02, 1.02)) -> Json:
     return axis(title, span, tickformat=".0%", hoverformat=".1%")
 
 
-def label_axis(title: str, labels: Sequence[str], span: Sequence[float] | None = None) -> Json:
-    texts = [safe(label if len(label) < 45 else f"{label[:44]}…") for label in labels]
-    ticks = {"tickvals": list(range(len(labels))), "ticktext": texts}
+def label_axis(title: str, labels: Sequence[str], span: Sequence[float] | None = None, longest: int = 44) -> Json:
+    texts = [safe(_shortened(label, longest)) for label in labels]
+    ticks: Json = {"tickvals": list(range(len(labels))), "ticktext": texts}
+    ticks |= {"tickfont": {"size": 10}} if len(labels) > MANY_LEVELS else {}
     return axis(title, span or (-0.5, len(labels) - 0.5), automargin=True, **ticks)
+
+
+def _shortened(label: str, longest: int) -> str:
+    """Without its middle, since long labels often differ only at one end."""
+    return label if len(label) <= longest else f"{label[: longest // 2]}…{label[1 - longest // 2 :]}"
 
 
 def feature_axis(feature: Feature, span: Sequence[float] | None = None) -> Json:
     if isinstance(feature, Category):
-        return label_axis(feature.name, feature.levels) | {"showgrid": False}
+        return label_axis(feature.name, feature.levels, longest=24) | {"showgrid": False}
     if feature.is_yes_no:
         return label_axis(feature.name, feature.steps) | {"showgrid": False}
     if feature.is_date:

@@ -5,30 +5,25 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core import Model, Settings
+from core import Settings
 from core.explore.points import Shown, observed_shares, shown_rows
 from core.explore.slices import Axis, axis_features, slice_of
 from core.fitting.objective import logit, sigmoid
 from core.models.run import Setup
 from core.prepare.features import Category, Feature
 from core.prepare.recipe import Recipe
-from core.types import Floats, Mask
+from core.types import Floats
 from core.words import listing
 
-from ..session.edit import Edit
-from ..stage.colours import (
-    CLASS_COLOURS,
-    CLASS_SHAPES,
-    INK,
-    MUTED,
-    PIN_COLOURS,
-    SURFACE,
-)
+from ..session.drawing import gestures
+from ..stage.colours import CLASS_COLOURS, CLASS_SHAPES, INK, MUTED, PAPER, SURFACE
 from ..stage.spec import Json, Panel
-from . import parts
+from . import marks, parts
+from .look import PLAIN, Look
 
 MOST_POINTS = 1000
 BASIS_CELLS = 12_000  # points × terms that the view along z may send
+LIFT = 0.03  # in 3D, so that a point is not inside the surface where that is flat
 
 
 def boundary(recipe: Recipe, weights: Floats, x: Axis, y: Axis, threshold: float) -> Json:
@@ -42,24 +37,44 @@ def _product(recipe: Recipe, weights: Floats, x: Axis, y: Axis | None) -> Json:
     return {"weights": np.atleast_2d(weights) @ cut.fold, "across": cut.across, "up": cut.up if y else None}
 
 
+def view_of(settings: Settings, recipe: Recipe) -> str:
+    """Many features open along z, since a row's place on a slice does not show its probability."""
+    features = len(recipe.features)
+    if not features or (settings.view == "auto" and features > 2 and not settings.axes):
+        return "z"
+    return "map" if settings.view == "auto" or (settings.view == "3d" and features == 1) else settings.view
+
+
+def map_axes(setup: Setup, weights: Floats, settings: Settings) -> list[Axis]:
+    span = (0, 10) if settings.dataset == "drawn" else None
+    return [Axis.of(feature, span) for feature in axis_features(setup.training, weights, settings.axes)]
+
+
 def surface_panel(
-    setup: Setup, weights: Floats, settings: Settings, pins: Sequence[tuple[str, Model]] = (), click: Edit | None = None
+    setup: Setup,
+    weights: Floats,
+    settings: Settings,
+    look: Look = PLAIN,
+    last: Floats | None = None,
+    axes: Sequence[Axis] = (),
 ) -> Panel:
-    """`weights` has a row for each frame."""
-    recipe = setup.training.recipe
-    features = axis_features(recipe, settings.axes)
-    along_z = settings.view == "z" or not features
-    shown = shown_rows(setup, int(np.clip(BASIS_CELLS // len(recipe.names), 30, 600)) if along_z else MOST_POINTS)
-    view = _View(setup, weights, settings, shown, pins, click)
-    panel = view.along_z() if along_z else view.over(features)
+    """`weights` has a row for each frame. The `last` ones choose the axes and their ranges, unless `axes` are given."""
+    recipe, last = setup.training.recipe, weights[-1] if last is None else last
+    along_z = view_of(settings, recipe) == "z"
+    shown = shown_rows(
+        setup, int(np.clip(BASIS_CELLS // len(recipe.names), 30, MOST_POINTS)) if along_z else MOST_POINTS
+    )
+    view = _View(setup, weights, settings, shown, look)
+    panel = view.along_z(last) if along_z else view.over(axes or map_axes(setup, last, settings))
     notes = [*panel.caption]
-    if shown.is_counted:
-        notes.append("Each point is one case, moved a little so that it shows. ")
     if len(shown.index) < shown.total:
-        notes.append(
-            f"Showing {len(shown.index):,} of {shown.total:,} {setup.problem.cases.unit}s; the figures use them all. "
-        )
+        notes.append(f"Showing {len(shown.index):,} of {shown.total:,} {view.unit}s. ")
     return replace(panel, caption=notes, subject=settings.dataset)
+
+
+def _height_for(feature: Feature) -> int:
+    """A line of text for each level, or 0 where the usual height will do."""
+    return 12 * len(feature.steps) + 160 if len(feature.steps) > parts.MANY_LEVELS else 0
 
 
 @dataclass(frozen=True)
@@ -68,76 +83,77 @@ class _View:
     weights: Floats
     settings: Settings
     shown: Shown
-    pins: Sequence[tuple[str, Model]]
-    click: Edit | None
+    look: Look
 
     @property
     def recipe(self) -> Recipe:
         return self.setup.training.recipe
 
     @property
+    def classes(self) -> tuple[str, ...]:
+        return self.setup.problem.outcome.names
+
+    @property
+    def unit(self) -> str:
+        return self.setup.problem.cases.unit
+
+    @property
     def chance(self) -> str:
-        return f"P({self.setup.problem.outcome.names[1]})"
+        return f"P({self.classes[1]})"
 
-    def coordinates(self, feature: Feature, axis: int) -> Floats:
-        return self.shown.positions(self.setup.problem.table, feature, axis)
-
-    def groups(self) -> list[tuple[Mask, Json]]:
-        """The rows of each class in each part of the split, and how to draw them."""
-        found = []
-        for is_test in (False, True):
-            for label, name in enumerate(self.setup.problem.outcome.names):
-                rows = (self.shown.positive == label) & (self.shown.is_test == is_test)
-                style = {"name": f"{name}, test row" if is_test else name, "key": () if is_test else None}
-                style |= {"colour": CLASS_COLOURS[label], "shape": CLASS_SHAPES[label] + "-open" * is_test}
-                found += [(rows, style | {"size": 6 + label + 3 * (self.shown.total < 60)})] if rows.any() else []
-        return found
-
-    def scatter(self, x: Floats, y: Floats) -> list[Json]:
-        bits = np.packbits(self.shown.wrong(self.weights, self.settings.threshold), axis=1)
-        live = {"x": {"only": bits, "of": x}, "y": {"only": bits, "of": y}}
-        size = 12 + 5 * (self.shown.total < 60)
-        rings = parts.points(None, None, "classed wrongly", MUTED, "circle-open", size, live, hoverinfo="skip")
-        return [*(parts.points(x[rows], y[rows], **style) for rows, style in self.groups()), rings]
-
+    @property
     def title(self) -> str:
-        return f"Probability of {self.setup.problem.outcome.names[1]}"
+        return f"Probability of {self.classes[1]}"
 
-    def hollow(self) -> list[str]:
-        return [f"Hollow points are test {self.setup.problem.cases.unit}s. "] if self.setup.test else []
+    @property
+    def heights(self) -> Floats:
+        """Each row at 0% or 100%, by its class."""
+        return self.shown.positive + self.shown.jitter(0.05, 3)
 
-    def over(self, features: list[Feature]) -> Panel:
-        drawn = self.settings.dataset == "drawn"
-        axes = [Axis.of(feature, (0, 10) if drawn else None) for feature in features]
+    def points(self, x: Floats | None, y: Floats, live: Json | None = None) -> list[Json]:
+        shown, size = self.shown, marks.point_size(len(self.shown.index))
+        hollow = shown.is_test if self.look.detailed and self.setup.test else None
+        points = marks.class_points(x, y, shown.positive, hollow, size, live=live, hoverinfo="x+y")
+        points["meta"]["rows"] = shown.index
+        data = [*marks.class_key(self.classes), points]
+        if hollow is not None:
+            data.append(marks.hollow_key(f"test {self.unit}"))
+        if self.look.detailed and x is not None:
+            data.append(marks.crosses(x, y, shown.wrong(self.weights, self.settings.threshold), size))
+        return data
+
+    def over(self, axes: Sequence[Axis]) -> Panel:
+        features, drawn = [axis.feature for axis in axes], self.settings.dataset == "drawn"
         layout = {
-            name: parts.feature_axis(a.feature, a.positions[[0, -1]].tolist())
-            for name, a in zip(("xaxis", "yaxis"), axes, strict=False)
+            name: parts.feature_axis(axis.feature, axis.positions[[0, -1]].tolist())
+            for name, axis in zip(("xaxis", "yaxis"), axes, strict=False)
         }
-        x = self.coordinates(features[0], 1)
-        if len(features) == 1:
-            return self.curve(axes[0], x, layout)
-        y = self.coordinates(features[1], 2)
+        table = self.setup.problem.table
+        exact, places = (self.shown.positions(table, features, spread) for spread in (False, not drawn))
+        is_spread = np.mean(np.any(np.not_equal(exact, places), axis=0)) > 0.05
+        caption = self.held(features) + [f"{self.unit.title()}s on one spot are spread a little. "] * bool(is_spread)
+        if len(axes) == 1:
+            return self.curve(axes[0], places[0], layout, caption)
         edge = boundary(self.recipe, self.weights, axes[0], axes[1], self.settings.threshold)
         surface = {
             "x": axes[0].positions,
             "y": axes[1].positions,
             "showscale": False,
             "hovertemplate": "P = %{z:.1%}<extra></extra>",
+            "meta": {"live": {"z": edge["boundary"] | {"sigmoid": True}}},
         }
-        surface["meta"] = {"live": {"z": edge["boundary"] | {"sigmoid": True}}}
-        caption = [*self.held(features), *self.hollow()]
         if self.settings.view == "3d":
-            return self.in_3d(surface, x, y, layout, caption)
-        caption.insert(0, f"On the line, P = {self.settings.threshold:.3g}. ")
+            return self.in_3d(surface, places, layout, caption)
         data = [
             surface | {"type": "heatmap", "colorscale": SURFACE, "zmin": 0, "zmax": 1, "zsmooth": "fast"},
-            *self.scatter(x, y),
-            parts.line(None, None, "boundary", live=edge, key=(), hoverinfo="skip"),
+            *self.points(places[0], places[1]),
+            parts.line(None, None, f"P = {self.settings.threshold:.3g}", live=edge, hoverinfo="skip"),
         ]
-        for (name, model), colour in zip(self.pins, PIN_COLOURS, strict=False):
-            live = boundary(model.recipe, model.weights, axes[0], axes[1], model.threshold)
-            data.append(parts.line(None, None, name, colour, live=live, key=(), hoverinfo="name"))
-        return Panel("surface", self.title(), data, layout, caption=caption, click=self.click)
+        for pin in self.look.pins:
+            live = boundary(pin.model.recipe, pin.model.weights, axes[0], axes[1], pin.model.threshold)
+            data.append(parts.line(None, None, pin.name, pin.colour, live=live, key=(), hoverinfo="name"))
+        pen = gestures(swapped=features[0].name == "y") if drawn else {}
+        return Panel("surface", self.title, data, layout, caption=caption, height=_height_for(features[1]), **pen)
 
     def held(self, features: list[Feature]) -> list[str]:
         others = [
@@ -145,61 +161,56 @@ class _View:
             for f in self.recipe.features
             if f not in features
         ]
-        rest = " (medians)" * (len(others) > 4)
-        return [f"A slice, holding {listing(others, 4)}{rest}. Rings use all features. "] if others else []
+        what = listing(others) if len(others) < 3 else f"the other {len(others):,} features at typical values"
+        return [f"A slice, holding {what}, so a point's own probability may differ. "] if others else []
 
-    def curve(self, axis: Axis, x: Floats, layout: Json) -> Panel:
-        def probability(recipe: Recipe, weights: Floats) -> Json:
-            return {"y": _product(recipe, weights, axis, None) | {"sigmoid": True}}
+    def curve(self, axis: Axis, x: Floats, layout: Json, caption: list[str]) -> Panel:
+        def line(recipe: Recipe, weights: Floats, name: str, colour: str) -> Json:
+            live = {"y": _product(recipe, weights, axis, None) | {"sigmoid": True}}
+            return parts.line(axis.positions, None, name, colour, 2.5, live=live, key=())
 
         data = [
-            *self.scatter(x, self.shown.positive + self.shown.jitter(0.035, 3)),
+            *self.points(x, self.heights),
             parts.level(layout["xaxis"]["range"], self.settings.threshold, "threshold"),
-            parts.line(
-                axis.positions, None, self.chance, INK, 2.5, live=probability(self.recipe, self.weights), key=()
-            ),
+            line(self.recipe, self.weights, self.chance, INK),
+            *(line(pin.model.recipe, pin.model.weights, pin.name, pin.colour) for pin in self.look.pins),
         ]
-        for (name, model), colour in zip(self.pins, PIN_COLOURS, strict=False):
-            data.append(
-                parts.line(axis.positions, None, name, colour, live=probability(model.recipe, model.weights), key=())
-            )
         if self.shown.is_counted:
             places, shares = observed_shares(self.setup.problem, axis.feature)
             data.append(parts.points(places[:MOST_POINTS], shares[:MOST_POINTS], "observed share", INK, "diamond", 9))
         layout["yaxis"] = parts.share_axis(self.chance, (-0.08, 1.08))
-        return Panel("surface", self.title(), data, layout, caption=self.hollow())
+        return Panel("surface", self.title, data, layout, caption=caption)
 
-    def in_3d(self, surface: Json, x: Floats, y: Floats, layout: Json, caption: list[str]) -> Panel:
-        colours = [[0, CLASS_COLOURS[0]], [0.5, "#e8e4de"], [1, CLASS_COLOURS[1]]]
-        data = [surface | {"type": "surface", "colorscale": colours, "cmin": 0, "cmax": 1, "opacity": 0.85}]
-        for rows, style in self.groups():
-            style |= {"size": 3, "shape": style["shape"].replace("triangle-up", "diamond")}
-            data.append(parts.points(x[rows], y[rows], **style, type="scatter3d", z=self.shown.positive[rows] * 1.0))
-        axes = layout | {"zaxis": parts.share_axis(self.chance)}
+    def in_3d(self, surface: Json, places: list[Floats], layout: Json, caption: list[str]) -> Panel:
+        pale = [[0, "#a9cdea"], [0.5, "#ece9e4"], [1, "#f7d19b"]]  # so that the points stand out against it
+        data: list[Json] = [surface | {"type": "surface", "colorscale": pale, "cmin": 0, "cmax": 1, "opacity": 0.6}]
+        for label, name in enumerate(self.classes):
+            rows = self.shown.positive == label
+            x, y, z = places[0][rows], places[1][rows], np.full(rows.sum(), label + LIFT)
+            shape, size = CLASS_SHAPES[label].replace("triangle-up", "diamond"), 0.42 * marks.point_size(len(rows))
+            data.append(parts.points(x, y, name, CLASS_COLOURS[label], shape, size, type="scatter3d", z=z))
+            data[-1]["marker"]["line"] = {"width": 1, "color": PAPER}
+        axes = layout | {"zaxis": parts.share_axis(self.chance, (-0.02, 1.02 + 2 * LIFT))}
         scene: Json = {
-            name: {k: v for k, v in a.items() if k != "automargin"} | {"title": {"text": a["title"]["text"]}}
+            name: {k: v for k, v in a.items() if k != "automargin"}
+            | {"title": {"text": a["title"]["text"]}, "gridcolor": "#999"}
             for name, a in axes.items()
         }
-        scene |= {"aspectmode": "cube", "camera": {"eye": {"x": -0.9, "y": -2.0, "z": 0.7}}}
-        margin = dict.fromkeys("lrtb", 0)
-        return Panel(
-            "solid", self.title(), data, {"scene": scene, "margin": margin}, caption=["Drag to turn it. ", *caption]
-        )
+        scene |= {"aspectmode": "cube", "camera": {"eye": {"x": -0.95, "y": -2.0, "z": 0.9}, "center": {"z": -0.15}}}
+        layout = {"scene": scene, "margin": dict.fromkeys("lrtb", 0)}
+        return Panel("solid", self.title, data, layout, caption=["Drag to turn it. ", *caption])
 
-    def along_z(self) -> Panel:
-        reach = float(np.clip(1.05 * np.abs(self.shown.log_odds(self.weights[-1])).max(), 4, 1e30))
+    def along_z(self, last: Floats) -> Panel:
+        cut = logit(self.settings.threshold)
+        ends = np.abs(self.shown.log_odds(np.array([self.weights[0], last]))).max()
+        reach = float(np.clip(1.05 * max(ends, abs(cut)), 4, 1e30))
         z = np.unique(np.concatenate([np.linspace(-reach, reach, 60), np.linspace(-6, 6, 60)]))
-        heights = self.shown.positive + self.shown.jitter(0.035, 3)
-        data = [parts.line(z, sigmoid(z), self.chance, INK, 2.5)]
-        data.append(parts.line([logit(self.settings.threshold)] * 2, [-0.08, 1.08], "threshold", MUTED, 1.5, "dot"))
-        for rows, style in self.groups():
-            live = {"x": {"weights": self.weights, "across": self.shown.X[rows].T}}
-            data.append(parts.points(None, heights[rows], **style, live=live))
-        layout = {
-            "xaxis": parts.axis("z, the log-odds", (-reach, reach)),
-            "yaxis": parts.share_axis(self.chance, (-0.08, 1.08)),
-        }
-        caption = ["Each row stands at its own z. One on the other class's side of the threshold is classed wrongly. "]
-        if not self.recipe.features:
-            caption = ["With no features, every row gets the same z. Choose a feature in the sidebar. "]
-        return Panel("surface", self.title(), data, layout, caption=[*caption, *self.hollow()])
+        data = [
+            parts.line(z, sigmoid(z), self.chance, INK, 2.5, key=()),
+            *self.points(None, self.heights, {"x": {"weights": self.weights, "across": self.shown.X.T}}),
+            parts.line([cut, cut], [-0.08, 1.08], "threshold", MUTED, 1.5, "dot"),
+        ]
+        across = f"z, the log-odds of each {self.unit}"
+        layout = {"xaxis": parts.axis(across, (-reach, reach)), "yaxis": parts.share_axis(self.chance, (-0.08, 1.08))}
+        caption = [] if self.recipe.features else ["With no features, every row gets the same z. Choose a feature. "]
+        return Panel("surface", self.title, data, layout, caption=caption)

@@ -7,6 +7,7 @@ import numpy as np
 import streamlit as st
 
 from core import Model, Settings, fit
+from core.explore.slices import Axis
 from core.fitting.descent import at_most
 from core.fitting.objective import sigmoid
 from core.fitting.perceptron import perceptron
@@ -15,14 +16,12 @@ from core.types import Floats
 from core.words import percent
 
 from ..figures import parts
-from ..figures.surface import surface_panel
+from ..figures.surface import boundary, surface_panel
 from ..session.looking import Knob
 from ..session.visitor import Visitor
 from ..stage import component as stage
-from ..stage.colours import (
-    INK,
-)
-from ..stage.spec import Slider, Stage
+from ..stage.colours import INK, PIN_COLOURS
+from ..stage.spec import Slider, Stage, Text
 from ..widgets.bound import knob
 from . import Content, Lesson, Question, preset, trained
 
@@ -62,34 +61,29 @@ def content(me: Visitor) -> Content:
     settings = experiment(me)
     run, long_run = trained(settings), trained(settings.but(epochs=LONG))
     body, skull, animal = BODY.of(me), SKULL.of(me), _animal(me)
-    x = run.setup.training.recipe.matrix(animal, 1)[0]
+    recipe = run.setup.training.recipe
+    x = recipe.matrix(animal, 1)[0]
     short, long, gentle = (model.probability_of(animal) for model in (run.model, long_run.model, _firth()))
 
     early, late = at_most(settings.epochs + 1, 100), np.flatnonzero(long_run.path.epochs > settings.epochs)[::-4][::-1]
     epochs = np.concatenate([early, long_run.path.epochs[late]])
     weights = np.concatenate([run.path.weights[early], long_run.path.weights[late]])
     new = parts.points([body], [skull], "the new animal", INK, "star", 15)
-    logistic = surface_panel(run.setup, weights, settings)
-    rivals = surface_panel(run.setup, weights[-1:], settings, _perceptrons())
-    # The perceptron has lines only: no surface, no rings and no probability.
+    axes = [Axis.of(feature).including(length) for feature, length in zip(recipe.features, (body, skull), strict=True)]
+    logistic = surface_panel(run.setup, weights, settings, axes=axes)
+    animals = [trace for trace in logistic.data if trace.get("mode") == "markers"]
     lines = [
-        trace
-        for trace in rivals.data
-        if trace["type"] == "scatter" and trace["name"] not in ("boundary", "classed wrongly")
+        parts.line(
+            None, None, f"perceptron {seed}", colour, live=boundary(recipe, found, axes[0], axes[1], 0.5), key=()
+        )
+        for (seed, found), colour in zip(_perceptrons().items(), PIN_COLOURS, strict=False)
     ]
+    chance: Text = ["P(Female) for the new animal: ", parts.number(sigmoid(weights @ x), "fine")]
+    no_chance = ["Each stopped at the first line that separates. None gives a probability."]
     panels = [
+        replace(logistic, title="Logistic regression", data=[*logistic.data, new], caption=chance),
         replace(
-            logistic,
-            title="Logistic regression",
-            data=[*logistic.data, new],
-            caption=["P(Female) for the new animal: ", parts.number(sigmoid(weights @ x), "fine")],
-        ),
-        replace(
-            rivals,
-            name="perceptron",
-            title="Three perceptrons",
-            data=[*lines, new],
-            caption=["Each stopped at the first line that separates. None gives a probability."],
+            logistic, name="perceptron", title="Three perceptrons", data=[*animals, *lines, new], caption=no_chance
         ),
     ]
     slider = Slider("Epoch", epochs, len(early) - 1, "whole", 0.25)
@@ -115,12 +109,9 @@ def _firth() -> Model:
 
 
 @cache
-def _perceptrons() -> list[tuple[str, Model]]:
-    run = trained(preset("sea_lions"))
-    return [
-        (f"perceptron {seed}", replace(run.model, weights=perceptron(run.setup.training.rows, seed)))
-        for seed in (1, 2, 3)
-    ]
+def _perceptrons() -> dict[int, Floats]:
+    rows = trained(preset("sea_lions")).setup.training.rows
+    return {seed: perceptron(rows, seed) for seed in (1, 2, 3)}
 
 
 LESSON = Lesson("Sea lions", content, experiment, controls)

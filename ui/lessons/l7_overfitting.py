@@ -12,12 +12,12 @@ from core.prepare.design import Design
 from core.rules import Rule
 from core.types import Floats
 
-from ..figures import parts
+from ..figures import marks, parts
 from ..figures.surface import boundary
 from ..session.looking import Knob
 from ..session.visitor import Visitor
 from ..stage import component as stage
-from ..stage.colours import ACCENT, CLASS_COLOURS, CLASS_SHAPES, INK, MUTED, SURFACE
+from ..stage.colours import ACCENT, INK, MUTED, SURFACE
 from ..stage.spec import Json, Panel, Slider, Stage
 from . import Content, Lesson, Question, preset, slid_to, trained
 
@@ -81,9 +81,8 @@ def _map(title: str, design: Design, size: int) -> Panel:
     shading: Json = {"type": "heatmap", "x": across.positions, "y": up.positions, "hoverinfo": "skip"}
     shading |= {"colorscale": SURFACE, "zmin": 0, "zmax": 1, "zsmooth": "fast", "showscale": False}
     data = [shading | {"meta": {"live": {"z": edge["boundary"] | {"sigmoid": True}}}}]
-    for label, name in enumerate(setup.problem.outcome.names):
-        x, y = (column[design.index[rows.y == label]] for column in columns)
-        data.append(parts.points(x, y, name, CLASS_COLOURS[label], CLASS_SHAPES[label], size + label))
+    x, y = (column[design.index] for column in columns)
+    data += [*marks.class_key(setup.problem.outcome.names), marks.class_points(x, y, rows.y == 1, size=size)]
     data.append(parts.line(None, None, "boundary", live=edge, key=(), hoverinfo="skip"))
     layout = {"xaxis": parts.feature_axis(features[0], spans[0]), "yaxis": parts.feature_axis(features[1], spans[1])}
     accuracy = ((weights @ rows.X.T >= 0) == rows.y).mean(axis=1)

@@ -19,7 +19,7 @@ from core.parallel import one_core_each
 
 from .. import assets
 from ..session.catalogue import catalogue
-from . import guards, streamlit_private, transfers
+from . import glimpses, guards, streamlit_private, transfers
 
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 TIDY_SECONDS = 20
@@ -71,7 +71,8 @@ def _serving_files(app: ASGIApp) -> ASGIApp:
 
 
 MIDDLEWARE = [
-    Middleware(layer) for layer in (guards.known_hosts, guards.own_pages, transfers.file_routes, _serving_files)
+    Middleware(layer)
+    for layer in (guards.known_hosts, guards.own_pages, transfers.file_routes, glimpses.glimpse_route, _serving_files)
 ]
 
 

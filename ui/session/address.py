@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from core import InputError, Settings
+from core.datasets.drawing import is_unfinished
 from core.datasets.library import link_presets
 from core.links import VERSION, Query, decode, encode, from_query, pin_base, to_query, value_of
 from core.rules import Rule
@@ -151,8 +152,10 @@ def study_of(settings: Settings, suggested: Settings) -> Study:
 
 def _trainable(me: Visitor, wanted: Settings, base: Settings, problems: list[str]) -> Settings:
     """The wanted settings less any that cannot be used, with each column named as the table spells it."""
-    settings, faults = most_of(wanted, base, lambda settings: me.setup_for(settings).start(settings))
+    settings, faults = most_of(wanted, base, me.check)
     problems += [f"The link's {name} was ignored. {fault}" for name, fault in faults.items()]
+    if is_unfinished(settings):
+        return settings
     problem = me.setup_for(settings).problem
     settings = settings.but(
         target=problem.outcome.column,

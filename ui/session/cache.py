@@ -1,6 +1,7 @@
 """What the server holds for one tab. All of it can be made again from the work and the browser's files."""
 
 import hashlib
+import secrets
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -15,7 +16,7 @@ Value = TypeVar("Value")
 Kind = Literal[
     "setup", "advice", "offered", "run", "judged", "diagnosis", "sweep", "landscape", "pin", "best", "best here",
     "evaluation", "draws", "profile", "marginal", "statistics", "inflation", "saved", "scored", "verdict", "table",
-    "likely", "countable",
+    "likely", "countable", "rates",
 ]  # fmt: skip
 MOST_DELIVERIES = 8
 
@@ -55,6 +56,13 @@ class Cache:
     tables: dict[TableKey, Table | Refused] = field(default_factory=dict)  # or why it cannot be read
     results: dict[tuple[Kind, int], tuple[Job, Any]] = field(default_factory=dict)
     deliveries: dict[int, tuple[str, bytes]] = field(default_factory=dict)  # downloads, by their edit's number
+    # A first visit's page is drawn before the server knows the tab's token, so glimpses go by a secret of their own.
+    ticket: str = field(default_factory=secrets.token_urlsafe)
+    latest: tuple[int, Work] | None = None  # the last edit's number, and the work after it
+
+    def borrowed(self) -> "Cache":
+        """A copy for another thread. What it makes replaces nothing here."""
+        return Cache(tables=dict(self.tables), results=dict(self.results))
 
     def find(self, job: Job) -> Any | None:
         """The job's result in a tuple of one, since a result may itself be None."""
@@ -98,3 +106,4 @@ class Cache:
 
 # By each tab's secret token. Only Streamlit's sessions hold a cache alive, so it goes when the last of them does.
 CACHES: WeakValueDictionary[str, Cache] = WeakValueDictionary()
+TICKETS: WeakValueDictionary[str, Cache] = WeakValueDictionary()

@@ -19,6 +19,8 @@ from .undo import restudying
 from .visitor import Halted, Visitor
 from .work import CLASSES, COUNTING, UPLOAD, Note, Rejection, Study, Work
 
+TO_UPLOAD = "upload your own"  # in the picker, among the datasets
+
 
 def fresh_work() -> Work:
     key, dataset = next(iter(catalogue().items()))
@@ -41,13 +43,7 @@ def change(me: Visitor, **changes: Any) -> Work:
 def with_checked(me: Visitor, study: Study) -> Work:
     changed = study.settings.differences(me.study.settings)
     if any(RULES[name].stage in ("data", "terms", "split", "penalty") for name in changed):
-        terms = me.setup.training.recipe.names if study.settings.start else None
-        after = me.at(me.work.with_study(study))
-        for reason in after.set_aside:
-            if reason not in me.set_aside:
-                raise InputError(reason)
-        if after.setup.training.recipe.names != terms and terms:
-            study = study.choosing(start=())
+        study = _with_fitting_start(me, me.at(me.work.with_study(study)))
     if study.epoch is not None and study.epoch >= study.settings.epochs:
         study = replace(study, epoch=None)
     if changed.keys() & CLASSES and study.pins:
@@ -55,6 +51,19 @@ def with_checked(me: Visitor, study: Study) -> Work:
         return restudying(me.study, me.work.with_study(replace(study, pins=())), "the pins").noting(cleared)
     work = me.work.with_study(study)
     return restudying(me.study, work, "the earlier target") if "target" in changed else work
+
+
+def _with_fitting_start(me: Visitor, after: Visitor) -> Study:
+    """The later study, if it can be trained. A chosen start goes if its weights would mean something else."""
+
+    def meaning(one: Visitor) -> object:
+        return None if one.is_unfinished else (one.setup.training.recipe.names, one.settings.standardise)
+
+    study, before = after.study, meaning(me) if after.study.settings.start else None
+    for reason in () if after.is_unfinished else after.set_aside:
+        if me.is_unfinished or reason not in me.set_aside:
+            raise InputError(reason)
+    return study.choosing(start=()) if meaning(after) != before and study.settings.start else study
 
 
 def suggested_for(table: Table, settings: Settings) -> Settings:
@@ -68,6 +77,8 @@ class OpenDataset(Edit, frozen=True):
     value: str = ""
 
     def apply(self, me: Visitor) -> Work:
+        if self.value == TO_UPLOAD:
+            return me.work.showing(page="data", dialog="")
         if self.value not in me.titles:
             raise InputError(f"There is no dataset {quoted(self.value)}.")
         work = opened(me.work, self.value)

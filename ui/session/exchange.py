@@ -12,7 +12,7 @@ from typing import Any
 from core import InputError
 
 from .address import address_of
-from .cache import CACHES, Cache
+from .cache import CACHES, TICKETS, Cache
 from .choices import fresh_work
 from .edit import Download, Edit, edit_from
 from .looking import DismissNotes
@@ -87,6 +87,7 @@ def answer(message: Message, connection: Connection, screen: Screen) -> tuple[Vi
             applied = Applied(message.line, numbered.number, work, tuple(addresses))
             connection.applied = applied
     cache.keep_only(applied.work)
+    cache.latest, TICKETS[cache.ticket] = (applied.number, applied.work), cache
     return Visitor(applied.work, cache, screen, message.browser), _reply(message, applied, cache)
 
 
@@ -125,6 +126,7 @@ def _reply(message: Message, applied: Applied, cache: Cache) -> dict[str, Any]:
         "address": address_of(work),
         "mark": _history_mark(work),
         "addresses": applied.addresses,
+        "ticket": cache.ticket,
         "place": work.view.place,
         "scope": scope_of(work),
         "files": sorted({file.id for one in kept for file in one.files}),

@@ -1,12 +1,12 @@
-"""The Playground's own edits: drawing, pins, the start, and a cure."""
+"""The Playground's own edits: the axes, pins, the start, and a cure."""
 
 from dataclasses import replace
 
 from core import InputError, Run, Settings
-from core.datasets.generators import clicked
 from core.explore.diagnosis import Diagnosis, cure, diagnose
 from core.explore.landscape import start_at
 from core.explore.slices import axis_features
+from core.fitting.optimisers import OPTIMISERS
 from core.rules import Rule
 from core.settings import RULES
 from core.words import described, listing
@@ -20,28 +20,9 @@ from .undo import restudying
 from .visitor import Visitor
 from .work import MOST_PINS, Note, Work
 
-PENS = {"blue": "Add blue", "orange": "Add orange"}
-PEN = Knob("pen", Rule("view", "Class to add", "text", choices=PENS), "blue", linked=False)
-Point = tuple[float | str, float | str]  # clicked or typed
-
-
-def _numbers(point: Point, rule: Rule) -> list[float]:
-    return [typed_number(value, rule) if isinstance(value, str) else value for value in point]
-
-
-class Draw(Edit, frozen=True):
-    """A point at this place, or none if there is one."""
-
-    swapped: bool = False
-    value: Point = (0, 0)
-
-    def apply(self, me: Visitor) -> Work:
-        if me.work.dataset != "drawn":
-            raise InputError("Points can be added only in Draw your own.")
-        x, y = _numbers(self.value, Rule("view", "Each of x and y", "number", 0, 10))[:: -1 if self.swapped else 1]
-        before = me.study.settings.points
-        work = change(me, points=clicked(before, x, y, PEN.of(me) == "orange"))
-        return restudying(me.study, work, "the point") if len(work.study.settings.points) < len(before) else work
+DETAILS = Knob("details", Rule("view", "More lines and marks", "switch"), False)
+LOG_EPOCHS = Knob("log", Rule("view", "Epochs on a log scale", "switch"), False)
+WEIGHT = Rule("view", "A weight", "number", -1e6, 1e6)
 
 
 def landscape_places(me: Visitor) -> list[int]:
@@ -51,13 +32,13 @@ def landscape_places(me: Visitor) -> list[int]:
 
 
 class StartAt(Edit, frozen=True):
-    value: Point = (0, 0)
+    value: tuple[float | str, float | str] = (0, 0)  # clicked or typed
 
     def apply(self, me: Visitor) -> Work:
         places = landscape_places(me)
         if len(places) < 2:
             raise InputError("A landscape needs at least one feature.")
-        across, up = _numbers(self.value, Rule("view", "A weight", "number", -1e6, 1e6))
+        across, up = (typed_number(value, WEIGHT) if isinstance(value, str) else value for value in self.value)
         return change(me, start=start_at(my_run(me), places, across, up))
 
 
@@ -65,7 +46,7 @@ def axis_names(me: Visitor, setting: str) -> list[str]:
     """What stands across and up, on the map ("axes") or on the landscape."""
     recipe = me.setup.training.recipe
     if setting == "axes":
-        return [feature.name for feature in axis_features(recipe, me.settings.axes)]
+        return [feature.name for feature in axis_features(me.setup.training, my_run(me).weights, me.settings.axes)]
     return [recipe.names[place] for place in landscape_places(me)]
 
 
@@ -78,6 +59,18 @@ class ChooseAxis(Edit, frozen=True):
         pair = axis_names(me, self.setting)
         others = [self.value if side == self.side else name for side, name in enumerate(pair)]
         return change(me, **{self.setting: others if len(set(others)) == len(pair) else pair[::-1]})
+
+
+class ChooseOptimiser(Edit, frozen=True):
+    """A rate that the user has not chosen becomes one that suits the optimiser."""
+
+    value: str = "plain"
+
+    def apply(self, me: Visitor) -> Work:
+        me = me.at(change(me, optimiser=self.value))
+        preset = None if me.source else me.dataset.settings.learning_rate
+        rate = OPTIMISERS[self.value].usual_rate or preset or me.setup.safe_rate(me.settings)
+        return me.work.with_study(replace(me.study, suggested=me.study.suggested.but(learning_rate=rate)))
 
 
 def same_run(me: Visitor, first: Settings, second: Settings) -> bool:

@@ -57,7 +57,7 @@ def opened_project(me: Visitor, file: File) -> Work:
     for key, part in work.carried.items():
         work = _as_copy(work, key) if me.content(part) != _class_file(key) else _without_file(work, key)
     after = me.at(work)
-    after.setup.start(after.settings)
+    after.check()
     if work.saved:
         saved_model(after)
     untouched = {key: second for key, second in me.work.seconds.items() if key not in (UPLOAD, *work.studies)}

@@ -10,7 +10,8 @@ from .edit import Edit
 from .visitor import Visitor
 from .work import CLASSES, MOST_PINS, Earlier, Note, Part, Study, Work
 
-MOST_STEPS = 5
+MOST_STEPS, MOST_STROKES = 5, 10
+DRAWING = "the drawing as it was"
 
 
 def replacing(old: Work, new: Work, what: str) -> Work:
@@ -26,7 +27,14 @@ def restudying(before: Study, new: Work, what: str) -> Work:
 
 def _with_step(work: Work, step: Earlier) -> Work:
     """A refused file goes, since Undo would otherwise take it for the last thing done."""
-    return replace(work, past=(*work.past, step)[-MOST_STEPS:], refused=None)
+    return replace(work, past=_latest((*work.past, step)), refused=None)
+
+
+def _latest(steps: Sequence[Earlier]) -> tuple[Earlier, ...]:
+    """Strokes are counted apart, so that drawing never pushes out a replaced file."""
+    strokes = [step for step in steps if step.what == DRAWING][-MOST_STROKES:]
+    others = [step for step in steps if step.what != DRAWING][-MOST_STEPS:]
+    return tuple(step for step in steps if any(step is kept for kept in (*strokes, *others)))
 
 
 def _study_step(before: Study, new: Work, what: str) -> Earlier:
@@ -62,8 +70,7 @@ def _taken_back(me: Visitor, step: Earlier) -> tuple[Work, Earlier]:
     if work.table_mark != step.table or work.dataset not in me.titles:
         raise InputError("It belongs to another table.")
     back = work.with_study(_merged(work.study, *step.study))
-    after = me.at(back)
-    after.setup.start(after.settings)
+    me.at(back).check()
     return back, _study_step(work.study, back, step.what)
 
 
@@ -138,7 +145,7 @@ class Undo(Edit, frozen=True):
             back, again = _taken_back(me.at(work), step)
         except InputError as error:
             return work.noting(Note("warning", f"Could not bring back {step.what}. {error}"))
-        back = replace(back, undone=(*work.undone, again)[-MOST_STEPS:])
+        back = replace(back, undone=_latest((*work.undone, again)))
         return back.noting(Note("info", f"Brought back {step.what}. Redo reverses that."))
 
 

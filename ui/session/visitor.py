@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Protocol, TypeVar
 
 from core import InputError, Settings, Table, read_table
+from core.datasets.drawing import Unfinished, is_unfinished
 from core.datasets.library import Dataset
 from core.limits import check_bytes
 from core.models.run import Setup, set_up
@@ -126,6 +127,16 @@ class Visitor:
     def setup_for(self, settings: Settings) -> Setup:
         job = self.job("setup", settings, "terms", "split").then("setup", bool(settings.l1 or settings.l2))
         return self.cache.remember(job, lambda: set_up(self.dataset.table(settings), settings))
+
+    def check(self, settings: Settings | None = None) -> None:
+        """Raises InputError if these settings, or the study's, cannot be trained on. A drawing may be unfinished."""
+        with suppress(Unfinished):
+            settings = settings or self.settings
+            self.setup_for(settings).start(settings)
+
+    @property
+    def is_unfinished(self) -> bool:
+        return is_unfinished(self.study.settings)
 
     @property
     def table_key(self) -> TableKey | str:

@@ -29,8 +29,9 @@ def linked(me: Visitor, name: str, slider: Slider) -> Slider:
 
 def offline_page(stage: Stage, title: str) -> str:
     """One HTML file that plays with no network. The stage travels in base 64, so no label can become markup."""
-    panels = [replace(panel, click=None) for panel in stage.panels]
-    stage = replace(stage, panels=panels, sliders=[replace(slider, edit=None, param="") for slider in stage.sliders])
+    panels = [replace(panel, click=None, drags=None, explains="") for panel in stage.panels]
+    sliders = [replace(slider, edit=None, param="") for slider in stage.sliders]
+    stage = replace(stage, panels=panels, sliders=sliders, ladder="")
     plotly = assets.plotly_script().replace("</script", "<\\/script")
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">

@@ -33,8 +33,8 @@ def _smallest_type(array: np.ndarray) -> str:
     if array.dtype == np.uint8 or not array.size:
         return "u1"
     low, high = np.fmin.reduce(array, axis=None), np.fmax.reduce(array, axis=None)
-    if array.dtype.kind in "iu" and low >= 0 and high < 2**16:
-        return "u2"
+    if array.dtype.kind in "iu" and low >= 0 and high < 2**32:
+        return "u2" if high < 2**16 else "u4"
     size = max(abs(low), abs(high))
     # Single precision would blur values that are huge, tiny, or close together and far from zero.
     return "f8" if size > 1e15 or 0 < size < 1e-15 or 0 < high - low < 1e-3 * size else "f4"

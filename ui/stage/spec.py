@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
@@ -13,6 +13,7 @@ from .payload import pack
 Json = dict[str, Any]
 Text = Sequence[str | Json]  # words, and figures made by figures.parts.number
 PRESENTING = 1.45  # type and lines are this much larger in presentation mode
+LABEL_WIDTH = 88  # pixels, for the words at the ends of lines
 
 
 @dataclass(frozen=True)
@@ -26,14 +27,17 @@ class Panel:
     table: Sequence[Sequence[Text]] | None = None  # shown in place of a chart
     height: int = 0  # the least, in pixels
     click: Edit | None = None  # sent with [x, y] as its value
+    drags: dict[str, Edit] | None = None  # in place of zooming: to "move" a point, and to "paint" from anywhere else
+    explains: Literal["", "rows", "anywhere"] = ""  # where pointing asks for the probability, worked out
     subject: str = ""  # a zoom lasts until this or an axis's title changes
 
     def spec(self, scale: float = 1) -> Json:
+        right = LABEL_WIDTH if any("label" in trace.get("meta", ()) for trace in self.data) else 10
         layout = {
             "paper_bgcolor": PAPER,
             "plot_bgcolor": "rgba(0,0,0,0)",
             "font": {"color": INK, "size": 12 * scale, "family": '"Source Sans", system-ui, sans-serif'},
-            "margin": {"l": 54 * scale, "r": 10 * scale, "t": 6, "b": 38 * scale},
+            "margin": {"l": 54 * scale, "r": right * scale, "t": 6, "b": 38 * scale},
             "modebar": {"color": MUTED, "activecolor": INK},
             "hoverlabel": {"namelength": -1},
             "showlegend": False,
@@ -47,6 +51,7 @@ class Panel:
             "layout": layout,
             "zoomKey": str([self.subject, *titles]),
             "click": msgspec.to_builtins(self.click),
+            "drags": msgspec.to_builtins(self.drags),
         }
 
 
@@ -69,6 +74,7 @@ class Slider:
     speed: float = 0  # above 0, it has the player's buttons
     edit: Edit | None = None  # sent with its value on release
     param: str = ""  # with this name in the address, it only looks things up: its edit waits for the next message
+    paces: Any = None  # how many frames to play for each refresh of the screen, at each frame, if not one
 
     def spec(self) -> Json:
         exact = self.values.tolist() if self.edit and self.values.dtype.kind == "f" else self.values
@@ -85,6 +91,9 @@ class Stage:
     subject: str = ""  # when this changes, the sliders go back to their starts
     scope: str = ""  # the page and dataset that its sliders' places in the address belong to
     rows: int | None = None  # the usable ones, shown as data-rows
+    key: Sequence[tuple[str, str]] = ()  # colours and names of lines that several panels share
+    ladder: str = ""  # names the same stage at other learning rates, if those are quick to train
+    autoplay: bool = False  # if this is a first visit
     preview: bool = False
     version: int = 0  # makes the browser draw it again, though nothing else changed
     stamp: str = ""  # shown as data-drawn once this version is on screen

@@ -1,6 +1,5 @@
 """Controls for a setting or a knob, made from its rule."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -17,6 +16,7 @@ from .text import say
 
 
 def setting(me: Visitor, name: str, step: float = 0, slider: bool = False, **more: Any) -> None:
+    """With `stops`, a number's box has a slider over them beside it."""
     rule, value = RULES[name], getattr(me.study.settings, name)
     label = more.pop("label", rule.label)
     if rule.choices:
@@ -28,14 +28,8 @@ def setting(me: Visitor, name: str, step: float = 0, slider: bool = False, **mor
     else:
         rejected = me.view.rejected.get(name)
         problem = f"{rejected.reason} It is still {value:,.10g}." if rejected else ""
-        more |= {"step": step, "stepping": Step(name), "problem": problem, **_range(rule)}
+        more |= {"step": step, "stepping": Step(name), "problem": problem, "inUse": value, **_range(rule)}
         controls.number(label, Set(name), rejected.text if rejected else value, **more)
-
-
-def ladder(me: Visitor, name: str, steps: Sequence[float], **more: Any) -> None:
-    """A box to type any value in, over a slider of round values on a log scale."""
-    setting(me, name, **more)
-    controls.slider(f"{RULES[name].label} slider", Set(name), steps, getattr(me.study.settings, name), bare=True)
 
 
 def knob(
@@ -63,9 +57,9 @@ def tabs(me: Visitor, titles: dict[str, str]) -> str:
     return str(knob(me, Knob("tab", Rule("view", "Tab", "text", choices=titles), next(iter(titles))), "tabs"))
 
 
-def fold(me: Visitor, label: str) -> bool:
+def fold(me: Visitor, label: str, width: str = "stretch") -> bool:
     """Whether it is open."""
-    return bool(knob(me, Knob(label, Rule("view", label, "switch"), False, linked=False), width="stretch", look="fold"))
+    return bool(knob(me, Knob(label, Rule("view", label, "switch"), False, linked=False), width=width, look="fold"))
 
 
 def page_of(me: Visitor, name: str, items: int, size: int, linked: bool = True) -> slice:

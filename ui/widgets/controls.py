@@ -64,8 +64,14 @@ def switch(
 
 
 def number(label: str, edit: Edit, value: float | str, **more: Any) -> None:
-    """Sends what is typed as text. With `step`, it has + and −; `problem` says why its text is not in use."""
-    control("number", label, edit, value=value if isinstance(value, str) else f"{value:.15g}", **more)
+    """Sends what is typed as text. With `step` it has + and −, and with `stops` a slider. `problem` marks it unused."""
+    control(
+        "dial" if "stops" in more else "number",
+        label,
+        edit,
+        value=value if isinstance(value, str) else f"{value:.15g}",
+        **more,
+    )
 
 
 def slider(label: str, edit: Edit, values: Sequence[float], value: float, **more: Any) -> None:

@@ -5,34 +5,35 @@ from itertools import combinations
 import streamlit as st
 
 from core.prepare.suggest import unsuitable
+from core.settings import RULES
 
-from ..session.choices import ClearFeatures, Include, OpenDataset, Reset, Tick
+from ..session.choices import TO_UPLOAD, ClearFeatures, Include, OpenDataset, Reset, Tick
 from ..session.looking import OpenDialog, Present
+from ..session.playing import ChooseOptimiser
 from ..session.project import SaveProject
 from ..session.undo import Redo, Undo, last_step
 from ..session.visitor import Visitor
 from ..session.work import COUNTING
-from .bound import fold, ladder, setting
+from .bound import fold, setting
 from .controls import button, choose, choose_many, control, switch, together
+from .dials import dials
 from .text import say
 
-RATES = [float(f"{digit}e{power}") for power in range(-4, 3) for digit in (1, 2, 3, 5)][:-3]
-EPOCHS = [digit * 10**power for power in range(6) for digit in (1, 2, 3, 5)][:-3]
 MOST_PAIRS = 1000
-RATE_HELP = "How far each step goes. Too low crawls; too high overshoots."
 FORGETTING = "Clears this tab's files and choices from this browser and the server, for good."
 
 
 def dataset_picker(me: Visitor) -> None:
-    choose("Dataset", OpenDataset(), me.titles, me.work.dataset)
+    choose("Dataset", OpenDataset(), {TO_UPLOAD: "Upload your own…"} | me.titles, me.work.dataset)
 
 
 def model_controls(me: Visitor, training: bool) -> None:
     """Without `training`, only what changes the best fit is shown."""
-    settings, present = me.settings, me.view.present
-    if not present or settings.points:  # a drawing's story is its instructions
+    present, drawn = me.view.present, me.work.dataset == "drawn"
+    if not present or drawn:  # a drawing's story is its instructions
         say(me.dataset.story, "small")
-    if me.dataset.fixed is None and not settings.points and not present:
+    settings = me.settings
+    if me.dataset.fixed is None and not drawn and not present:
         for column, name, step in zip(st.columns(2), ("size", "noise"), (20, 0.05), strict=True):
             with column:
                 setting(me, name, slider=True, step=step)
@@ -42,9 +43,8 @@ def model_controls(me: Visitor, training: bool) -> None:
     choices = list(dict.fromkeys([*offered, *features]))
     with together("settings", "column"):
         choose_many("Features", Tick(), choices, features, placeholder="Choose a feature", clearing=ClearFeatures())
-        if training:
-            ladder(me, "learning_rate", RATES, step=0.1, help=RATE_HELP)
-            ladder(me, "epochs", EPOCHS, step=100, help="An epoch is one pass through the training rows.")
+        if training and me.view.page != "playground":  # there they stand beside the player
+            dials(me)
         if not present and fold(me, "More options"):
             _terms(me)
             if training:
@@ -90,7 +90,8 @@ def _terms(me: Visitor) -> None:
 
 
 def _training(me: Visitor) -> None:
-    setting(me, "optimiser", help="Momentum carries part of each step into the next, like a rolling ball.")
+    ways = "Momentum keeps rolling, Adam scales each weight's step, and Newton's method uses the curvature."
+    choose("Optimiser", ChooseOptimiser(), RULES["optimiser"].choices or {}, me.settings.optimiser, help=ways)
     if me.settings.optimiser == "momentum":
         setting(me, "momentum", 0.05)
     setting(me, "batch_size", 8, help="Rows used for each step. 0 uses them all.")

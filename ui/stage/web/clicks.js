@@ -2,12 +2,13 @@
 // Clicks on a chart. Plotly reports them on points only, and takes any two quick ones for a double-click.
 
 import { element } from "../../web/element.js";
-import { pointAt } from "./plotly_private.js";
+import { isOnButton, pointAt } from "./plotly_private.js";
+import { pointNear } from "./pointing.js";
 
 const DOUBLE_MS = 350; // from one release to the next press
 
 /** @param {PointerEvent} first @param {PointerEvent} second */
-const samePlace = (first, second) =>
+export const samePlace = (first, second) =>
   Math.hypot(first.clientX - second.clientX, first.clientY - second.clientY) <= (first.pointerType === "touch" ? 12 : 4);
 
 /**
@@ -42,16 +43,21 @@ export function listenForClicks(panel, session) {
 
   panel.chart.addEventListener("pointerdown", (down) => {
     const point = pointAt(panel.plot, down);
-    if (!point || down.button) return;
+    if (!point || down.button || isOnButton(down)) return;
+    const meant = (panel.spec.drags && pointNear(panel, down)?.place) || point;
     const double = last && down.timeStamp - last.up.timeStamp < DOUBLE_MS && samePlace(down, last.up);
     if (double) last?.drop();
     const listening = new AbortController();
+    let still = true;
+    const moved = (/** @type {PointerEvent} */ event) => (still &&= samePlace(down, event));
     const released = (/** @type {PointerEvent} */ up) => {
       listening.abort();
-      const still = up.type === "pointerup" && samePlace(down, up);
-      last = still && !double ? { up, drop: click(up, point) } : null;
+      still &&= up.type === "pointerup" && samePlace(down, up);
+      if (still && up.pointerType !== "mouse" && !panel.spec.click) panel.pointing?.point(up);
+      last = still && !double ? { up, drop: click(up, meant) } : null;
       if (still && double) panel.resetZoom();
     };
+    addEventListener("pointermove", moved, { capture: true, signal: listening.signal });
     addEventListener("pointerup", released, { capture: true, signal: listening.signal });
     addEventListener("pointercancel", released, { capture: true, signal: listening.signal });
   });

@@ -5,6 +5,11 @@
 
 /** @type {Record<string, number[]>} */
 const DASHES = { dot: [2, 4], dash: [8, 6] };
+/** Plotly's numbers for shapes, as in ui/figures/marks.py. @type {Record<number, string>} */
+const SYMBOLS = { 0: "circle", 5: "triangle-up", 100: "circle-open", 105: "triangle-up-open" };
+const TRIANGLE = [[-1.15, 0.5], [1.15, 0.5], [0, -1]];
+const CROSS = [[-1, -1], [1, 1], [0, 0], [1, -1], [-1, 1]];
+const FAR = 5000; // pixels
 const TILES = 21;
 const scratch = document.createElement("canvas");
 
@@ -12,6 +17,7 @@ const scratch = document.createElement("canvas");
 export function paintTrace(pen, trace, scale) {
   if (trace.type === "heatmap") return paintSurface(pen, trace, scale);
   if (trace.type === "surface") return paintSolid(pen, trace, scale);
+  if (trace.type === "bar") return paintBars(pen, trace, scale);
   if (trace.mode.includes("lines")) paintLine(pen, trace, scale);
   if (trace.mode.includes("markers")) paintMarkers(pen, trace, scale);
 }
@@ -73,42 +79,51 @@ function paintSolid(pen, { x, y, z, colorscale, opacity }, { camera, width, heig
   }
 }
 
-/** A line with no y is a cursor, from top to bottom. @param {CanvasRenderingContext2D} pen @param {any} trace @param {Scale} scale */
-function paintLine(pen, { x, y, line, fillcolor }, scale) {
-  pen.beginPath();
-  if (!y) {
-    pen.moveTo(scale.x(x[0]), 0);
-    pen.lineTo(scale.x(x[0]), scale.height);
+/** @param {CanvasRenderingContext2D} pen @param {any} trace @param {Scale} scale */
+function paintBars(pen, { x, y, width, marker }, scale) {
+  pen.fillStyle = marker.color;
+  for (let i = 0; i < x.length; i++) {
+    const [top, bottom] = [scale.y(y[i] - width / 2), scale.y(y[i] + width / 2)];
+    pen.fillRect(scale.x(0), top, scale.x(x[i]) - scale.x(0), bottom - top);
   }
-  for (let i = 0; y && i < x.length; i++) {
-    if (Number.isNaN(y[i])) continue;
-    pen[i && !Number.isNaN(y[i - 1]) ? "lineTo" : "moveTo"](scale.x(x[i]), scale.y(y[i]));
-  }
-  if (fillcolor) {
-    pen.fillStyle = fillcolor;
-    pen.fill();
-  }
-  pen.setLineDash(DASHES[line.dash] ?? []);
-  Object.assign(pen, { strokeStyle: line.color, lineWidth: line.width, lineJoin: "bevel" }).stroke();
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {any} trace @param {Scale} scale */
-function paintMarkers(pen, { x, y, marker }, scale) {
-  const [radius, hollow] = [marker.size / 2, marker.symbol.endsWith("-open")];
-  pen.setLineDash([]);
-  Object.assign(pen, { strokeStyle: marker.color, fillStyle: marker.color, lineWidth: marker.line.width });
-  for (let i = 0; i < x.length; i++) {
-    const [left, top] = [scale.x(x[i]), scale.y(y[i])];
-    pen.beginPath();
-    if (marker.symbol.startsWith("circle")) pen.arc(left, top, radius, 0, 2 * Math.PI);
-    else
-      for (const [dx, dy] of [
-        [-1.15, 0.5],
-        [1.15, 0.5],
-        [0, -1],
-      ])
-        pen.lineTo(left + dx * radius, top + dy * radius);
-    pen.closePath();
-    pen[hollow ? "stroke" : "fill"]();
+/**
+ * A line with no y is a cursor, from top to bottom, and its fill lies to the right.
+ * @param {CanvasRenderingContext2D} pen @param {any} trace @param {Scale} scale
+ */
+function paintLine(pen, { x, y, line, fillcolor }, scale) {
+  pen.beginPath();
+  if (!y && !Number.isNaN(x[0])) pen.rect(scale.x(x[0]), -9, FAR, FAR);
+  for (let i = 0; y && i < x.length; i++) {
+    if (Number.isNaN(y[i])) continue;
+    // A canvas drops a line that ends very far away, as the loss of a run that blows up does.
+    const top = Math.min(Math.max(scale.y(y[i]), -FAR), FAR);
+    pen[i && !Number.isNaN(y[i - 1]) ? "lineTo" : "moveTo"](scale.x(x[i]), top);
   }
+  if (fillcolor) Object.assign(pen, { fillStyle: fillcolor }).fill();
+  pen.setLineDash(DASHES[line.dash] ?? []);
+  if (line.width) Object.assign(pen, { strokeStyle: line.color, lineWidth: line.width, lineJoin: "bevel" }).stroke();
+}
+
+/** A marker's colour, shape and size are one value, or one for each point. @param {CanvasRenderingContext2D} pen @param {any} trace @param {Scale} scale */
+function paintMarkers(pen, { x, y, marker }, scale) {
+  const own = (/** @type {any} */ value, /** @type {number} */ i) => (typeof value === "object" ? value[i] : value);
+  pen.setLineDash([]);
+  for (let i = 0; i < x.length; i++) {
+    if (x[i] === null) continue; // it is there for the key alone
+    const symbol = SYMBOLS[own(marker.symbol, i)] ?? marker.symbol;
+    pen.strokeStyle = pen.fillStyle = marker.colorscale?.[marker.color[i]][1] ?? marker.color;
+    pen.beginPath();
+    outlineMarker(pen, symbol, scale.x(x[i]), scale.y(y[i]), own(marker.size, i) / 2);
+    if (symbol.endsWith("-open")) Object.assign(pen, { lineWidth: own(marker.line.width, i) }).stroke();
+    else pen.fill();
+  }
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {string} symbol @param {number} left @param {number} top @param {number} radius */
+function outlineMarker(pen, symbol, left, top, radius) {
+  if (symbol.startsWith("circle")) return pen.arc(left, top, radius, 0, 2 * Math.PI);
+  for (const [dx, dy] of symbol.startsWith("x") ? CROSS : TRIANGLE) pen.lineTo(left + dx * radius, top + dy * radius);
+  if (!symbol.startsWith("x")) pen.closePath();
 }

@@ -3,21 +3,26 @@
 
 import { element } from "../../web/element.js";
 import { listenForClicks } from "./clicks.js";
+import { listenForDrags } from "./drags.js";
 import { traceAt } from "./frames.js";
+import { EndLabels } from "./labels.js";
 import { paintTrace } from "./paint.js";
-import { plotArea } from "./plotly_private.js";
+import { leaveSwipesToThePage, plotArea } from "./plotly_private.js";
+import { Pointing } from "./pointing.js";
 import { legend, liveTable, liveText } from "./readouts.js";
 
 const plotly = () => /** @type {any} */ (window).Plotly;
 
 export class Panel {
-  /** @param {import("./stage.js").Session | null} session */
-  constructor(session) {
+  /** @param {import("./stage.js").Stage} stage */
+  constructor(stage) {
+    const { session } = (this.stage = stage);
+    this.labels = new EndLabels();
     this.head = element("figcaption");
     this.plot = /** @type {any} */ (element("div", { className: "ll-plot" }));
     this.under = element("canvas", { ariaHidden: "true" });
     this.over = element("canvas", { ariaHidden: "true" });
-    this.chart = element("div", { className: "ll-chart" }, this.under, this.plot, this.over);
+    this.chart = element("div", { className: "ll-chart" }, this.under, this.plot, this.over, this.labels.root);
     this.foot = element("div", { className: "ll-foot" });
     this.root = element("figure", {}, this.head, this.chart, this.foot);
     /** @type {any} */
@@ -25,10 +30,14 @@ export class Panel {
     /** @type {Record<string, number[]>} */
     this.zoom = {};
     this.frame = 0;
-    this.drawn = "";
+    this.drawn = this.drawnLayout = "";
     this.drawnSize = [0, 0];
     this.config = this.configure();
+    this.isSketch = false;
+    this.pointing = session && new Pointing(this, session);
     listenForClicks(this, session);
+    if (session) listenForDrags(this, session);
+    leaveSwipesToThePage(this.chart, () => Boolean(this.spec.layout.scene));
     new ResizeObserver(() => this.size().some((now, i) => now !== this.drawnSize[i]) && this.settle()).observe(
       this.chart,
     );
@@ -46,6 +55,8 @@ export class Panel {
     this.root.classList.toggle("ll-clickable", Boolean(spec.click));
     this.chart.hidden = Boolean(spec.table);
     this.chart.style.minHeight = spec.height ? `${spec.height}px` : "";
+    this.labels.describe(spec, updates);
+    this.pointing?.forget();
     const keys = legend([...spec.data, ...spec.overlays], updates);
     this.head.replaceChildren(element("strong", {}, spec.title), ...keys);
     this.foot.replaceChildren(
@@ -54,10 +65,16 @@ export class Panel {
     );
   }
 
-  /** Shows new data as quickly as can be: if only moving traces changed, Plotly can wait. @param {number} frame */
-  draw(frame) {
+  /**
+   * Shows new data as quickly as can be: if only moving traces changed, Plotly can wait.
+   * For a sketch it waits unless the axes changed. @param {number} frame @param {boolean} sketch
+   */
+  draw(frame, sketch = false) {
     this.frame = frame;
-    if (this.spec.layout.scene || this.drawn !== this.signature()) this.settle();
+    const { layout, data } = this.spec;
+    const canPaint = data.every((/** @type {any} */ trace) => ["scatter", "heatmap"].includes(trace.type));
+    this.isSketch = sketch && canPaint && this.drawnLayout === JSON.stringify([layout, this.size()]);
+    if (!this.isSketch && (layout.scene || this.drawn !== this.signature())) this.settle();
     else this.move(frame);
   }
 
@@ -73,8 +90,9 @@ export class Panel {
     this.frame = frame;
     // CSS hides a flat chart's moving traces, but cannot reach into WebGL.
     if (this.spec.layout.scene && !this.root.matches(".ll-moving")) plotly().restyle(this.plot, { visible: false }, 0);
-    const moving = this.spec.data.filter((/** @type {any} */ trace) => trace.meta?.live);
+    const moving = this.spec.data.filter((/** @type {any} */ trace) => this.isSketch || trace.meta?.live);
     this.root.classList.toggle("ll-moving", moving.length > 0);
+    this.root.classList.toggle("ll-sketch", this.isSketch);
     this.paint(moving);
   }
 
@@ -90,6 +108,8 @@ export class Panel {
       ...structuredClone(this.spec.layout),
       width,
       height,
+      ...(this.spec.explains && { hovermode: false }),
+      ...(this.spec.drags && { dragmode: false }),
       uirevision: this.spec.layout.scene && this.spec.zoomKey,
     };
     for (const [axis, range] of Object.entries(this.zoom)) if (layout[axis]) layout[axis].range = [...range];
@@ -102,7 +122,9 @@ export class Panel {
     plotly().react(this.plot, data, layout, this.config);
     if (first) this.plot.on("plotly_relayout", (/** @type {any} */ change) => this.zoomed(change));
     this.drawn = this.signature();
-    this.root.classList.remove("ll-moving");
+    this.drawnLayout = JSON.stringify([this.spec.layout, this.drawnSize]);
+    this.isSketch = false;
+    this.root.classList.remove("ll-moving", "ll-sketch");
     this.paint([]);
   }
 
@@ -125,6 +147,8 @@ export class Panel {
       pen.clearRect(0, 0, width, height);
       for (const trace of own) paintTrace(pen, trace, area);
     }
+    if (area?.y) this.labels.place(area, this.frame);
+    if (this.pointing?.event) this.pointing.refresh();
   }
 
   /** Plotly forgets a zoom when the default range changes, as it does with every run. @param {any} change */
@@ -156,6 +180,6 @@ export class Panel {
       { name: "Reset zoom", icon: home, click: () => this.resetZoom() },
       { name: "Download as PNG", icon: camera, click: save },
     ];
-    return { displaylogo: false, doubleClick: false, showTips: false, modeBarButtons: [buttons] };
+    return { displaylogo: false, doubleClick: false, showTips: false, scrollZoom: false, modeBarButtons: [buttons] };
   }
 }

@@ -2,7 +2,7 @@
 // Unpacks what ui/stage/payload.py packed, and fills in the theme's colours.
 
 /** @type {Record<string, any>} */
-const ARRAY_TYPES = { f4: Float32Array, f8: Float64Array, u1: Uint8Array, u2: Uint16Array };
+const ARRAY_TYPES = { f4: Float32Array, f8: Float64Array, u1: Uint8Array, u2: Uint16Array, u4: Uint32Array };
 
 /** @param {Uint8Array<ArrayBuffer>} packed */
 export async function inflate(packed) {
@@ -36,5 +36,9 @@ export function themeOf(element) {
     "var(--paper)": dark ? "#14171c" : "#ffffff",
     "var(--accent)": dark ? "#b9a3ff" : "#6140c4",
     "var(--sampled)": dark ? "#3fcf9f" : "#00875f",
+    "var(--ink-faded)": ink(0.22),
+    "var(--accent-faded)": "rgba(125,95,220,0.3)",
+    "var(--sampled-faded)": "rgba(20,170,125,0.3)",
+    "var(--veil)": dark ? "rgba(20,23,28,0.72)" : "rgba(255,255,255,0.72)",
   };
 }

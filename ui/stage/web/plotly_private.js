@@ -20,9 +20,30 @@ function cameraOf(scene) {
     .scale(...scene.dataScale);
 }
 
-/** The place in the data under the pointer; undefined outside the plotting area. @param {any} plot @param {PointerEvent} event */
-export function pointAt(plot, event) {
-  const box = /** @type {Element} */ (event.target).closest(".nsewdrag")?.getBoundingClientRect();
-  const { xaxis, yaxis } = plot._fullLayout ?? {};
-  return box && [xaxis.p2c(event.clientX - box.left), yaxis.p2c(event.clientY - box.top)];
+/** @typedef {{ clientX: number, clientY: number }} Pointer */
+
+/** The place in the data under the pointer. @param {any} plot @param {Pointer} pointer @returns {number[]} */
+export function placeAt(plot, { clientX, clientY }) {
+  const { xaxis, yaxis } = plot._fullLayout;
+  const box = plot.getBoundingClientRect();
+  return [xaxis.p2c(clientX - box.left - xaxis._offset), yaxis.p2c(clientY - box.top - yaxis._offset)];
+}
+
+/** The same, but undefined outside the plotting area. @param {any} plot @param {Pointer} pointer */
+export function pointAt(plot, pointer) {
+  const box = plot.querySelector(".nsewdrag")?.getBoundingClientRect();
+  const { clientX: x, clientY: y } = pointer;
+  return box && x >= box.left && x <= box.right && y >= box.top && y <= box.bottom ? placeAt(plot, pointer) : undefined;
+}
+
+/** Whether the event is on one of Plotly's buttons. @param {Event} event */
+export const isOnButton = (event) => Boolean(/** @type {Element} */ (event.target).closest(".modebar"));
+
+/**
+ * Plotly takes every touch for a zoom, which would stop the page from scrolling. A 3D chart still turns sideways.
+ * @param {HTMLElement} chart @param {() => boolean} turns
+ */
+export function leaveSwipesToThePage(chart, turns) {
+  const keep = (/** @type {Event} */ event) => (turns() ? (event.preventDefault = () => {}) : event.stopPropagation());
+  for (const name of ["touchstart", "touchmove"]) chart.addEventListener(name, keep, { capture: true, passive: true });
 }

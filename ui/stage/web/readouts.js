@@ -45,11 +45,20 @@ export function liveTable(rows, updates) {
 /** A key in HTML wraps on a phone, can hold live figures, and costs Plotly no time. @param {any[]} traces @param {Update[]} updates */
 export function legend(traces, updates) {
   return traces
-    .filter((trace) => trace.showlegend)
-    .map(({ name, marker, line, fillcolor, meta }) => {
-      const shape = marker?.symbol ?? (marker || fillcolor ? "area" : line.dash);
+    .filter((trace) => trace.showlegend && !trace.meta?.label && !trace.meta?.unlisted)
+    .map(({ name, marker, line, meta }) => {
+      const shape = marker?.symbol ?? (marker || !line.width ? "area" : line.dash);
       const swatch = element("i", { className: `ll-key ll-${shape}` });
-      swatch.style.color = marker?.color ?? fillcolor ?? line.color;
+      swatch.style.color = marker?.color ?? line.color;
       return element("span", {}, swatch, ...liveText(meta?.key ?? [name], updates));
     });
+}
+
+/** @param {[colour: string, name: string][]} lines */
+export function sharedKey(lines) {
+  return lines.map(([colour, name]) => {
+    const swatch = element("i", { className: "ll-key ll-solid" });
+    swatch.style.color = colour;
+    return element("span", { title: name }, swatch, name);
+  });
 }

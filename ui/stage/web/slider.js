@@ -20,6 +20,8 @@ export class Slider {
     this.record = this.record.bind(this);
     this.index = spec.start;
     this.playing = 0;
+    /** It was started by a first visit, so where it stands is not the user's choice. */
+    this.byItself = false;
     this.input = element("input", { type: "range", min: 0, ariaLabel: spec.label });
     this.output = element("b");
     this.input.oninput = () => {
@@ -43,7 +45,7 @@ export class Slider {
     const parts = spec.speed
       ? [this.play, step(-1, "Step back", "‹"), step(1, "Step forward", "›"), ...track, this.speed]
       : track;
-    this.root = element("div", { className: "ll-slider" }, ...parts);
+    this.root = element("div", { className: spec.speed ? "ll-slider ll-with-buttons" : "ll-slider" }, ...parts);
     this.input.onkeydown = (event) => {
       if (event.key !== " " || !spec.speed) return;
       event.preventDefault();
@@ -77,7 +79,7 @@ export class Slider {
     if (edit && !param && !this.unreleased && this.lastEdit <= acknowledged) this.standAt(null);
     const position = param ? this.session?.position(param, this.scope) : undefined;
     if (position === undefined) return;
-    if (position !== this.known) this.pause(); // Back, or a link
+    if (position !== (this.known ?? null)) this.pause(); // Back, or a link
     this.known = position;
     if (!this.playing) this.standAt(position);
   }
@@ -86,7 +88,9 @@ export class Slider {
   record() {
     const { edit, param, start } = this.spec;
     if (!param || !this.session) return;
-    this.known = this.index === start ? null : this.value;
+    const position = this.index === start ? null : this.value;
+    if (position === (this.known ?? null)) return;
+    this.known = position;
     this.session.slide({ ...edit, value: this.known }, param, this.scope);
   }
 
@@ -115,8 +119,15 @@ export class Slider {
   pause() {
     cancelAnimationFrame(this.playing);
     this.playing = 0;
+    this.byItself = false;
     this.session?.drafts.delete(this.record);
     this.play.textContent = "Play";
+  }
+
+  playByItself() {
+    this.toggle();
+    this.byItself = true;
+    this.onMove();
   }
 
   toggle() {
@@ -126,13 +137,14 @@ export class Slider {
     let [owed, before] = [0, performance.now()];
     const tick = (/** @type {number} */ now) => {
       const refreshes = Math.min(Math.max(now - before, 0) * 0.06, 4);
-      owed += Number(this.speed.value) * (refreshes > 0.8 ? Math.round(refreshes) : refreshes);
+      const pace = Number(this.speed.value) * (this.spec.paces?.[this.index] ?? 1);
+      owed += pace * (refreshes > 0.8 ? Math.round(refreshes) : refreshes);
       before = now;
       this.show(this.index + Math.floor(owed));
       owed %= 1;
-      if (!this.root.isConnected) return this.pause();
+      if (!this.root.isConnected) return this.byItself ? this.pauseAt(Infinity) : this.pause();
       if (this.atEnd) return this.pauseAt(this.index);
-      this.session?.drafts.add(this.record);
+      if (!this.byItself) this.session?.drafts.add(this.record);
       this.playing = requestAnimationFrame(tick);
       this.onMove();
     };

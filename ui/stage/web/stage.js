@@ -3,59 +3,100 @@
 
 import { element } from "../../web/element.js";
 import { house } from "../../web/homes.js";
+import { Hand } from "./hand.js";
 import { Panel } from "./panel.js";
 import { inflate, themeOf, unpack } from "./payload.js";
-import { liveText } from "./readouts.js";
+import { liveText, sharedKey } from "./readouts.js";
 import { Slider } from "./slider.js";
 
 /** An offline page has none. @typedef {import("../../session/web/session.js").Session} Session */
 
 const REST_MS = 300;
 
-class Stage {
+// Read before the address is first written. A link or a reload brings settings, and then nothing plays by itself.
+let isFirstVisit = !location.search;
+
+export class Stage {
   /** @param {Session | null} session */
   constructor(session) {
     this.session = session;
     this.controls = element("div", { className: "ll-controls" });
     this.grid = element("div");
+    this.key = element("div", { className: "ll-shared-key" });
     this.footer = element("p", { className: "ll-footer" });
-    this.root = element("div", { className: "ll-stage" }, this.controls, this.grid, this.footer);
+    this.root = element("div", { className: "ll-stage" }, this.controls, this.grid, this.key, this.footer);
     /** @type {Map<string, Panel>} */
     this.panels = new Map();
     /** @type {Slider[]} */
     this.sliders = [];
     /** @type {import("./readouts.js").Update[]} */
     this.updates = [];
-    /** @type {any} */
-    this.spec = null;
+    /** The server's stage, and the one on screen. They differ while something is held. @type {any} */
+    this.own = this.spec = null;
+    /** The frame, while the ladder of rates is on screen. @type {number | null} */
+    this.rung = null;
     this.latest = 0;
     this.restTimer = 0;
+    this.hand = session && new Hand(this, session);
     session?.listeners.add((number) => this.follow(number));
   }
 
   /** With several sliders, frames run through the last one fastest. */
   get frame() {
-    return this.sliders.reduce((frame, slider) => frame * slider.spec.values.length + slider.index, 0);
+    return this.rung ?? this.sliders.reduce((frame, slider) => frame * slider.spec.values.length + slider.index, 0);
   }
 
   /** @param {any} spec */
   load(spec) {
+    const sameSubject = this.own?.subject === spec.subject;
+    const waits = sameSubject && this.hand?.isAhead && this.spec !== this.own;
+    if (!spec.autoplay && this.sliders[0]?.byItself) this.toEnd();
+    this.own = spec;
+    if (!waits) this.display(spec);
+    this.hand?.loaded(sameSubject);
+    this.hand?.finish();
+    const mayMove = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+    if (spec.autoplay && isFirstVisit && mayMove) this.sliders[0].playByItself();
+    if (spec.autoplay) isFirstVisit = false;
+  }
+
+  /** A sketch is painted without Plotly where it can be. @param {any} spec @param {boolean} sketch */
+  display(spec, sketch = false) {
     const sameSubject = this.spec?.subject === spec.subject;
+    this.rung = null;
+    this.describe(spec);
+    this.loadSliders(sameSubject);
+    this.show((panel) => panel.draw(this.frame, sketch));
+  }
+
+  /** The epoch's slider stays as it is. @param {any} ladder @param {number} rung */
+  displayRung(ladder, rung) {
+    if (this.spec === ladder && this.rung === rung) return;
+    this.rung = rung;
+    if (this.spec === ladder) return this.moved();
+    this.describe(ladder);
+    this.show((panel) => panel.draw(this.frame));
+  }
+
+  /** @param {any} spec */
+  describe(spec) {
     this.spec = spec;
     this.updates = [];
-    this.loadSliders(sameSubject);
     const old = this.panels;
-    this.panels = new Map(
-      spec.panels.map((/** @type {any} */ { name }) => [name, old.get(name) ?? new Panel(this.session)]),
-    );
+    this.panels = new Map(spec.panels.map((/** @type {any} */ { name }) => [name, old.get(name) ?? new Panel(this)]));
     for (const [name, panel] of old) if (!this.panels.has(name)) /** @type {any} */ (window).Plotly.purge(panel.plot);
     for (const panel of spec.panels) this.panels.get(panel.name)?.describe(panel, this.updates);
     if (String([...old.keys()]) !== String([...this.panels.keys()]))
       this.grid.replaceChildren(...[...this.panels.values()].map((panel) => panel.root));
     if (spec.rows !== null) this.root.dataset.rows = spec.rows;
     this.grid.className = `ll-grid ll-${spec.grid}`;
+    this.key.replaceChildren(...sharedKey(spec.key));
     this.footer.replaceChildren(...liveText(spec.footer, this.updates));
-    this.show((panel) => panel.draw(this.frame));
+  }
+
+  toEnd() {
+    const [slider] = this.sliders;
+    if (slider && (slider.playing || !slider.atEnd)) slider.pauseAt(Infinity);
   }
 
   /** @param {boolean} sameSubject */
@@ -64,7 +105,7 @@ class Stage {
     const kept = String(specs.map(({ label }) => label)) === String(this.sliders.map(({ spec }) => spec.label));
     if (!kept) {
       this.sliders.forEach((slider) => slider.pause());
-      this.sliders = specs.map((spec) => new Slider(spec, () => this.moved(), this.session));
+      this.sliders = specs.map((spec) => new Slider(spec, () => this.slid(), this.session));
       this.controls.replaceChildren(...this.sliders.map((slider) => slider.root));
     }
     this.sliders.forEach((slider, place) => slider.load(specs[place], this.spec.scope, kept && sameSubject));
@@ -76,6 +117,12 @@ class Stage {
     const [frame, playing] = [this.frame, this.sliders.some((slider) => slider.playing)];
     this.sliders.forEach((slider) => slider.follow(acknowledged));
     if (frame !== this.frame || playing) this.moved();
+  }
+
+  /** The ladder has no epochs but the last. */
+  slid() {
+    if (this.rung !== null && !this.sliders[0].atEnd) this.display(this.own);
+    else this.moved();
   }
 
   moved() {
@@ -95,7 +142,8 @@ class Stage {
   }
 
   rest() {
-    if (this.root.isConnected) this.panels.forEach((panel) => panel.rest());
+    if (this.hand?.held) this.restTimer = window.setTimeout(() => this.rest(), REST_MS);
+    else if (this.root.isConnected) this.panels.forEach((panel) => panel.rest());
   }
 }
 

@@ -10,7 +10,7 @@ export class TextField extends Control {
   /** @param {any} spec @param {Session} session */
   constructor(spec, session) {
     super(spec, session);
-    this.input = element("input", { type: spec.kind === "number" ? "text" : spec.kind, autocomplete: "off" });
+    this.input = element("input", { type: ["number", "dial"].includes(spec.kind) ? "text" : spec.kind, autocomplete: "off" });
     if (spec.kind === "datetime-local") this.input.step = "1";
     this.input.placeholder = spec.placeholder ?? "";
     this.box = element("div", { className: "ll-box" }, this.input);

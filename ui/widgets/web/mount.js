@@ -5,6 +5,7 @@ import { element } from "../../web/element.js";
 import { house } from "../../web/homes.js";
 import { pageHeader } from "../../web/streamlit_private.js";
 import { Button, Choices, CloseButton, ForgetButton, Link, StopButton, Switch } from "./buttons.js";
+import { Dial } from "./dial.js";
 import { NumberField, Range, TextField } from "./fields.js";
 import { FileBox, NumbersForm, PasteForm } from "./forms.js";
 import { Picker } from "./picker.js";
@@ -19,6 +20,7 @@ const CONTROLS = {
   switch: Switch,
   choices: Choices,
   number: NumberField,
+  dial: Dial,
   text: TextField,
   date: TextField,
   "datetime-local": TextField,

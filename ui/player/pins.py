@@ -1,0 +1,85 @@
+"""Pinned runs, and what to call them."""
+
+from dataclasses import replace
+from typing import Any
+
+from core import InputError, Run, Settings, train
+from core.settings import RULES
+from core.types import Progress
+from core.words import described, listing
+
+from ..figures.epochs import Curve
+from ..figures.look import Pinned
+from ..session.playing import same_run
+from ..session.results import run_job
+from ..session.usable import usable
+from ..session.visitor import Visitor
+from ..stage.colours import PIN_COLOURS
+
+
+def pinned_runs(me: Visitor, current: Run) -> tuple[list[Pinned], list[int]]:
+    """Those that can be shown, and the numbers of those that do not fit the table as it is read now."""
+    pins = [usable(pin, me.table)[0] for pin in me.study.pins]
+    shown, unfit = [], []
+    for place, pin in enumerate(pins):
+        if kept := _trained(me, current, place, pin):
+            name = f"Pin {place + 1}: {pin_label(pin, me.settings)}"
+            shown.append(replace(kept, name=name, colour=PIN_COLOURS[place]))
+        else:
+            unfit.append(place + 1)
+    return shown, unfit
+
+
+def _trained(me: Visitor, current: Run, place: int, pin: Settings) -> Pinned | None:
+    same = same_run(me, pin, me.settings)
+
+    def keep(progress: Progress) -> Pinned | None:
+        try:
+            run = current if same else train(me.dataset.table(pin), settings=pin, progress=progress)
+        except InputError:
+            return None
+        loss, accuracy = (Curve(run.path.epochs, run.curves[name]) for name in ("loss", "threshold_accuracy"))
+        return Pinned(loss, accuracy, run.model)
+
+    job = replace(run_job(me, pin).then("pin", pin.threshold), slot=place)
+    return me.compute(job, "Training a pinned run", keep, 0 if same else me.setup.seconds(pin))
+
+
+def pin_label(pin: Settings, current: Settings) -> str:
+    """The pin's value for each setting in which it is not like the current run."""
+    names = [name for name in pin.differences(current) if RULES[name].stage != "view" and _matters(name, pin)]
+    words = (_words(name, getattr(pin, name), getattr(current, name)) for name in sorted(names, key=_is_a_detail))
+    return ", ".join(filter(None, words)) or "this run"
+
+
+def _is_a_detail(name: str) -> bool:
+    """These come last, since a narrow screen may cut the label short."""
+    return name in ("epochs", "start", "seed", "momentum", "strength")
+
+
+def _matters(name: str, pin: Settings) -> bool:
+    return {"momentum": pin.optimiser == "momentum", "strength": pin.penalty != "none"}.get(name, True)
+
+
+def _words(name: str, value: Any, current: Any) -> str:
+    if name == "optimiser":
+        return (RULES[name].choices or {})[value]
+    if name in ("features", "interactions", "categorical"):
+        return _with_and_without(value, current, " as a category" * (name == "categorical"))
+    if name == "penalty":
+        return "no penalty" if value == "none" else f"{value.upper()} penalty"
+    if name == "batch_size" and not value:
+        return "no mini-batches"
+    if name == "start" and value:
+        return f"start {listing((f'{weight:.3g}' for weight in value), 3)}"
+    if name == "points" and len(value) == len(current):
+        return "an earlier drawing"
+    return described(name, value)
+
+
+def _with_and_without(own: tuple[Any, ...], current: tuple[Any, ...], suffix: str) -> str:
+    def only_in(first: tuple[Any, ...], second: tuple[Any, ...]) -> str:
+        return listing((item if isinstance(item, str) else " × ".join(item) for item in first if item not in second), 3)
+
+    sides = {"with": only_in(own, current), "without": only_in(current, own)}
+    return ", ".join(f"{side} {items}{suffix}" for side, items in sides.items() if items)

@@ -1,0 +1,86 @@
+"""The stage of a visitor's run, of a run that is still training, and of the same run at other rates."""
+
+from dataclasses import replace
+from typing import Any
+
+from core import Run
+from core.explore.landscape import landscape
+from core.explore.sweep import rates_for, sweep, sweep_seconds
+from core.fitting.descent import Path, at_most
+from core.models.run import Setup, judged
+
+from ..figures.look import Ground, Look
+from ..figures.player import faint_rates, ladder_stage, player
+from ..figures.surface import view_of
+from ..session.cache import Job
+from ..session.playing import DETAILS, LOG_EPOCHS, landscape_places
+from ..session.results import run_job
+from ..session.visitor import Visitor
+from ..stage.spec import Stage
+from .pins import pinned_runs
+
+LADDER_SECONDS = 1.5  # beyond this, a new rate is trained on release
+EXPLAINS: dict[str, Any] = {"map": "anywhere", "z": "rows", "3d": ""}
+PREVIEW_ROWS, PREVIEW_FRAMES = 2000, 100
+
+
+def stage_of(me: Visitor, run: Run) -> Stage:
+    look, unfit = _look(me, run)
+    if me.settings.sweep:
+        look = replace(look, other_rates=faint_rates(_ladder(me)))
+    shown = player(run, me.settings, look)
+    surface, *others = shown.panels
+    notes = [f" Pin {number} is not shown: it does not fit the table as it is read now." for number in unfit]
+    panels = [replace(surface, explains=EXPLAINS[view_of(me.settings, run.setup.training.recipe)]), *others]
+    return replace(shown, panels=panels, footer=[*shown.footer, *notes], ladder=ladder_name(me))
+
+
+def preview(me: Visitor, setup: Setup, path: Path) -> Stage:
+    """A long run so far, judged on a sample so that watching does not slow it."""
+    frames, rows = at_most(len(path.epochs), PREVIEW_FRAMES), setup.training.rows.sample(PREVIEW_ROWS)
+    sampled = Setup(setup.problem, replace(setup.training, rows=rows), None)
+    run = replace(judged(sampled, me.settings, Path(path.epochs[frames], path.weights[frames])), setup=setup)
+    shown = player(run, me.settings, Look(log_epochs=LOG_EPOCHS.of(me), unfinished=True))
+    note = f"Still training. For now the curves use {len(rows):,} training rows. "
+    sliders = [replace(slider, edit=None, param="") for slider in shown.sliders]
+    return replace(shown, sliders=sliders, footer=[note, *shown.footer], preview=True, stamp="")
+
+
+def rates(me: Visitor) -> list[float]:
+    """The stops of the learning rate's slider."""
+    return me.cache.remember(_any_rate(me).then("rates"), lambda: rates_for(me.setup, me.settings))
+
+
+def ladder_name(me: Visitor) -> str:
+    """Names all that the ladder's stage is made from. It is "" where that would take too long to train."""
+    settings, recipe = me.settings, me.setup.training.recipe
+    if sweep_seconds(me.setup, settings) > LADDER_SECONDS and not settings.sweep:
+        return ""
+    # The current rate shows in the pins' labels, and in the axes of all but a plain map.
+    rate_shows = me.study.pins or settings.landscape or len(recipe.features) > 2 or view_of(settings, recipe) == "z"
+    looking = DETAILS.of(me), LOG_EPOCHS.of(me), me.view.present, settings.key("view", "threshold")
+    return _any_rate(me).then("sweep", looking, me.study.pins, bool(rate_shows) and settings.learning_rate).name
+
+
+def ladder_of(me: Visitor, run: Run) -> Stage:
+    return replace(ladder_stage(run, me.settings, _ladder(me), _look(me, run)[0]), ladder=ladder_name(me))
+
+
+def _any_rate(me: Visitor) -> Job:
+    return run_job(me, me.settings.but(learning_rate=None))
+
+
+def _ladder(me: Visitor) -> list[Run]:
+    settings = me.settings
+    job, seconds = _any_rate(me).then("sweep", settings.threshold), sweep_seconds(me.setup, settings)
+    return me.compute(job, "Training at other rates", lambda progress: sweep(me.setup, settings, progress), seconds)
+
+
+def _look(me: Visitor, run: Run) -> tuple[Look, list[int]]:
+    ground = None
+    if me.settings.landscape and len(run.weights) > 1:
+        first, second = landscape_places(me)
+        job = run_job(me, me.settings).then("landscape", first, second)
+        ground = Ground(me.cache.remember(job, lambda: landscape(run, first, second)), first, second)
+    pins, unfit = pinned_runs(me, run)
+    return Look(pins, ground, detailed=DETAILS.of(me), log_epochs=LOG_EPOCHS.of(me)), unfit

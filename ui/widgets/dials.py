@@ -1,0 +1,20 @@
+"""The learning rate and the epochs: each a box to type in, beside a slider of round values on a log scale."""
+
+from contextlib import suppress
+
+from core import InputError
+from core.explore.sweep import LADDER
+
+from ..player.staging import rates
+from ..session.visitor import Halted, Visitor
+from .bound import setting
+
+EPOCHS = [digit * 10**power for power in range(6) for digit in (1, 2, 3, 5)][:-3]
+
+
+def dials(me: Visitor) -> None:
+    stops = LADDER
+    with suppress(InputError, Halted):  # the page gives the reason
+        stops = rates(me)
+    setting(me, "learning_rate", stops=stops, help="How far each step goes. Too low crawls; too high overshoots.")
+    setting(me, "epochs", 100, stops=EPOCHS, help="An epoch is one pass through the training rows.")
