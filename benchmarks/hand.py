@@ -36,10 +36,11 @@ def _rate_dragging(page: Page, url: str) -> float:
     page.mouse.down()
     page.wait_for_timeout(1000)
     page.evaluate(COUNT_REDRAWS)
-    slider.evaluate(FRAME_RATE, False)
-    redraws = page.evaluate("redraws")
+    rate = float(slider.evaluate(FRAME_RATE, False))
+    # Rates that all reach the optimum give the same equation, so not every frame counts as a redraw.
+    assert page.evaluate("redraws") > rate * SECONDS / 2, "the stage did not follow the slider"
     page.mouse.up()
-    return float(redraws) / SECONDS
+    return rate
 
 
 def _point_dragging(page: Page, url: str, x: float, y: float) -> float:
