@@ -70,7 +70,8 @@ def test_choices_follow_their_columns_and_labels_through_another_encoding(tab):
     def garbled(text):
         return text.encode("cp1251").decode("cp1252")
 
-    tab.upload(csv(frame, "cp1251")).do(Tick(garbled("доза"), False), Set("positive", garbled("был")), Pin())
+    tab.upload(csv(frame, "cp1251")).do(Correct("upload", "encoding", "cp1252"))
+    tab.do(Tick(garbled("доза"), False), Set("positive", garbled("был")), Pin())
     tab.do(ChooseReference(garbled("палата"), garbled("север")), Retype(garbled("ответ"), "text"))
     found = tab.do(Correct("upload", "encoding", "cp1251")).settings
     assert (found.target, found.positive, found.references) == ("исход", ("был",), (("палата", "север"),))
@@ -186,7 +187,8 @@ def test_a_correction_that_moves_the_suggested_class_can_be_undone(tab):
 
 def test_undo_follows_columns_that_a_correction_renamed(tab):
     frame = patients().rename(columns={"age": "возраст"})
-    tab.upload(csv(frame, "cp1251")).do(ChooseTarget("ward"), Correct("upload", "encoding", "cp1251"), Undo())
+    tab.upload(csv(frame, "cp1251")).do(Correct("upload", "encoding", "cp1252"))
+    tab.do(ChooseTarget("ward"), Correct("upload", "encoding", "cp1251"), Undo())
     assert (tab.settings.target, tab.settings.features[0]) == ("healed", "возраст")
 
 

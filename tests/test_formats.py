@@ -269,8 +269,30 @@ def test_a_letter_far_down_a_file_settles_its_encoding():
     assert read_table(("a,y\n" + "Rome,1\n" * 50_000 + "Köln,0\n").encode("cp1252")).frame.a.iloc[-1] == "Köln"
 
 
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1251", "город Москва Омск"),
+        ("cp1253", "πόλη Αθήνα Πάτρα"),
+        ("cp1254", "yaş kadın hayır"),
+        ("cp1256", "مدينة القاهرة الرياض"),
+        ("cp932", "性別 男性、成人 女性、成人"),
+        ("gbk", "城市 北京 上海"),
+        ("cp949", "도시 서울 부산"),
+        ("utf_32_le", "Stadt Köln Zürich"),
+        ("cp1252", "durée élevé marié"),
+        ("cp1252", "año España Málaga"),
+        ("cp1252", "città Forlì Cantù"),
+    ],
+)
+def test_a_small_table_keeps_its_own_letters(encoding, words):
+    name, first, second = words.split()
+    table = read_table((f"{name},y\n" + f"{first},1\n{second},0\n" * 3).encode(encoding))
+    assert table.frame[name].tolist() == [first, second] * 3
+
+
 def test_text_in_another_encoding_is_called_that():
-    data = "性別,y\n男性、成人,1\n女性、成人,0\n".encode("cp932")
+    data = "a,y\nSüd,1\nRome,0\n".encode("cp037")
     with pytest.raises(InputError, match="text in an encoding that was not recognised"):
         read_table(data)
-    assert read_table(data, encoding="cp932").names == ["性別", "y"]
+    assert read_table(data, encoding="cp037").frame.a[0] == "Süd"

@@ -5,8 +5,10 @@ import re
 
 from ...errors import InputError
 
-# These are told apart reliably. With more code pages on offer, a table's few words lead “España” to “Espańa”.
-RECOGNISED = ["utf_8", "utf_8_sig", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+UNICODE = ["utf_8", "utf_8_sig", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
+# A table has few words, so each further code page takes some Western ones: cp1250 makes “España” “Espańa”.
+# Without cp1254 on offer, chardet also takes a tenth of them for Cyrillic.
+CODE_PAGES = ["cp1252", "cp1254", "cp1251", "cp1253", "cp1256", "cp932", "gb18030", "cp949"]
 NAMES = {"utf-8-sig": "utf_8"}
 CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 BINARY = (
@@ -35,7 +37,7 @@ def _detected(data: bytes) -> str:
     import chardet
 
     found = chardet.detect(
-        data, max_bytes=len(data), include_encodings=RECOGNISED, no_match_encoding=None, compat_names=False
+        data, max_bytes=len(data), include_encodings=UNICODE + CODE_PAGES, no_match_encoding=None, compat_names=False
     )["encoding"]
     if not found:
         raise InputError(BINARY if _is_binary(data) else UNRECOGNISED)
