@@ -33,7 +33,7 @@ def score(words: list[str]) -> None:
         sys.exit("logitlab score: " + " ".join(_explained(error).splitlines()))
     except KeyboardInterrupt:
         sys.exit(130)
-    print(*scored.table.notes, _summary(scored, arguments.output), sep="\n", file=sys.stderr)
+    print(*scored.table.notes, *scored.rescalings, _summary(scored, arguments.output), sep="\n", file=sys.stderr)
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -166,6 +166,8 @@ def _results(me: Visitor, found: Scored, title: str, is_new: bool) -> None:
         f"{title}: {count(rows, 'row')}, with {int(found.predicted.sum()):,} classed "
         f"{found.model.outcome.names[1]}." + (f" {count(noted, 'row has', 'rows have')} a note." if noted else "")
     )
+    for rescaling in found.rescalings:
+        say(rescaling, "info")
     if verdict := me.cache.remember(scored_job(me).then("verdict"), lambda: _verdict(found, is_new)):
         say(verdict)
     slow = rows * len(sheet.names) * XLSX_SECONDS_A_CELL

@@ -250,6 +250,42 @@ def test_a_second_files_values_go_by_the_training_data_and_not_by_each_other(tra
     np.testing.assert_allclose(values_used(model_of(list(trained)), second), used)
 
 
+@pytest.mark.parametrize(
+    ("trained", "second", "said"),
+    [
+        (np.arange(1, 60) / 100, ["45%", "30%"], "divided by 100"),
+        ([f"{n}%" for n in range(5, 60)], [0.45, 0.3], "multiplied by 100"),
+        (range(1000, 7000, 100), [1.234, 2.345], "a point as a thousands mark"),
+        (np.arange(10, 70) / 10, ['"1,234"', '"2,345"'], "a comma was read as a decimal mark"),
+        (range(60), ["45%", "30%"], ""),
+        (np.arange(10, 70) / 10, [1.234, 2.345], ""),
+    ],
+)
+def test_a_rescaled_column_is_reported(trained, second, said):
+    table = text_table("v,z\n" + "".join(f"{cell},1\n" for cell in second))
+    notes = model_of(list(trained)).predict(table).rescalings
+    assert [said in note and "“v”" in note for note in notes] == [True] * bool(said)
+
+
+@pytest.mark.parametrize("rows", [1, 30])
+@pytest.mark.parametrize("limit", ["<0.5", "<LOD"])
+@pytest.mark.parametrize("nd", ["ND", "n.d.", "N/D"])
+def test_nd_beside_a_detection_limit_is_a_question(nd, limit, rows):
+    cells = [*[nd] * rows, limit, "NA", *range(1, 20)]
+    question = column_of(cells).question
+    assert "not detected, or not done" in question.question
+    detected, done = (column_of(cells, missing={"x": answer.value}) for answer in question.answers)
+    assert (detected.values[0], detected.missing_count, detected.doubt) == (0, 1, "")
+    assert (done.missing_count, done.doubt) == (rows + 1, "")
+    with pytest.raises(InputError, match="not detected, or not done"):
+        values_used(model_of(list(range(40))), cells)
+
+
+def test_nd_with_no_limit_beside_it_is_missing_and_listed():
+    column = column_of(["n.d.", ">90", *AGES])
+    assert (column.missing_count, column.doubt, "“n.d.” (row 1)" in column.notes[0]) == (1, "", True)
+
+
 def test_bare_shares_for_a_model_of_bare_percentages_are_a_question():
     model = model_of(list(range(21, 79)))
     with pytest.raises(InputError, match=r"would call 65, or 0\.65"):

@@ -144,6 +144,14 @@ def test_the_buttons_under_a_question_answer_it(tab, place, rows):
     assert (tab.settings.features, cases(tab), tab.me.table["price"].doubt) == (("price",), rows, "")
 
 
+@pytest.mark.parametrize(("place", "rows"), [(0, 40), (1, 30)])
+def test_the_buttons_say_what_nd_means(tab, place, rows):
+    tab.upload("lead,y\n" + "".join(f"{'<0.5' if n == 1 else n if n % 4 else 'ND'},{n % 3 // 2}\n" for n in range(40)))
+    answers = tab.me.table["lead"].question.answers
+    tab.do(edit_for(answers[place], answers, "upload"))
+    assert (tab.settings.features, cases(tab), tab.me.table["lead"].doubt) == (("lead",), rows, "")
+
+
 def test_the_counting_outlasts_corrections_and_comes_back_on_reset(tab):
     first = tab.upload(COUNTED).settings
     assert tab.do(ChooseCounting(), Reset()).settings == first

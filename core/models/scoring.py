@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from ..errors import InputError
 from ..fitting.objective import logit, sigmoid
-from ..prepare.features import MISSING, UNSEEN, Category, Feature, Input
+from ..prepare.features import MISSING, UNSEEN, Category, Feature, Input, Quantity
 from ..settings import RULES
 from ..streams import Stream
 from ..tables.columns.column import Column
@@ -40,6 +40,12 @@ class Scored:
     sampled: Mask
     notes: Cells
     threshold: float
+
+    @cached_property
+    def rescalings(self) -> list[str]:
+        """A sentence for each column whose numbers were rescaled to match the model."""
+        numbers = (f for f in self.model.recipe.features if isinstance(f, Quantity) and not f.is_date)
+        return [note for feature in numbers for note in feature.numbers(self.table[feature.name]).notes]
 
     @cached_property
     def sheet(self) -> Sheet:

@@ -9,9 +9,8 @@ from ..limits import MAX_CASES
 from ..settings import Settings
 from ..tables.columns.column import Column
 from ..tables.columns.guided import with_real_codes
-from ..tables.columns.number_column import code_question
+from ..tables.columns.marks import code_question
 from ..tables.table import Table
-from ..tables.values.codes import missing_codes
 from ..types import Floats, Ints, Mask
 from ..words import count, figure, quoted
 from .counted_events import events_from_shares
@@ -53,11 +52,9 @@ class Cases:
         return [sides_of(self.outcome, self.source[self.outcome.column]), *counted]
 
     def check_for_codes(self, column: Column) -> None:
-        """The reader saw a code such as 999 once, where its row holds many cases."""
-        if self.weights is None or column.kind != "number" or column.has_own_marks:
-            return
-        if suspects := missing_codes(np.repeat(column.values, np.minimum(self.weights, 3))):
-            raise code_question(column, list(suspects))
+        """The reader saw a code such as 999 once, but its row may hold many cases."""
+        if self.weights is not None and (codes := [c for c in column.lone_codes if self.among(column.values == c) > 1]):
+            raise code_question(column, codes)
 
     def restates_the_counts(self, column: Column) -> bool:
         """Whether a column of the source was worked out from its counts."""

@@ -48,7 +48,10 @@ class Quantity:
     def read(self, column: Column) -> Floats:
         if self.is_date:
             return dates_like(column, self.day_first)
-        return self.without_codes(numbers_like(column, self.unit, (self.low, self.high)), not column.has_own_marks)
+        return self.without_codes(self.numbers(column).values, not column.has_own_marks)
+
+    def numbers(self, column: Column) -> Column:
+        return numbers_like(column, self.unit, (self.low, self.high))
 
     def without_codes(self, values: Floats, guessing: bool = True) -> Floats:
         """The training file's missing codes are missing, and so is any such as 999 far outside its range."""

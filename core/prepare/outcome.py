@@ -78,7 +78,7 @@ class Outcome:
         if self.counting.counts_events:  # such a row has both classes
             return np.full(len(column.cells), np.nan)
         if self.cut is not None:
-            values = numbers_like(column)
+            values = numbers_like(column).values
             return np.where(np.isnan(values), np.nan, values > self.cut)
         labels = labels_like(column, self.coded, self.positive + self.negative)
         classes = dict.fromkeys(map(label_key, self.negative), 0.0) | dict.fromkeys(map(label_key, self.positive), 1.0)

@@ -126,6 +126,7 @@ def _column(same: list[Column], whole: Column) -> Column:
         marks=marks,
         marks_found=tuple(dict.fromkeys(mark for part in same for mark in part.marks_found)),
         guessed_codes=whole.guessed_codes,
+        lone_codes=whole.lone_codes,
         unsure=bool(question),
         question=question,
     )

@@ -17,6 +17,10 @@ from ..values.missing import ALWAYS
 Kind = Literal["number", "date", "category", "text", "empty"]
 
 
+class CodeQuestion(Question):
+    """Whether a number such as 99 is a missing code. A model, and a column of counts, know without asking."""
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
@@ -32,6 +36,7 @@ class Column:
     unsure: bool = False  # the cells alone allow another decimal mark or date order
     question: Question | None = None  # what must be answered before it can be used
     guessed_codes: tuple[float, ...] = ()  # numbers such as 999 that the reader took for missing marks
+    lone_codes: tuple[float, ...] = ()  # those that it left as values, but would doubt if they were repeated
     has_own_marks: bool = False  # the user has said what is missing, so nothing is guessed
     factor: float | None = None  # by which the user has had its numbers multiplied; 1 for “as they stand”
     has_shares: bool = False  # some cells among its percentages say 0.45 for 45%
@@ -50,8 +55,7 @@ class Column:
         return self.question.question if self.question else ""
 
     def check_is_readable(self) -> None:
-        """Raises its question, unless that is only whether a number is a missing code."""
-        if self.question and self.question.answers[0].option != "missing":
+        if self.question and not isinstance(self.question, CodeQuestion):
             raise self.question.again()
 
     @property
@@ -75,6 +79,9 @@ class Column:
     @cached_property
     def missing_count(self) -> int:
         return int(np.count_nonzero(self.missing))
+
+    def noted(self, *notes: str) -> "Column":
+        return replace(self, notes=(*self.notes, *notes))
 
     def taken(self, rows: Ints) -> "Column":
         values = self.values[rows] if self.is_quantity else self.values

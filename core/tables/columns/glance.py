@@ -10,7 +10,7 @@ from ..values.cells import Cells, holds_numbers, sample
 from ..values.dates import is_date
 from ..values.missing import AMONG_NUMBERS
 from ..values.numbers import PLAIN, Style, style_of
-from ..values.spelling import CLOCK, label_key, split_number, stands_for_zero, with_hours
+from ..values.spelling import CLOCK, ND, is_below_a_limit, label_key, split_number, stands_for_zero, with_hours
 
 LONG_OR_PADDED = re.compile(r"\s*(?:0[0-9]{2,}|[0-9]{16,})\s*")
 LIMIT_SIGN = re.compile(r"^\s*(?:[<>]=?|[≤≥])\s*")
@@ -80,6 +80,14 @@ def _unbounded(text: str) -> str:
     return "0" if stands_for_zero(text) else LIMIT_SIGN.sub("", text)
 
 
+def _bare_numbers(odd: Mapping[str, str]) -> dict[str, str]:
+    """A number for each cell, given with its key, that stands for one in this company."""
+    numbers = {text: with_hours(text) for text in odd} if any(map(CLOCK.fullmatch, odd)) else {}
+    if not ND.isdisjoint(odd.values()) and any(map(is_below_a_limit, odd)):
+        numbers |= {text: "0" for text, key in odd.items() if key in ND}
+    return numbers | {text: number for text in odd if (number := _unbounded(text)) != text}
+
+
 def glance(
     name: str,
     cells: Cells,
@@ -95,9 +103,7 @@ def glance(
     gaps = AMONG_NUMBERS | (own or added)
     absent = {text for text, key in odd.items() if key in gaps}
     texts = [text for text in texts if text not in absent]
-    bounds = {text: number for text in odd if (number := _unbounded(text)) != text}
-    if any(map(CLOCK.fullmatch, odd)):
-        bounds |= {text: with_hours(text) for text in odd if text not in bounds}
+    bounds = _bare_numbers(odd)
     unbounded = [bounds.get(text, text) for text in texts] if bounds else texts
     style = Style(numbers=len(texts)) if holds_numbers(cells) else style_of(unbounded)
     return Glance(

@@ -9,41 +9,45 @@ import numpy as np
 
 from ...errors import InputError
 from ...types import Floats
+from ...words import quoted
+from ..options import DECIMALS
 from ..values.cells import holds_numbers, sample
 from ..values.dates import order_question, read_dates
 from ..values.labels import Labels, number_labels, text_labels
 from ..values.missing import ALWAYS
-from ..values.numbers import filled_in, read_numbers, style_of
+from ..values.numbers import PLAIN, filled_in, read_numbers, style_of
 from ..values.spelling import label_key, number_label, parse_bound
 from ..values.units import unit_key
 from ..values.yes_no import BLANK, SHORT_FORMS, SIDES, pair_among
 from .column import Column
-from .percentages import percent_factor
+from .percentages import on_the_models_scale
 
 SPREADSHEET_EPOCH = 25569  # 1 January 1970, as a spreadsheet counts days
 Span = tuple[float, float]  # the least and the greatest value in training
 
 
-def numbers_like(column: Column, unit: str = "", span: Span | None = None) -> Floats:
-    """The column as numbers. Where it can be read in two ways, the training range picks one, or it is a question."""
-    if column.kind == "number":
-        read = replace(column, values=with_real_codes(column, _real_codes(column, span)))
-    else:
-        style = style_of([] if holds_numbers(column.cells) else sample(column.cells))
-        read = Column(column.name, column.cells, "number", decimal=style.proven or ".", unit=style.unit)
-        read = replace(read, unsure=bool(style.unsure), value_labels=column.value_labels)
-        read = replace(read, values=_read(read, read.decimal, read.unit or unit))
+def numbers_like(column: Column, unit: str = "", span: Span | None = None) -> Column:
+    """The column as numbers, with notes only on what was changed to suit the training range."""
+    read = _as_numbers(column, unit, span)
     if unit and read.unit and unit_key(unit) != unit_key(read.unit):
         raise InputError(
             f"“{column.name}” is in {read.unit} here, but the model was trained on {unit}. Convert the column."
         )
     if span is None:
-        return read.values
-    values = _with_fitting_decimal_mark(read, span)
+        return read
+    read = _with_fitting_decimal_mark(read, span)
     if span == (0, 1):
-        values = filled_in(values, column.cells, lambda text: SIDES.get(label_key(text), math.nan))
-    factor = 1 if column.factor else percent_factor(replace(read, values=values), unit, *span)
-    return values if factor == 1 else values * factor
+        read = replace(read, values=filled_in(read.values, read.cells, lambda t: SIDES.get(label_key(t), math.nan)))
+    return read if column.factor else on_the_models_scale(read, unit, *span)
+
+
+def _as_numbers(column: Column, unit: str, span: Span | None) -> Column:
+    if column.kind == "number":
+        return replace(column, values=with_real_codes(column, _real_codes(column, span)), notes=())
+    style = style_of([] if holds_numbers(column.cells) else sample(column.cells))
+    read = Column(column.name, column.cells, "number", decimal=style.proven or ".", unit=style.unit)
+    read = replace(read, unsure=bool(style.unsure), value_labels=column.value_labels)
+    return replace(read, values=_read(read, read.decimal, read.unit or unit))
 
 
 def _real_codes(column: Column, span: Span | None) -> list[float]:
@@ -52,14 +56,29 @@ def _real_codes(column: Column, span: Span | None) -> list[float]:
     return [code for code in column.guessed_codes if span and span[0] - reach <= code <= span[1] + reach]
 
 
-def _with_fitting_decimal_mark(column: Column, span: Span) -> Floats:
-    values = column.values
+def _with_fitting_decimal_mark(column: Column, span: Span) -> Column:
+    """Where 1,234 can be read in two ways, the training range picks one, or it is a question."""
     if column.unsure:
-        other = np.where(np.isnan(values), np.nan, _read(column, ",."[column.decimal == ","], column.unit))
-        if _within(other, span) != _within(values, span):
-            return max(values, other, key=lambda reading: _within(reading, span))
-    column.check_is_readable()  # the model knows its own codes
-    return values
+        other = _with_other_decimal_mark(column)
+        lead = _within(other.values, span) - _within(column.values, span)
+        if lead > 0 or (lead < 0 and column.question):
+            chosen = other if lead > 0 else column
+            return chosen.noted(
+                f"In {quoted(column.name)}, a {DECIMALS[chosen.decimal]} was read as a decimal mark and a "
+                f"{DECIMALS[_other(chosen.decimal)]} as a thousands mark, to match the training data."
+            )
+    column.check_is_readable()
+    return column
+
+
+def _other(mark: str) -> str:
+    return "." if mark == "," else ","
+
+
+def _with_other_decimal_mark(column: Column) -> Column:
+    decimal = _other(column.decimal)
+    values = _read(column, decimal, column.unit) * (column.factor or 1)
+    return replace(column, decimal=decimal, values=np.where(np.isnan(column.values), np.nan, values))
 
 
 def _read(column: Column, decimal: str, unit: str) -> Floats:
@@ -100,22 +119,39 @@ def labels_like(
     column: Column, coded: bool, known: Collection[str], codes: Mapping[str, float] | None = None
 ) -> Labels:
     """The column as labels. What was a label in training, such as NA or an empty box, is a label here."""
-    if set(column.labels.names if column.kind == "category" else ()) == set(known) and not coded:
-        return column.labels
     if coded:
-        numbers = [float(label) for label in known if re.fullmatch(r"-?[0-9.]+(e[-+][0-9]+)?", label)]
-        values = numbers_like(replace(column, factor=1), span=(min(numbers), max(numbers)) if numbers else None)
-        return column.labels if values is column.values else number_labels(values)
+        return _coded_labels(column, known)
+    if set(column.labels.names if column.kind == "category" else ()) == set(known):
+        return column.labels
+    labels = text_labels(column.cells, _marks_beside(column, known), BLANK in known, merge_answers=False)
+    spellings = _spellings_of(known) | {number_label(code): label for label, code in (codes or {}).items()}
+
+    def known_as(name: str) -> str:
+        key = label_key(name)
+        return spellings.get(key) or spellings.get(_as_number(key), name)
+
+    return Labels(tuple(map(known_as, labels.names)), labels.codes)
+
+
+def _coded_labels(column: Column, known: Collection[str]) -> Labels:
+    """Labels that were numbers in training. They are never rescaled."""
+    numbers = [float(label) for label in known if PLAIN.fullmatch(label)]
+    values = numbers_like(replace(column, factor=1), span=(min(numbers), max(numbers)) if numbers else None).values
+    return column.labels if values is column.values else number_labels(values)
+
+
+def _marks_beside(column: Column, known: Collection[str]) -> frozenset[str]:
+    """No known label is missing, and nor is a number that this file alone took for a code."""
+    guessed = set(map(number_label, column.guessed_codes))
+    return (column.marks - guessed | ALWAYS) - set(map(label_key, known))
+
+
+def _spellings_of(known: Collection[str]) -> dict[str, str]:
+    """The known label that each key stands for. An earlier rule wins."""
     by_key = {label_key(label): label for label in known}
-    marks = column.marks - by_key.keys() - set(map(label_key, map(_as_number, map(str, column.guessed_codes))))
-    labels = text_labels(column.cells, marks | (ALWAYS - by_key.keys()), BLANK in known, merge_answers=False)
     # A spreadsheet turns the code 00420 into 420, and pandas turns 2 into 2.0.
     by_key = {_as_number(key): label for key, label in by_key.items()} | by_key
     if pair := pair_among(known):
         by_key = {key: pair[side] for key, side in SIDES.items()} | by_key
     by_key = {short: by_key[word] for short, word in SHORT_FORMS.items() if word in by_key} | by_key
-    by_key = {word: by_key[short] for short, word in SHORT_FORMS.items() if short in by_key} | by_key
-    by_key |= {number_label(code): label for label, code in (codes or {}).items()}
-    keys = map(label_key, labels.names)
-    found = (by_key.get(key) or by_key.get(_as_number(key), n) for key, n in zip(keys, labels.names, strict=True))
-    return Labels(tuple(found), labels.codes)
+    return {word: by_key[short] for short, word in SHORT_FORMS.items() if short in by_key} | by_key

@@ -9,66 +9,79 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ...errors import Answer, Question
+from ...types import Floats
 from ...words import count, figure, listing, names, quoted
 from ..options import DECIMALS, FACTORS
 from ..values.cells import holds_numbers, sample
-from ..values.codes import Verdict, missing_codes
 from ..values.missing import AMONG_NUMBERS, NON_ANSWER
-from ..values.numbers import PLAIN, Style, choose_decimal, filled_in, read_numbers, style_of
+from ..values.numbers import Style, choose_decimal, filled_in, read_numbers, style_of
 from ..values.outliers import outlying_rows
-from ..values.spelling import CLOCK, label_key, number_label, parse_bound, parse_number, split_number, tidy, with_hours
+from ..values.spelling import CLOCK, label_key, parse_bound, parse_number, split_number, tidy, with_hours
 from ..values.units import conversion
 from ..values.yes_no import BLANK, SIDES, is_tick
 from .column import Column
 from .gaps import with_gaps
 from .glance import Glance, Habits
+from .marks import nd_question, not_detected, with_codes_judged
 from .percentages import on_one_scale
 
 SCALE_WORD = re.compile(r"agree|satisf|likely|important|extremely|very|at all|never|always|poor|excellent|neutral")
 MOST_SCALE_POINTS = 12
+FEWEST_LISTS = 4  # different cells such as 1,2; fewer are decimals that rise by chance
 
 
 def number_column(look: Glance, habits: Habits) -> Column | None:
-    lists = [] if look.wanted or habits.forced_decimal == "," else look.several_answers
-    if lists and (habits.decimal or habits.separator.replace(",", ".")) == ".":
+    if _lists(look, habits) and (habits.decimal or habits.separator.replace(",", ".")) == ".":
         return None  # in a file of decimal points, 1,2 is two answers
     style = _wider_style(look)
-    decimal, guessed = choose_decimal(style, habits.decimal, habits.separator)
+    decimal, guessed = _decimal(style, habits)
+    bare = Column(look.name, look.cells, "number", _values(look, decimal, style.unit), decimal, style.unit)
+    bare = replace(bare, marks=AMONG_NUMBERS, value_labels=look.value_labels)
+    column, strays = with_gaps(bare, look, "a number")
+    if wider := _style_among_strays(look, style, habits, strays):
+        return number_column(replace(look, style=wider), habits)
+    if not look.wanted and (_are_labels(bare, strays) or _is_ticked_or_blank(bare, look)):
+        return None
+
+    column = _with_stand_ins(column, look, strays)
+    column = on_one_scale(column) if column.unit == "%" and not look.wanted else column
+    column = _with_factor(with_codes_judged(column, look), look)
+    question = _decimal_question(look, style) if guessed else _list_question(look, habits)
+    style_notes = [] if question else _style_notes(look, style, decimal, strays)
+    return replace(
+        column,
+        unsure=bool(style.unsure) and not (habits.forced_decimal or habits.decimal),
+        question=question or nd_question(column, look, strays) or column.question,
+        notes=(*style_notes, *column.notes, *_outlier_notes(column)),
+    )
+
+
+def _lists(look: Glance, habits: Habits) -> list[list[int]]:
+    return [] if look.wanted or habits.forced_decimal == "," else look.several_answers
+
+
+def _decimal(style: Style, habits: Habits) -> tuple[str, bool]:
+    """The decimal mark, and whether it is a guess."""
     if habits.forced_decimal:
-        decimal, guessed = habits.forced_decimal, False
-    values = read_numbers(look.cells, decimal, style.unit)
-    if style.unit == "min" and any(map(CLOCK.fullmatch, look.texts)):
+        return habits.forced_decimal, False
+    return choose_decimal(style, habits.decimal, habits.separator)
+
+
+def _values(look: Glance, decimal: str, unit: str) -> Floats:
+    values = read_numbers(look.cells, decimal, unit)
+    if unit == "min" and any(map(CLOCK.fullmatch, look.texts)):
         values = filled_in(values, look.cells, lambda text: parse_number(with_hours(text), decimal, "min"))
     if look.value_labels:
         values = filled_in(values, look.cells, lambda text: look.value_labels.get(text, math.nan))
-    column = Column(look.name, look.cells, "number", values, decimal, style.unit, marks=AMONG_NUMBERS)
-    with_notes, strays = with_gaps(column, look, "a number")
-    if strays and not (style.proven or style.unsure or habits.forced_decimal):
-        wider = style_of(look.texts + list(strays)[:200])  # the sample held whole numbers only
-        if wider.proven or wider.unsure:
-            return number_column(replace(look, style=wider), habits)
-    if not look.wanted and (_are_labels(column, strays) or _is_ticked_or_blank(column, look)):
-        return None
+    return values
 
-    notes = _style_notes(look, style, decimal, strays)
-    column = with_gaps(_with_bounds(column, strays, notes), look, "a number")[0] if strays else with_notes
-    column = on_one_scale(column) if column.unit == "%" and not look.wanted else column
-    suspects = {} if look.marks else missing_codes(column.values)
-    suspects = {c: verdict for c, verdict in suspects.items() if number_label(c) not in look.declared | look.real}
-    column = _without_codes(column, look, [code for code, verdict in suspects.items() if verdict is Verdict.CODE])
-    unclear = [code for code, verdict in suspects.items() if verdict is Verdict.UNCLEAR]
-    question = _decimal_question(look, style) if guessed else _list_question(look) if len(lists) >= 4 else None
-    factor = FACTORS.get(look.wanted or "")
-    return replace(
-        column,
-        values=column.values * factor if factor not in (None, 1) else column.values,
-        unsure=bool(style.unsure) and not (habits.forced_decimal or habits.decimal),
-        question=question or (code_question(column, unclear) if unclear else None),
-        has_own_marks=bool(look.marks or look.real),
-        factor=factor,
-        value_labels=look.value_labels,
-        notes=(*([] if question else notes), *column.notes, *_outlier_notes(column)),
-    )
+
+def _style_among_strays(look: Glance, style: Style, habits: Habits, strays: Counter[str]) -> Style | None:
+    """Where the sample held whole numbers only, the cells that failed may be decimals."""
+    if not strays or style.proven or style.unsure or habits.forced_decimal:
+        return None
+    wider = style_of(look.texts + list(strays)[:200])
+    return wider if wider.proven or wider.unsure else None
 
 
 def _wider_style(look: Glance) -> Style:
@@ -99,36 +112,24 @@ def _is_ticked_or_blank(column: Column, look: Glance) -> bool:
     return bool(only_ones) and is_tick("1", column.name, len(column.cells) - blank, blank)
 
 
-def _with_bounds(column: Column, strays: Counter[str], notes: list[str]) -> Column:
-    stand_ins = {text: parse_bound(text, column.decimal, column.unit) for text in strays}
-    stand_ins = {text: value for text, value in stand_ins.items() if not math.isnan(value)}
+def _with_stand_ins(column: Column, look: Glance, strays: Counter[str]) -> Column:
+    """Cells such as <0.5 get a number, and so are strays no longer."""
+    bounds = {text: parse_bound(text, column.decimal, column.unit) for text in strays}
+    stand_ins = {text: value for text, value in bounds.items() if not math.isnan(value)}
+    stand_ins |= dict.fromkeys(not_detected(look, strays), 0.0)
     if not stand_ins:
         return column
     said = (
         f"{figure(value)} for {quoted(tidy(text))} ({count(strays[text], 'row')})" for text, value in stand_ins.items()
     )
-    notes.append(f"In {quoted(column.name)}, the model uses {listing(said)}.")
-    return replace(column, values=filled_in(column.values, column.cells, lambda text: stand_ins.get(text, math.nan)))
+    values = filled_in(column.values, column.cells, lambda text: stand_ins.get(text, math.nan))
+    column, _ = with_gaps(replace(column, values=values, notes=()), look, "a number")
+    return column.noted(f"In {quoted(column.name)}, the model uses {listing(said)}.")
 
 
-def _without_codes(column: Column, look: Glance, guessed: list[float]) -> Column:
-    marked = [float(mark) for mark in look.marks or look.declared if PLAIN.fullmatch(mark)]
-    marked += [number for label, number in look.value_labels.items() if label_key(label) in column.marks]
-    rows = {code: int(np.count_nonzero(column.values == code)) for code in sorted({*marked, *guessed})}
-    found = {number_label(code): number for code, number in rows.items() if number}
-    if not found:
-        return column
-    said = listing(f"{code} ({count(number, 'row')})" for code, number in found.items())
-    verb = "was" if len(found) == 1 else "were"
-    why = ", being far outside the other values. If it is real, take it off the column's missing marks" * bool(guessed)
-    return replace(
-        column,
-        values=np.where(np.isin(column.values, list(rows)), np.nan, column.values),
-        marks=column.marks | found.keys(),
-        marks_found=(*column.marks_found, *found),
-        guessed_codes=tuple(code for code in guessed if code not in marked),
-        notes=(*column.notes, f"In {quoted(column.name)}, {said} {verb} read as missing{why}."),
-    )
+def _with_factor(column: Column, look: Glance) -> Column:
+    factor = FACTORS.get(look.wanted or "")
+    return replace(column, factor=factor, values=column.values if factor in (None, 1) else column.values * factor)
 
 
 def _style_notes(look: Glance, style: Style, decimal: str, strays: Counter[str]) -> list[str]:
@@ -168,19 +169,12 @@ def _decimal_question(look: Glance, style: Style) -> Question:
     )
 
 
-def _list_question(look: Glance) -> Question:
+def _list_question(look: Glance, habits: Habits) -> Question | None:
+    if len(_lists(look, habits)) < FEWEST_LISTS:
+        return None
     example = next(text for text in look.texts if "," in text)
     return Question(
         f"In {quoted(look.name)}, is {quoted(example)} one number or two answers?",
         Answer("One number", "types", "number", look.name),
         Answer("Two answers", "types", "category", look.name),
-    )
-
-
-def code_question(column: Column, codes: list[float]) -> Question:
-    marks = list(map(number_label, codes))
-    return Question(
-        f"In {quoted(column.name)}, is {listing(marks, last='or')} a real value, or a code for a missing one?",
-        Answer("A real value", "missing", list(column.marks_found), column.name),
-        Answer("Missing", "missing", [*column.marks_found, *marks], column.name),
     )

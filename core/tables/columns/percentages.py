@@ -6,10 +6,12 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ...errors import Answer, Question
+from ...types import Floats
 from ...words import count, figure, quoted
 from .column import Column
 
 FEWEST_BARE_ROWS = 3
+HEADROOM = 1.5  # how far a second file may reach beyond the training data
 
 
 def on_one_scale(column: Column) -> Column:
@@ -23,26 +25,49 @@ def on_one_scale(column: Column) -> Column:
         f"{figure(100 * example)}% ({count(int(bare.sum()), 'cell')})."
     )
     values = np.where(bare, np.round(100 * column.values, 12), column.values)
-    return replace(column, values=values, has_shares=True, notes=(*column.notes, note))
+    return replace(column, values=values, has_shares=True).noted(note)
 
 
-def percent_factor(column: Column, unit: str, low: float, high: float) -> float:
-    """What brings the column to the scale of a training column with this unit and range."""
-    if (column.unit == "%") == (unit == "%") and (unit or column.unit or low <= 2 or high > 100):
-        return 1
-    sizes = np.abs(column.values[~np.isnan(column.values)])
+def on_the_models_scale(column: Column, unit: str, low: float, high: float) -> Column:
+    """The column on the scale of a training column with this unit and range."""
+    reach, where = max(abs(low), abs(high)), f"In {quoted(column.name)},"
+    if column.unit == "%" and unit != "%" and _model_learned_shares(column, reach):
+        note = f"{where} percentages were divided by 100 to match the training data: 45% is 0.45."
+        return replace(column, values=column.values * 0.01).noted(note)
+    if column.unit != "%" and _could_be_percentages(column, unit, low, high) and _are_shares(column, unit, low, reach):
+        note = f"{where} the numbers were multiplied by 100 to match the training data: 0.45 is 45%."
+        return replace(column, values=column.values * 100).noted(note)
+    return column
+
+
+def _sizes(column: Column) -> Floats:
+    return np.abs(column.values[~np.isnan(column.values)])
+
+
+def _model_learned_shares(percentages: Column, reach: float) -> bool:
+    """Bare numbers up to 1 were shares. Those up to 2 could have been either."""
+    largest = float(_sizes(percentages).max(initial=0))
+    if largest and 1 < reach <= 2:
+        raise _question(percentages, f"{figure(largest)}%", largest / 100, "number, over 100")
+    return bool(largest) and reach <= 1
+
+
+def _could_be_percentages(column: Column, unit: str, low: float, high: float) -> bool:
+    """Of the training column: it had the sign, or neither has a unit and its range suits."""
+    return unit == "%" or (not unit and not column.unit and low > 2 and high <= 100)
+
+
+def _are_shares(column: Column, unit: str, low: float, reach: float) -> bool:
+    """Only numbers below all the training percentages are surely shares. Other small ones are a question."""
+    sizes = _sizes(column)
     if not sizes.any():
-        return 1
-    largest, reach = float(sizes.max()), max(abs(low), abs(high))
-    if column.unit == "%":  # the model learned bare numbers
-        if 1 < reach <= 2:
-            raise _question(column, f"{figure(largest)}%", largest / 100, "number, over 100")
-        return 0.01 if reach <= 1 else 1
-    could_be_shares = largest <= max(1, 1.5 * reach / 100) and 100 * np.median(sizes) <= 1.5 * reach
-    if not could_be_shares or (not unit and (len(sizes) < FEWEST_BARE_ROWS or largest >= 1)):
-        return 1
+        return False
+    largest, largest_share = float(sizes.max()), HEADROOM * reach / 100
+    are_small = largest <= max(1, largest_share) and np.median(sizes) <= largest_share
+    if not are_small or (not unit and (len(sizes) < FEWEST_BARE_ROWS or largest >= 1)):
+        return False
     if unit and largest < low:
-        return 100
+        return True
     raise _question(column, figure(largest), 100 * largest, "number, times 100", unit)
 
 

@@ -16,11 +16,13 @@ COMPANION = re.compile(r"-?(9+[0-5]|([1-6])\2+)|-10+")  # such as 66 or 995: cod
 SAMPLE, OUTERMOST = 2000, 30  # rows; different values
 STRAY_ROWS = 3  # typing errors that may lie beyond a code
 FEWEST_ROWS, MANY_VALUES = 10, 10
+SPIKE = 3  # rows with one value
 COMMON = 0.1  # of the rows
 
 
 class Verdict(Enum):
     VALUE = auto()
+    LONE = auto()  # a value, unless its row turns out to stand for many cases
     UNCLEAR = auto()
     CODE = auto()
 
@@ -45,6 +47,10 @@ def missing_codes(values: Floats) -> dict[float, Verdict]:
     if not _has_a_code_near_an_end(values):
         return {}
     found, rows = np.unique(values[~np.isnan(values)], return_counts=True)
+    return dict.fromkeys(_judged(found, SPIKE * rows), Verdict.LONE) | _judged(found, rows)
+
+
+def _judged(found: Floats, rows: Ints) -> dict[float, Verdict]:
     places = np.arange(len(found))
     downwards, upwards = _outer_run(places[::-1], found, rows, 1), _outer_run(places, found, rows, -1)
     lowest = max(upwards, default=-1) + 1
@@ -157,7 +163,7 @@ class _Suspects:
         return Verdict.UNCLEAR if is_common and self.widths_away < 10 else Verdict.CODE
 
     def _among_many(self) -> Verdict:
-        away, is_a_spike = self.widths_away, self.rows.max() > 2
+        away, is_a_spike = self.widths_away, self.rows.max() >= SPIKE
         if self.are_out_of_sign:
             return Verdict.CODE
         if self.size < 99:  # a long tail reaches 77 or -7 by chance

@@ -67,6 +67,7 @@ DIGITS = {
 }
 BOUND = re.compile(r"(?:<=?|≤) ?(?P<below>.+)|(?:>=?|≥) ?(?P<above>.+)|(?P<from>.*[0-9]) ?\+")
 UNDETECTED = re.compile(r"(<|below) ?(m?dl|l?lo[dq]|detection( limit)?)|b[dq]l|blq|not detected|undetect(ed|able)")
+ND = frozenset({"nd", "n.d", "n. d", "n/d"})  # not detected, or not done
 ACCOUNTING_ZERO = re.compile(r"[$€£¥] ?-|- ?[$€£¥]")
 # With two parts alone, 2:30 could be hours or minutes.
 CLOCK = re.compile(r"(?P<sign>-?)(?P<hours>[0-9]{1,6}):(?P<minutes>[0-5][0-9]):(?P<seconds>[0-5][0-9](?:\.[0-9]+)?)")
@@ -98,6 +99,11 @@ def parse_number(text: str, decimal: str, unit: str) -> float:
 def stands_for_zero(text: str) -> bool:
     key = label_key(text)
     return bool(UNDETECTED.fullmatch(key) or ACCOUNTING_ZERO.fullmatch(key))
+
+
+def is_below_a_limit(text: str) -> bool:
+    key = label_key(text)
+    return bool(UNDETECTED.fullmatch(key) or re.match(r"(<=?|≤) ?[.,]?[0-9]", key))
 
 
 def with_hours(text: str) -> str:
