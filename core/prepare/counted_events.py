@@ -9,6 +9,7 @@ from ..tables.columns.column import Column
 from ..tables.table import Table
 from ..tables.values.spelling import words_in
 from ..types import Floats
+from .event_words import EVENT_COUNTS, OPPOSITES
 from .outcome import Counting
 
 TRIAL_NAMES = re.compile(
@@ -16,27 +17,13 @@ TRIAL_NAMES = re.compile(
     r"|subjects|patients|animals|mice|insects|attempts|examined|sampled|at risk|tries|applicants|applications|applied"
     r"|visitors|users|impressions|sent|births"
 )
-EVENT_NAMES = re.compile(
-    r"r|n?events?|success(es)?|dead|died|deaths|killed|surviv(ed|ors)|n?cases|incidence|infected|affected|diseased"
-    r"|positives?|yes|cured|responders|admitted|accepted|passed|clicks|conversions|converted|opened|germinated|correct"
-)
 SHARE_NAMES = re.compile(
     r"((row|col|column|cum|cumulative) )?(p|prop|proportion|mortality|share|pct|perc|percent(age)?|)"
 )
 DESIGN_NAMES = re.compile(r"(log ?|l)?(dose|conc\w*)|age|period|year|month|week|day|time|temp\w*|level|grade|group|x")
-OPPOSITES = [  # the event first
-    ("success|successes", "failure|failures|fails?"),
-    ("dead|died|killed|deaths", "alive|survived|survivors|living"),
-    ("n?cases", "n?controls"),
-    ("events?", "non ?events?"),
-    ("yes", "no"),
-    ("pos|positives?", "neg|negatives?"),
-    ("admitted|accepted", "rejected"),
-    ("pass|passed", "fail|failed"),
-    ("wins?|won", "loss|losses|lost"),
-]
 VAGUE_TRIAL_NAMES = ("m", "size", "total", "number")  # as often a measurement
-FEW_ROWS, FEW_COLUMNS = 100, 6
+FEW_ROWS, FEW_COLUMNS, FEW_CLASSES = 100, 6, 3
+ROWS_A_VALUE = 3
 MOSTLY = 0.8  # of the rows. The rest are typing errors, which are then refused by row.
 
 
@@ -92,13 +79,25 @@ def _counts_among(table: Table, target: Column, trials: Column) -> bool:
         return len(table) <= FEW_ROWS and not any(map(is_named_as_events, table.columns))
     if not _could_count_events(target):
         return False
-    is_a_grade = len(table) > 3 * len(target.labels.names) and len(trials.labels.names) > 1
     if is_named_as_events(target):
-        is_in_doubt = name_of(trials) in VAGUE_TRIAL_NAMES and (
-            len(table) > FEW_ROWS or len(target.labels.names) <= 3 < len(table) / 3
-        )
-        return not is_in_doubt and float(np.mean(~(target.values > trials.values))) >= MOSTLY
+        return _mostly_fits_within(target, trials) and not _could_be_a_measurement(table, target, trials)
+    is_a_grade = _repeats_its_values(target) and len(trials.labels.names) > 1
     return _stands_beside(table, target, trials) and not is_a_grade and not DESIGN_NAMES.fullmatch(name_of(target))
+
+
+def _mostly_fits_within(target: Column, trials: Column) -> bool:
+    return float(np.mean(~(target.values > trials.values))) >= MOSTLY
+
+
+def _could_be_a_measurement(table: Table, target: Column, trials: Column) -> bool:
+    """A “size” or “total” in a long table, or beside a target of a few classes."""
+    has_few_classes = len(target.labels.names) <= FEW_CLASSES and len(table) > ROWS_A_VALUE * FEW_CLASSES
+    return name_of(trials) in VAGUE_TRIAL_NAMES and (len(table) > FEW_ROWS or has_few_classes)
+
+
+def _repeats_its_values(column: Column) -> bool:
+    """As grades do, while counts of events mostly differ."""
+    return len(column.cells) > ROWS_A_VALUE * len(column.labels.names)
 
 
 def _stands_beside(table: Table, target: Column, trials: Column) -> bool:
@@ -110,7 +109,7 @@ def _stands_beside(table: Table, target: Column, trials: Column) -> bool:
 
 def possible_trials(table: Table, target: Column, others: Collection[Column]) -> Column | None:
     """A column of any name, such as “beetles”, beside a target that is named like “killed”."""
-    if not (is_named_as_events(target) and _could_count_events(target) and len(table) <= 3 * len(target.labels.names)):
+    if not is_named_as_events(target) or not _could_count_events(target) or _repeats_its_values(target):
         return None
     counts = (c for c in others if holds_counts(c) and not DESIGN_NAMES.fullmatch(name_of(c)))
     return next((column for column in counts if _stands_beside(table, target, column)), None)
@@ -122,7 +121,7 @@ def _could_count_events(column: Column) -> bool:
 
 
 def is_named_as_events(column: Column) -> bool:
-    return bool(EVENT_NAMES.fullmatch(_counted_thing(column)))
+    return bool(EVENT_COUNTS.fullmatch(_counted_thing(column)))
 
 
 def is_the_event_beside(event: Column, other: Column) -> bool:

@@ -13,12 +13,8 @@ from ..tables.values.spelling import label_key, number_label
 from ..tables.values.yes_no import BLANK, NO, YES, pair_among, spelled_as
 from ..types import Floats
 from ..words import listing, names, quoted
+from .event_words import GRANTS, NEGATIVES, POSITIVES
 
-POSITIVES = YES | {"positive", "pos", "+", "pass", "passed", "success", "win", "won", "present", "high", "good"}
-POSITIVES |= {"malignant", "dead", "died", "death", "deceased", "sick", "disease", "case", "fraud", "spam"}
-POSITIVES |= {"survived", "cured", "churn", "churned", "default", "admitted", "accepted", "approved"}
-NEGATIVES = NO | {"none", "negative", "neg", "control", "healthy", "normal", "absent", "benign", "-"}
-GRANTS = {"granted", "accepted", "approved", "allowed", "agreed", "admitted", "issued", "consented"}
 DENIAL = re.compile(r"(no|not|non|did not)\b|un[a-z]{4}|<")
 NUMBERING = re.compile(r"^-?\d+ ?[-=.:)] ?(?=\D)| ?\(-?\d+\)$")  # as in “9 - Don't know”
 MOST_CLASSES = 100

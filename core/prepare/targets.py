@@ -13,18 +13,11 @@ from ..tables.values.spelling import label_key, name_key, words_in
 from ..tables.values.yes_no import SIDES
 from .counted_events import events_counting, is_named_as_events, is_the_event_beside
 from .counting import counting_of, is_examined
+from .event_words import NEGATIVES, OUTCOMES, OUTCOMES_AT_AN_END, POSITIVES
 from .identifiers import GLANCE, identifier
-from .outcome import NEGATIVES, POSITIVES, real_answers, usual_positive, word_of
+from .outcome import real_answers, usual_positive, word_of
 
 ROLES = re.compile(r"y|target|label|outcome|result|response|diagnosis")
-OUTCOMES = re.compile(
-    r"(is|has|was)?(surviv(ed|al|or)?|churn(ed)?|readmi(t|tted|ssion)|admit(ted)?|cured|attrition|approved|passed"
-    r"|converted|relapsed?|recurrence|clicked|defaulted|dead|died|death|killed|mortality|fraud|spam|exited)"
-)
-# These are as often features, unless they stand first or last.
-OUTCOMES_AT_AN_END = re.compile(
-    r"class|status|event|(is|has)?(default|bought|purchased|subscribed|cancel+ed|stroke|chd|disease|success|case)"
-)
 ABOUT_THE_PERSON = {"sex", "gender", "male", "female", "married", "smoker", "smoke", "race", "site", "arm", "treatment"}
 ABOUT_THE_FORM = {"complete", "completed", "completion", "finished", "consent", "split", "train", "fold", "progress"}
 ABOUT_THE_PAST = {"prior", "previous", "prev", "history", "family"}

@@ -1,0 +1,43 @@
+"""The words for an event and for its absence: as labels of a target, and as names of columns."""
+
+import re
+
+from ..tables.values.yes_no import NO, YES
+
+# These serve in every role: as a label, as the name of a target, and as the name of a count.
+EVENTS = {"dead", "died", "death", "killed", "survived", "cured", "relapsed", "readmitted", "admitted", "accepted"}
+EVENTS |= {"approved", "passed", "converted", "clicked", "churned", "defaulted", "exited"}
+_EVENT = "|".join(sorted(EVENTS))
+
+# Labels
+POSITIVES = YES | EVENTS | {"positive", "pos", "+", "pass", "success", "win", "won", "present", "high", "good"}
+POSITIVES |= {"malignant", "deceased", "sick", "disease", "case", "fraud", "spam", "churn", "default"}
+NEGATIVES = NO | {"none", "negative", "neg", "control", "healthy", "normal", "absent", "benign", "-"}
+GRANTS = {"granted", "accepted", "approved", "allowed", "agreed", "admitted", "issued", "consented"}
+
+# Names of a target, without their spaces
+OUTCOMES = re.compile(
+    rf"(is|has|was)?({_EVENT}|surviv(al|or)?|churn|readmi(t|ssion)|admit|attrition|relapse|recurrence|mortality"
+    r"|fraud|spam)"
+)
+# These are as often features, unless they stand first or last.
+OUTCOMES_AT_AN_END = re.compile(
+    r"class|status|event|(is|has)?(default|bought|purchased|subscribed|cancel+ed|stroke|chd|disease|success|case)"
+)
+
+# Names of a column that counts events
+EVENT_COUNTS = re.compile(
+    rf"{_EVENT}|r|n?events?|success(es)?|deaths|survivors|n?cases|incidence|infected|affected|diseased|positives?|yes"
+    r"|responders|clicks|conversions|opened|germinated|correct"
+)
+OPPOSITES = [  # the event first
+    ("success|successes", "failure|failures|fails?"),
+    ("dead|died|killed|deaths", "alive|survived|survivors|living"),
+    ("n?cases", "n?controls"),
+    ("events?", "non ?events?"),
+    ("yes", "no"),
+    ("pos|positives?", "neg|negatives?"),
+    ("admitted|accepted", "rejected"),
+    ("pass|passed", "fail|failed"),
+    ("wins?|won", "loss|losses|lost"),
+]
