@@ -81,20 +81,14 @@ def _newton(rows: FarRows, ordinary: Objective, w: Floats, may_escape: bool, pro
             return Solution(at.w, escape=at.w)
         anchors = anchor(far_X, root_variance(at.margins.clip(0)), rows.typical)
         v = anchors.coordinates(at.w, at.margins)
-        # The margins that were carried along are trusted only as far as rounding leaves room for them.
-        fresh, rounding = anchors.far_X @ v, rounding_in(anchors.far_X, v)
-        at = _point(ordinary, anchors.basis @ v, at.margins.clip(fresh - rounding, fresh + rounding))
-
-        weighted = anchors.far_X * root_variance(at.margins)[:, None]
-        hessian = anchors.basis.T @ ordinary.hessian(at.w) @ anchors.basis * len(ordinary.rows)
-        inverse = _inverse(hessian + weighted.T @ weighted)
+        at = _point(ordinary, anchors.basis @ v, _within_rounding(at.margins, anchors, v))
+        inverse = _inverse(_hessian(ordinary, at, anchors))
         if inverse is None:
             return None
         step = -inverse @ (at.gradient @ anchors.basis - sigmoid(-at.margins) @ anchors.far_X)
         gain, far_gain = ordinary.rows.X @ (anchors.basis @ step) * (2 * ordinary.rows.y - 1), anchors.far_X @ step
 
-        matters = np.minimum(at.margins, at.margins + far_gain) < 2 * balance + 20
-        if max(np.abs(gain).max(), np.abs(far_gain[matters]).max(initial=0)) < SETTLED:
+        if _is_settled(gain, far_gain, at.margins, balance):
             covariance = anchors.basis @ inverse @ anchors.basis.T
             weights = _clear_of_rounding(anchors, v + step, far_X)
             return Solution(weights, None, (covariance + covariance.T) / 2, at.loss / len(rows))
@@ -106,6 +100,25 @@ def _newton(rows: FarRows, ordinary: Objective, w: Floats, may_escape: bool, pro
         at = moved
         progress(1 - 0.93**count)
     return None
+
+
+def _within_rounding(margins: Floats, anchors: Anchors, v: Floats) -> Floats:
+    """The margins that were carried along are trusted only as far as rounding leaves room for them."""
+    fresh, rounding = anchors.far_X @ v, rounding_in(anchors.far_X, v)
+    return margins.clip(fresh - rounding, fresh + rounding)
+
+
+def _hessian(ordinary: Objective, at: _Point, anchors: Anchors) -> Floats:
+    """Of the summed loss, in the anchors' coordinates."""
+    weighted = anchors.far_X * root_variance(at.margins)[:, None]
+    of_ordinary = anchors.basis.T @ ordinary.hessian(at.w) @ anchors.basis * len(ordinary.rows)
+    return np.asarray(of_ordinary + weighted.T @ weighted)
+
+
+def _is_settled(gain: Floats, far_gain: Floats, margins: Floats, balance: Floats) -> bool:
+    """No row's log-odds still move, but for far rows that are certain before the step and after it."""
+    matters = np.minimum(margins, margins + far_gain) < 2 * balance + 20
+    return bool(max(np.abs(gain).max(), np.abs(far_gain[matters]).max(initial=0)) < SETTLED)
 
 
 def _line_search(ordinary: Objective, at: _Point, step: Floats, far_gain: Floats, balance: Floats) -> _Point | None:
