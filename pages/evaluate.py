@@ -46,23 +46,27 @@ def show(me: Visitor) -> None:
     names = model_in_use(me).outcome.names
     found = evaluation(me)
     say(f"These figures come from {found.source}.", "plain" if found.held_out else "warning")
-    _headline(found.judged, me.settings.threshold)
+    _headline(found.judged, me.settings.threshold, _unit(me))
     parts = {"threshold": _threshold, "sampling": _sampling, "calibration": _calibration, "mistakes": _mistakes}
     tab = tabs(me, TABS)
     with container_for("tab", tab):
         parts[tab](me, found, names)
 
 
-def _headline(judged: Judged, threshold: float) -> None:
+def _unit(me: Visitor) -> str:
+    return me.setup.problem.cases.unit
+
+
+def _headline(judged: Judged, threshold: float, unit: str) -> None:
     accuracy, base = judged.accuracy(threshold), judged.baseline
     cards = [
-        ("Accuracy", accuracy, base["accuracy"], ".1%", "The share of rows classed rightly at the threshold."),
+        ("Accuracy", accuracy, base["accuracy"], ".1%", f"The share of {unit}s classed rightly at the threshold."),
         (
             "AUC",
             judged.auc,
             base["auc"],
             ".3f",
-            "The chance that a positive row gets a higher probability than a negative one.",
+            f"The chance that a positive {unit} gets a higher probability than a negative one.",
         ),
         (
             "Log loss",
@@ -84,9 +88,9 @@ def _headline(judged: Judged, threshold: float) -> None:
         with row, st.container(gap=None):
             st.metric(name, "None" if np.isnan(found.value) else format(found.value, form), help=meaning)
             if np.isnan(found.value):
-                spread = "It needs rows of both classes"
+                spread = f"It needs {unit}s of both classes"
             elif np.isnan(found.low):
-                spread = "No interval: too few rows or errors"
+                spread = f"No interval: too few {unit}s or errors"
             else:
                 spread = f"95%: {found.low:{form}} to {found.high:{form}}"
             say(f"{spread}. Baseline {baseline:{form}}", "small")
@@ -95,8 +99,8 @@ def _headline(judged: Judged, threshold: float) -> None:
 def _threshold(me: Visitor, found: Evaluation, names: Names) -> None:
     stage.show(me, figures.threshold_stage(found.judged, names, me.settings.threshold))
     say(
-        "Playground and Predict use this threshold too. Choose it from what each error costs, not from these rows: "
-        "tuning it here would flatter the model.",
+        "Playground and Predict use this threshold too. Choose it from what each error costs, not from these "
+        f"{_unit(me)}s: tuning it here would flatter the model.",
         "small",
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -106,7 +110,7 @@ def _threshold(me: Visitor, found: Evaluation, names: Names) -> None:
 
 
 def _sampling(me: Visitor, found: Evaluation, names: Names) -> None:
-    judged, threshold = found.judged, me.settings.threshold
+    judged, threshold, unit = found.judged, me.settings.threshold, _unit(me)
     how_many = affordable_draws(len(judged))
     draws = me.cache.remember(evaluation_job(me).then("draws"), lambda: judged.draws(how_many, me.settings.seed))
     both, expected = contrast(judged, threshold), judged.sampled
@@ -128,15 +132,16 @@ def _sampling(me: Visitor, found: Evaluation, names: Names) -> None:
     verdict = (
         "so the threshold usually wins, as it does here"
         if at["accuracy"] > expected.value
-        else "so a threshold of 0.5 usually wins, though this threshold on these rows does not"
+        else f"so a threshold of 0.5 usually wins, though this threshold on these {unit}s does not"
     )
     say(
         f"The threshold gets {percent(at['accuracy'])} right. Sampling gets {percent(expected.value)} on average, and "
         f"95% of draws fall between {percent(expected.low)} and {percent(expected.high)} ({how_many:,} are shown). "
-        f"In {percent(both.overruled)} of the rows a draw picks the class that the model thinks less likely, {verdict}."
+        f"In {percent(both.overruled)} of the {unit}s a draw picks the class that the model thinks less likely, "
+        f"{verdict}."
     )
     say(
-        f"What sampling preserves is the mix of classes. It calls {percent(both.called_by_sampling)} of the rows "
+        f"What sampling preserves is the mix of classes. It calls {percent(both.called_by_sampling)} of the {unit}s "
         f"{names[1]} on average, and the threshold calls {percent(called)}; really {percent(judged.share)} are."
     )
 
@@ -144,8 +149,8 @@ def _sampling(me: Visitor, found: Evaluation, names: Names) -> None:
 def _calibration(me: Visitor, found: Evaluation, names: Names) -> None:
     stage.charts(me, "calibration", figures.calibration_panel(found.judged, names))
     say(
-        "The rows are grouped by the probability that they were given. If the probabilities can be taken at their "
-        "word, each group lies near the diagonal."
+        f"The {_unit(me)}s are grouped by the probability that they were given. If the probabilities can be taken at "
+        "their word, each group lies near the diagonal."
     )
 
 
@@ -153,7 +158,7 @@ def _mistakes(me: Visitor, found: Evaluation, names: Names) -> None:
     judged, problem = found.judged, me.setup.problem
     worst = judged.most_wrong(me.settings.threshold, 15, found.index)
     if not worst.size:
-        say("None of these rows is classed wrongly at this threshold.", "info")
+        say(f"None of these {_unit(me)}s is classed wrongly at this threshold.", "info")
         return
     features = problem.columns[:30]
     rows = [

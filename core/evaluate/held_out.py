@@ -34,7 +34,7 @@ def evaluate_run(run: Run) -> Evaluation:
     source = (
         f"{rows}, which the run never trained on"
         if run.setup.test
-        else f"the {rows}, because no rows were kept for testing. They flatter the model"
+        else f"the {rows}, because none were kept for testing. They flatter the model"
     )
     judged = Judged(design.rows.y, design.rows.X @ run.weights, run.drawn_right(design))
     return Evaluation(judged, design.index, bool(run.setup.test), source)
@@ -47,8 +47,8 @@ def cross_validate(problem: Problem, model: Model, progress: Progress = silent) 
     if how_many < 2:
         z = model.log_odds(model.recipe.read(problem.table, problem.rows), len(y))
         source = (
-            f"the {count(len(y), 'training row')}, because cross-validation needs at least two rows of each "
-            "class. They flatter the model"
+            f"the {count(len(y), f'training {model.unit}')}, because cross-validation needs at least two "
+            f"{model.unit}s of each class. They flatter the model"
         )
         return Evaluation(Judged(y, z), problem.rows, False, source)
     fold, z = folds(problem, how_many, model.seed), np.empty(len(y))

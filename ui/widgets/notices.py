@@ -29,7 +29,7 @@ def storage_warning(me: Visitor) -> None:
         st.empty()
         return
     what = names(unkept) if me.browser.keeps_work else "your work"
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", key="unstored"):
         say(f"This browser will not store {what}, so a reload may lose it. A project file keeps everything.", "warning")
         button("Save the project file", SaveProject(), primary=True)
 
