@@ -83,6 +83,26 @@ def test_only_what_names_a_column_joins_its_name(header, expected):
     assert (table.names, len(table)) == (expected.split(","), 12)
 
 
+@pytest.mark.parametrize("end", ["\n", "\n\n"])
+@pytest.mark.parametrize("header", ["Q1,Q2,Q3,Q4", "id,var a,var b,result"])
+@pytest.mark.parametrize("second", ["Area,Food,Service,Return", "Your area,The food,Our staff,Would you return"])
+@pytest.mark.parametrize(
+    "body",
+    [WORDS, NUMBERS, "".join(f"guest {chr(97 + n)},{20 + n},good,{'yes' if n % 3 else 'no'}\n" for n in range(12))],
+    ids=["words", "numbers", "mixed"],
+)
+def test_a_second_header_row_of_plain_words_is_no_case(header, second, body, end):
+    table = text_table(f"{header}\n{second}\n{body}".replace("\n", end))
+    assert (len(table), table.names in (header.split(","), second.split(","))) == (12, True)
+
+
+@pytest.mark.parametrize(
+    "first", ["east,fair,good,yes", "east,unknown,refused,maybe", "east,,,", "east,fair,fair,maybe"]
+)
+def test_a_first_case_with_rare_labels_is_a_case(first):
+    assert len(text_table(f"area,food,service,return\n{first}\n{WORDS}")) == 13
+
+
 @pytest.mark.parametrize("first", ["n/a,unknown,not asked,yes", "31,,,", "unknown,120,80,no", ",,,yes"])
 @pytest.mark.parametrize("header", ["age,left,right,cured", "age,eye,eye,cured", "age,eye,,cured"])
 def test_an_odd_first_row_is_no_header(header, first):

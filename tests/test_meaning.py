@@ -131,6 +131,9 @@ def test_real_values_are_not_called_missing(cells, values):
         (["–", "1+", "2+"], ("–", "1+", "2+")),
         (["Never", *[2, 3, 4] * 5, "Always"], ("2", "3", "4", "Always", "Never")),
         (["none", "yes"], ("none", "yes")),
+        (["none", "yes", "no"], ("no", "none", "yes")),
+        (["None", "Y", "N"], ("N", "None", "Y")),
+        (["none", "no"], ("no", "none")),
         (["x", None, None], ("(blank)", "x")),
         (["1", None], ("(blank)", "1")),
         (["Bike", None], ("(blank)", "Bike")),
@@ -155,6 +158,12 @@ def test_labels_are_read_and_sorted_as_a_person_would(cells, labels):
 @pytest.mark.parametrize("cells", [["north"] * 30 + [None], ["late"] + [None] * 30, ["no", None] * 9, ["a", "b", "-"]])
 def test_gaps_stay_gaps(cells):
     assert column_of(cells).missing_count == sum(cell in (None, "-") for cell in cells)
+
+
+def test_none_is_a_gap_only_where_a_program_wrote_it():
+    assert [column_of([*pair, "None"] * 6).missing_count for pair in (("True", "False"), ("M", "F"))] == [6, 6]
+    table = text_table("age,smokes,pain\n" + "31,yes,mild\nNone,no,None\n45,None,severe\n52,no,mild\n" * 5)
+    assert [column.missing_count for column in table.columns] == [5, 5, 0]
 
 
 def test_lists_of_answers_or_decimal_commas_is_a_question_only_where_both_are_likely():

@@ -49,8 +49,9 @@ def test_the_tiers_that_pandas_writes(way):
     assert (table.names, len(table)) == (["site", "cured", "age min", "age max", "dose max"], len(summary))
 
 
-def test_a_survey_of_words_alone_may_have_its_questions_under_the_names():
-    table = text_table("Q1,Q2\nWhere do you live?,Would you buy?\n" + "north,yes\nsouth,no\n" * 9)
+@pytest.mark.parametrize("questions", ["Where do you live?,Would you buy?", "Region,Buyer"])
+def test_a_survey_of_words_alone_may_have_its_questions_under_the_names(questions):
+    table = text_table(f"Q1,Q2\n{questions}\n" + "north,yes\nsouth,no\n" * 9)
     assert (table.names, len(table)) == (["Q1", "Q2"], 18)
 
 

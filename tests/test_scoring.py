@@ -170,6 +170,55 @@ def test_totals_and_remarks_are_no_cases_but_come_back(by_age, foot):
     assert [note.startswith("Not scored") for note in frame.note[6:]] == list(map(bool, foot))
 
 
+def by_ward(subtotal, sizes):
+    """Lines of cases with a subtotal under each ward, and whether each line is a case."""
+    random, lines = np.random.default_rng(2), []
+    for ward, size in zip(("North", "South", "East", "West"), sizes, strict=False):
+        doses, ages, cured = random.integers(1, 99, size) / 100, random.integers(20, 70, size), np.arange(size) % 2
+        lines += [(f"{ward},p,{d},{a},{c}", True) for d, a, c in zip(doses, ages, cured, strict=True)]
+        sums = {"dose": doses.sum(), "age": ages.sum(), "cured": cured.sum(), "mean": ages.mean()}
+        lines += [(line, False) for line in subtotal.format(ward=ward, **sums).split("\n")]
+    return lines
+
+
+@pytest.mark.parametrize("sizes", [(8, 9, 7, 6), (2, 3, 1, 3), (12, 10)])
+@pytest.mark.parametrize("last", [[], ["Grand Total,,,9999,"]])
+@pytest.mark.parametrize(
+    "subtotal",
+    [
+        "Subtotal,,{dose:.2f},{age},{cured}",
+        "{ward} Total,,,{age},",
+        "{ward},Sub-total,{dose:.2f},{age},{cured}",
+        ",Summe {ward},{dose:.2f},{age},{cured}\n",
+        "{ward} Average,,,{mean:.1f},",
+        "Total,,{dose:.2f},{age},{cured}\nMean,,,{mean:.1f},",
+    ],
+)
+def test_subtotals_are_no_cases_but_come_back_in_their_places(by_age, subtotal, last, sizes):
+    lines, are_cases = zip(*by_ward(subtotal, sizes), *((line, False) for line in last), strict=True)
+    table = text_table("\n".join(["ward,name,dose,age,cured", *lines]))
+    assert fit(table, "cured", features=["age"]).row_count == len(table) == sum(sizes)
+    scored = by_age.predict(table).frame.probability.notna().tolist()
+    assert scored == list(are_cases[: len(lines) - (not lines[-1])])
+
+
+def test_subtotals_within_subtotals_and_in_full_rows():
+    inner = ["N,a,3,1", "N,a,5,0", "N,a Total,8,1", "N,b,2,1", "N,b,9,1", "N,b Total,11,2"]
+    outer = [*inner, "N Total,,19,3"]
+    for lines, cases in ((inner * 2, 8), (outer * 3, 12)):
+        assert len(text_table("\n".join(["region,town,age,y", *lines]))) == cases
+
+
+@pytest.mark.parametrize("share", [0.02, 0.1, 0.4])
+@pytest.mark.parametrize("word", ["Average", "Total", "Subtotal gastrectomy", "Sum"])
+def test_a_label_such_as_average_among_the_data_is_no_subtotal(word, share):
+    for seed in range(10):
+        random = np.random.default_rng(seed)
+        labels = random.choice([word, "Other", "Third"], 60, p=[share, 0.5, 0.5 - share])
+        frame = pd.DataFrame({"kind": labels, "stars": random.integers(1, 6, 60), "y": random.integers(0, 2, 60)})
+        assert len(text_table(frame.to_csv(index=False) + "Other,1,1\n")) == 61
+
+
 def test_a_total_under_a_case_named_sum_counts_that_case():
     assert with_foot("Sum,1,30,no", "Average,0.57,42.9,").frame.name.tolist() == [*PEOPLE, "Sum"]
 

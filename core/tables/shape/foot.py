@@ -17,10 +17,12 @@ TOTALS, REMARK = "a totals row", "a remark under the table"
 CAPTION = re.compile(r"(sources?|notes?|quelle|fuente) ?: ", re.IGNORECASE)
 FOOTNOTE_MARKS, FENCE = "*†#©", "```"
 Statistic = Callable[[Floats], float]
+SUM = r"(grand |sub[- ]?|sous-)?totals?|totale|totaal|sum|suma|(zwischen)?summe|somme|gesamt(ergebnis|summe)?"
+MEAN = r"average|avg|mean|mittelwert|durchschnitt|moyenne|promedio"
 # The words that can begin a totals row, and what its numbers then are. A total often has a mean among its sums.
 STATISTICS: dict[str, tuple[Statistic, ...]] = {
-    r"(grand |sub)?totals?|totale|totaal|sum|suma|summe|somme|gesamt(ergebnis|summe)?": (np.sum, np.mean, len),
-    r"average|avg|mean|mittelwert|durchschnitt|moyenne|promedio": (np.mean,),
+    SUM: (np.sum, np.mean, len),
+    MEAN: (np.mean,),
     r"median": (np.median,),
     r"min(imum)?": (np.min,),
     r"max(imum)?": (np.max,),
@@ -87,7 +89,7 @@ def _is_totals(row: Row, above: list[Cells]) -> bool:
     others = [(cell, cells) for cell, cells in rest if sort_of(cell) != "blank"]
     if not others or _holds_values(own_column):
         return len(row) > 1 and not _occurs(word, own_column)
-    figures = [figure for cell, cells in others for figure in _figures(cell, cells, _statistics(row))]
+    figures = [figure for cell, cells in others for figure in figures_in(cell, cells, _statistics(row))]
     if any(figure.is_the_sum for figure in figures):
         return True
     if _occurs(word, own_column) or any(_is_a_class(cell, cells) for cell, cells in others):
@@ -104,7 +106,7 @@ def _is_totals(row: Row, above: list[Cells]) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class _Figure:
+class Figure:
     """A number in a row that may be a totals row, beside the numbers above it."""
 
     value: float
@@ -139,7 +141,7 @@ class _Figure:
         return self.dwarfs_the_cases and self._rounds(self.above.sum())
 
 
-def _figures(cell: str, above: Cells, statistics: tuple[Statistic, ...]) -> list[_Figure]:
+def figures_in(cell: str, above: Cells, statistics: tuple[Statistic, ...]) -> list[Figure]:
     """The cell as a number, if it is one and has numbers above it."""
     parts, style = split_number(cell), style_of([*sample(above), cell])
     if not parts:
@@ -149,7 +151,7 @@ def _figures(cell: str, above: Cells, statistics: tuple[Statistic, ...]) -> list
         value, values = parse_number(cell, decimal, style.unit), read_numbers(above, decimal, style.unit)
         if not np.isnan(value) and not np.isnan(values).all():
             rounding = 0.5 * 10.0 ** -len(parts[1].partition(decimal)[2])
-            readings.append(_Figure(value, rounding, values[~np.isnan(values)], statistics))
+            readings.append(Figure(value, rounding, values[~np.isnan(values)], statistics))
     return sorted(readings, key=lambda figure: not figure.agrees)[:1]
 
 

@@ -14,8 +14,9 @@ from ...types import Ints, Mask
 from ...words import count, quoted
 from ..values.cells import Cells, holds_numbers
 from ..values.spelling import name_key
-from .foot import foot_of, row_at
+from .foot import TOTALS, foot_of, row_at
 from .layout import Row
+from .subtotals import subtotals_among
 
 MOST_REPEATED_HEADERS = 0.2  # of the rows; any more, and the header's words are labels too
 
@@ -73,7 +74,7 @@ def columns_from_rows(rows: Iterable[Row], width: int) -> list[Cells]:
 
 
 def cleaned(grid: Grid) -> Grid:
-    """The grid without empty rows, repeated headers, footers or unnamed empty columns; names made unique."""
+    """The grid without empty rows, repeated headers, subtotals, footers or unnamed empty columns; names made unique."""
     header = [*(grid.header or []), *[""] * len(grid.columns)][: len(grid.columns)]
     notes = list(grid.notes)
     keep = np.ones(len(grid.columns[0]) if grid.columns else 0, bool)
@@ -114,7 +115,14 @@ def _other_rows_to_skip(columns: list[Cells], header: Row, filled: Mask, notes: 
     foot = foot_of(columns, np.flatnonzero(filled & ~repeats))
     for index in foot:
         notes.append(f"Skipped a row under the table: {quoted(' '.join(filter(None, row_at(columns, index))))}.")
-    return dict.fromkeys(np.flatnonzero(repeats).tolist(), "a repeated header") | foot
+    cases = filled & ~repeats
+    cases[list(foot)] = False
+    subtotals = subtotals_among(columns, cases).tolist()
+    if subtotals:
+        first = quoted(" ".join(filter(None, row_at(columns, subtotals[0]))))
+        notes.append(f"Skipped {count(len(subtotals), 'subtotal row')}, beginning with {first}.")
+    headers = dict.fromkeys(np.flatnonzero(repeats).tolist(), "a repeated header")
+    return headers | dict.fromkeys(subtotals, TOTALS) | foot
 
 
 def _left_out(columns: list[Cells], keep: Mask, reasons: dict[int, str]) -> LeftOut:

@@ -15,6 +15,7 @@ from ..values.units import known_unit
 from .headers import MOST_ROWS, Header, Row, stacked_header
 
 HEAD_ROWS = 80  # how far down a header is looked for, with enough rows under it to compare it to
+FEWEST_CASES = 6  # that can show a row above them to be unlike a case
 UNIT_WORD = re.compile(
     r"[(\[].*[)\]]|[%$€£#-]|°[cf]|[kmμ]?g|[kcm]?m|m?l|m?s|min|h|in|ft|\w+/\w+|(unit|year|yr|day|hour|lb)s?|mmhg|usd|eur"
 )
@@ -66,6 +67,9 @@ def find_layout(head: list[Row], header_row: int | None) -> Layout:
         units = {place: unit for place, cell in enumerate(rows[below]) if (unit := known_unit(cell))}
         notes.append(f"Skipped a row of units under the header: {quoted(' '.join(rows[below]))}.")
         below += 1
+    elif not stack and (second := reader.second_header(header)):
+        notes.append(f"Skipped a second header row: {quoted(', '.join(filter(None, rows[second])))}.")
+        below = second + 1
     return Layout(names, header + 1, below, tuple(notes), units)
 
 
@@ -122,6 +126,26 @@ class _Reader:
         units = [bool(UNIT_WORD.fullmatch(label_key(cell))) for cell in row if cell]
         sorts = self.sorts(row)
         return "word" in sorts and "value" not in sorts and 2 * sum(units) >= len(units) > self.echoes(row) * 2
+
+    def second_header(self, header: int) -> int | None:
+        """The next row, if it says in other words what the columns hold, as a survey's questions do."""
+        under = [index for index in self.rows if index > header]
+        if len(under) <= FEWEST_CASES:
+            return None
+        row, cases = self.rows[under[0]], [self.rows[index] for index in under[1:]]
+        words = [cell for cell in row if cell]
+        are_names = all(self.sort_of(word) == "word" and not NON_ANSWER.fullmatch(label_key(word)) for word in words)
+        if not are_names or len(set(words)) < len(words) or not self.is_wide(row) or self.echoes(row):
+            return None
+        strangers = sum(self.takes_no_new_word(place, cases) for place, cell in enumerate(row) if cell)
+        # Two rare labels can meet in one case, but seldom as phrases or under names such as Q1.
+        is_survey = all(re.search(r"\d", name) for name in self.rows[header]) or all(" " in word for word in words)
+        return under[0] if strangers >= (2 if is_survey else 3) else None
+
+    def takes_no_new_word(self, place: int, cases: list[Row]) -> bool:
+        """The column holds numbers, or a few labels over and over."""
+        cells = [row[place].casefold() for row in cases if place < len(row) and row[place]]
+        return place in self.numeric or 0 < 3 * len(set(cells)) <= len(cells)
 
     def echoes(self, row: Row) -> int:
         """How many of the row's words come again in their own column, as labels do."""

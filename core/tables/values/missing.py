@@ -25,29 +25,36 @@ NON_ANSWER = re.compile(
     r"|weiss nicht|keine angabe|unbekannt|ne sai[st] pas|inconnu|no s[aé](be)?|ns/nc|desconocido"
 )
 GRADE = re.compile(r"\(?\+{1,4}\)?|[1-4]\+|\+/?-|±")
+AMOUNTS = frozenset(
+    {"mild", "moderate", "severe", "slight", "some", "few", "a few", "little", "a little", "many", "a lot", "several"}
+    | {"partial", "trace", "occasional"}
+)
+NO_ROOM_FOR_NONE = ({"true", "false"}, {"male", "female"}, {"m", "f"})
 REGIONS = frozenset({"eu", "emea", "apac", "latam", "europe", "asia", "africa", "oceania", "asia pacific"})
 
 
 def marks_among_labels(others: Collection[str], missing_among_numbers: Collection[str]) -> frozenset[str]:
     """The words that mean “no value” beside these labels."""
-    kept = {mark for mark in SOMETIMES if _is_a_label(mark, others, missing_among_numbers)}
+    rules = {"none": _none_is_a_label, "na": _na_is_a_label}
+    kept = {mark for mark, is_a_label in rules.items() if is_a_label(others, mark in missing_among_numbers)}
     lowered = {label.casefold() for label in others}
     if any(map(GRADE.fullmatch, others)) or (len(lowered) == 1 and lowered <= YES | {"x", "positive", "pos"}):
         kept |= {"-", "--", "---"}  # it is a grade, or the only way of saying no
     return (ALWAYS | SOMETIMES) - kept
 
 
-def _is_a_label(mark: str, others: Collection[str], missing_among_numbers: Collection[str]) -> bool:
-    """Whether NA or None is a label in a text column, judged by the company it keeps."""
+def _none_is_a_label(others: Collection[str], is_missing_among_numbers: bool) -> bool:
+    """It is an answer, unless the file writes it for gaps or it stands where Python would."""
     lowered = {label.casefold() for label in others}
-    if mark == "none" and lowered and lowered <= YES:  # it is the only way of saying no
+    if lowered & AMOUNTS or (lowered and lowered <= YES):
         return True
-    if not others or lowered <= YES | NO:
-        return False
-    if mark == "na" and lowered & REGIONS:
+    return not is_missing_among_numbers and not any(lowered <= pair for pair in NO_ROOM_FOR_NONE)
+
+
+def _na_is_a_label(others: Collection[str], is_missing_among_numbers: bool) -> bool:
+    lowered = {label.casefold() for label in others}
+    if lowered & REGIONS:
         return True
-    if mark in missing_among_numbers:
+    if is_missing_among_numbers or lowered <= YES | NO:
         return False
-    if mark == "none":
-        return lowered not in ({"male", "female"}, {"m", "f"})
     return 2 * sum(bool(re.fullmatch("[A-Z]{2}", label)) for label in others) >= len(others)
