@@ -97,7 +97,7 @@ def _headline(judged: Judged, threshold: float, unit: str) -> None:
 
 
 def _threshold(me: Visitor, found: Evaluation, names: Names) -> None:
-    stage.show(me, figures.threshold_stage(found.judged, names, me.settings.threshold))
+    stage.show(me, figures.threshold_stage(found.judged, names, me.settings.threshold, _unit(me)))
     say(
         "Playground and Predict use this threshold too. Choose it from what each error costs, not from these "
         f"{_unit(me)}s: tuning it here would flatter the model.",
@@ -126,7 +126,7 @@ def _sampling(me: Visitor, found: Evaluation, names: Names) -> None:
         matrix("by-threshold", f"By threshold {threshold:.3g}", at),
         matrix("by-sampling", "One sampled draw", {name: values[0] for name, values in draws.items()}),
         figures.draws_panel(judged, draws["accuracy"], at["accuracy"]),
-        figures.shares_panel(names, judged.share, called, both.called_by_sampling),
+        figures.shares_panel(names, judged.share, called, both.called_by_sampling, unit),
         grid="pairs",
     )
     verdict = (
@@ -147,7 +147,7 @@ def _sampling(me: Visitor, found: Evaluation, names: Names) -> None:
 
 
 def _calibration(me: Visitor, found: Evaluation, names: Names) -> None:
-    stage.charts(me, "calibration", figures.calibration_panel(found.judged, names))
+    stage.charts(me, "calibration", figures.calibration_panel(found.judged, names, _unit(me)))
     say(
         f"The {_unit(me)}s are grouped by the probability that they were given. If the probabilities can be taken at "
         "their word, each group lies near the diagonal."

@@ -30,7 +30,7 @@ def confusion(names: Names, cell: dict[str, Text]) -> list[list[Text]]:
     ]
 
 
-def threshold_stage(judged: Judged, names: Names, threshold: float) -> Stage:
+def threshold_stage(judged: Judged, names: Names, threshold: float, unit: str = "row") -> Stage:
     thresholds = np.unique([*np.arange(1, 100) / 100, 0.001, 0.002, 0.005, 0.995, 0.998, 0.999, threshold])
     at, curve = judged.at(thresholds), judged.curve()
 
@@ -40,12 +40,12 @@ def threshold_stage(judged: Judged, names: Names, threshold: float) -> Stage:
     figures: list[list[Text]] = [
         [["Figure"], ["Value"]],
         [
-            ["Accuracy: rows classed rightly"],
+            [f"Accuracy: {unit}s classed rightly"],
             [share("accuracy", ""), " (", share("accuracy_low", ""), " to ", share("accuracy_high", ""), ")"],
         ],
         [[f"Precision: right when it says {names[1]}"], [share("precision", "it never says so")]],
-        [[f"Recall: share of {names[1]} found"], [share("recall", "no such rows")]],
-        [[f"Specificity: share of {names[0]} found"], [share("specificity", "no such rows")]],
+        [[f"Recall: share of {names[1]} found"], [share("recall", f"no such {unit}s")]],
+        [[f"Specificity: share of {names[0]} found"], [share("specificity", f"no such {unit}s")]],
         [["F1: precision and recall together"], [parts.number(at["f1"], "fixed", "none: no positives")]],
     ]
     counts: dict[str, Text] = {name: [parts.number(at[name], "whole")] for name in ("tp", "fn", "fp", "tn")}
@@ -96,14 +96,13 @@ def _histograms(judged: Judged, names: Names, thresholds: Floats) -> Panel:
     return Panel("histogram", "Probabilities", data, layout, [parts.cursor(thresholds)], height=225)
 
 
-def calibration_panel(judged: Judged, names: Names) -> Panel:
+def calibration_panel(judged: Judged, names: Names, unit: str = "row") -> Panel:
     groups = judged.calibration()
+    label = f"a group of {unit}s, with its 95% interval"
     whiskers = parts.whiskers(groups["seen"], groups["low"], groups["high"], ACCENT)
     data = [
         parts.line([0, 1], [0, 1], "perfectly calibrated", MUTED, 1.5, "dot"),
-        parts.points(
-            groups["said"], groups["seen"], "a group of rows, with its 95% interval", ACCENT, size=9, error_y=whiskers
-        ),
+        parts.points(groups["said"], groups["seen"], label, ACCENT, size=9, error_y=whiskers),
     ]
     layout = {
         "xaxis": parts.share_axis(f"P({names[1]}) that the model gave"),
@@ -129,7 +128,7 @@ def draws_panel(judged: Judged, accuracies: Floats, by_threshold: float, growing
     return Panel("draws", "Sampled accuracy", data, layout, overlays, height=280)
 
 
-def shares_panel(names: Names, truth: float, by_threshold: float, sampled: float) -> Panel:
+def shares_panel(names: Names, truth: float, by_threshold: float, sampled: float, unit: str = "row") -> Panel:
     values = [sampled, by_threshold, truth]
     texts = [f"{value:.1%}" for value in values]
     data = [
@@ -146,7 +145,7 @@ def shares_panel(names: Names, truth: float, by_threshold: float, sampled: float
         )
     ]
     layout = {
-        "xaxis": parts.share_axis(f"share of rows called {names[1]}", (0, min(1.25 * max(values) + 0.02, 1.15))),
+        "xaxis": parts.share_axis(f"share of {unit}s called {names[1]}", (0, min(1.25 * max(values) + 0.02, 1.15))),
         "yaxis": parts.label_axis("", ["by sampling", "by threshold", "really"]),
     }
     return Panel("shares", "Class shares", data, layout, height=280)
