@@ -85,7 +85,7 @@ def _refusal(me: Visitor, refused: Refused) -> None:
 
 def _first_question(me: Visitor) -> None:
     """One answer often settles the others. Dates are asked about in the list of columns, since few are features."""
-    unclear = next((column for column in me.table.columns if column.question and column.kind == "number"), None)
+    unclear = next((column for column in me.table.columns if column.question and column.kind != "date"), None)
     if unclear and unclear.question and me.work.dataset == UPLOAD:
         ask(f"{unclear.doubt} Until then it is left out.", unclear.question.answers, "upload")
 
@@ -115,7 +115,9 @@ def _import_report(me: Visitor) -> None:
     table = me.table
     st.subheader("Import report", anchor=False)
     counts = table.find(me.setup.problem.outcome.counting.column or "")
-    untrue = counts.notes if counts and counts.guessed_codes else ()  # 99 cases are 99 cases
+    untrue = (
+        counts.notes if counts and (counts.guessed_codes or counts.has_stand_ins) else ()
+    )  # 99 is 99, and <5 is not 2.5
     notes = [note for note in table.notes if note not in untrue]
     notes = notes if len(notes) <= 60 else [*notes[:60], f"And {len(notes) - 60:,} more notes."]
     bullets(notes or ["The file was read as it stands: nothing was skipped, converted or renamed."])

@@ -15,6 +15,7 @@ from core.models.scoring import one_draw
 from core.prepare.features import Quantity
 from core.rules import Rule
 from core.tables.values.cells import to_floats
+from core.tables.values.codes import looks_like_a_code
 from core.types import Progress
 from core.words import count, names, percent, quoted
 from ui.figures.explanation import waterfall_panel
@@ -105,7 +106,9 @@ def _one_case(me: Visitor, model: Model) -> None:
                     "small",
                 )
             elif isinstance(feature, Quantity) and feature.is_far(value).any():
-                say(f"{feature.far_note} Treat this prediction with care.", "warning")
+                is_code = not feature.is_date and looks_like_a_code(value[0])
+                advice = " If that is a code for “no value”, empty the field." * is_code
+                say(f"{feature.far_note} Treat this prediction with care.{advice}", "warning")
         with st.container(horizontal=True, vertical_alignment="center"):
             button("Draw again", DrawAgain())
             u = one_draw(model.seed, DRAW.of(me))

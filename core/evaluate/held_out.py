@@ -4,15 +4,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..errors import InputError
+from ..errors import InputError, Question
 from ..models.best_fit import best_weights
 from ..models.model import Model
 from ..models.run import Run
 from ..models.scoring import Scored
 from ..prepare.cases import cases_for
+from ..prepare.counting import counting_of
 from ..prepare.design import learn_design
 from ..prepare.outcome import Counting
 from ..prepare.problem import Problem, folds
+from ..settings import DEFAULTS
 from ..types import Ints, Progress, part, silent
 from ..words import count
 from .metrics import Judged
@@ -66,10 +68,25 @@ def known_rows(scored: Scored) -> Judged | None:
     """The scored cases whose real class is in the file."""
     table, outcome = scored.table, scored.model.outcome
     try:
-        counted = outcome.counting.counts_events or table.find(outcome.counting.counts or outcome.column)
-        cases = cases_for(table, outcome if counted else replace(outcome, counting=Counting()))
+        cases = cases_for(table, replace(outcome, counting=_counting_in(scored)))
     except InputError:  # it has no such columns, or they hold something else
         return None
     z = np.repeat(scored.z, len(cases.table) // len(table))
     rows = cases.written_out(~(np.isnan(cases.y) | np.isnan(z)))
     return Judged(cases.y[rows], z[rows]) if rows.size else None
+
+
+def _counting_in(scored: Scored) -> Counting:
+    """A saved model knows one name for its counts. Under another, they are recognised as in training."""
+    table, model, own = scored.table, scored.model, scored.model.outcome.counting
+    if not own.column or table.find(own.column):
+        return own
+    settings = DEFAULTS.but(target=model.outcome.column, features=[f.name for f in model.recipe.features])
+    try:
+        found = counting_of(table, settings)
+    except Question as question:  # the model was trained on such a table, which answers it if it has one answer
+        yes, *others = (answer for answer in question.answers if answer.value)
+        if others:
+            raise
+        found = Counting(**{yes.option: yes.value})
+    return found if found.counts_events == own.counts_events else own

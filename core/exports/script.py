@@ -5,8 +5,10 @@ from pprint import pformat
 
 from ..models.model import Model
 from ..models.model_file import model_document
+from ..prepare.features import Quantity
 from ..tables.shape.foot import STATISTICS
 from ..tables.values.codes import MISSING_CODE
+from ..tables.values.units import differ, unit_in_name
 from ..tables.writing.sheet import FORMULA, SIGNED_NUMBER
 
 HEAD = '''"""Score a CSV with a logistic regression model saved by Logit Lab. It needs only Python 3.11.
@@ -24,6 +26,7 @@ import math
 import re
 import sys
 from datetime import datetime
+from itertools import pairwise
 from typing import Any
 '''
 
@@ -32,6 +35,8 @@ def standalone_script(model: Model) -> str:
     document = model_document(model)
     data = {key: document[key] for key in ("features", "terms", "weights", "threshold")}
     data["labels"] = model.outcome.labels
+    units = {n: f.unit for f in model.recipe.features if isinstance(f, Quantity) for n in (f.name, f.former_name)}
+    data["names_of_another_unit"] = [name for name, unit in units.items() if differ(unit_in_name(name), unit)]
     # Names and labels appear only inside Python's own literals, so none of them can become code.
     values: dict[str, object] = {"MODEL": data, "CODE": MISSING_CODE.pattern, "TOTAL": "|".join(STATISTICS)}
     values |= {"FORMULA": FORMULA, "SIGNED_NUMBER": SIGNED_NUMBER}

@@ -5,6 +5,7 @@ import math
 import re
 import sys
 from datetime import datetime
+from itertools import pairwise
 from typing import Any
 
 from ..tables.writing.sheet import FORMULA, SIGNED_NUMBER
@@ -106,7 +107,18 @@ def place_of(feature: dict[str, Any], header: list[str]) -> int:
     name = feature["name"] if alike(feature["name"]) else feature["former_name"]
     if not name or header.count(name) != 1:
         raise NotPlain(f"The first row needs one column called {feature['name']!r}, between commas")
+    if name in MODEL["names_of_another_unit"]:
+        raise NotPlain(f"The model was trained on {feature['unit']}, which is not the unit in the name {name!r}")
     return header.index(name)
+
+
+def check_for_group_labels(header: list[str], rows: list[list[str]]) -> None:
+    """A pivot table writes a label only on its group's first row, and Logit Lab fills it down."""
+    for at, name in enumerate(header[:5] if len(rows) >= 4 else []):
+        written = [tuple(row[: at + 1]) for row in rows if row[at]]
+        continues = all(row[at] or row[:at] == above[:at] for above, row in pairwise(rows))
+        if rows[0][at] and continues and 2 <= len(set(written)) == len(written) <= 0.6 * len(rows):
+            raise NotPlain(f"An empty cell under {name!r} could mean the same as the cell above")
 
 
 def main(source: str, destination: str | None = None) -> None:
@@ -117,6 +129,8 @@ def main(source: str, destination: str | None = None) -> None:
             rows.pop()
         places = [place_of(feature, header) for feature in MODEL["features"]]
         odds = [log_odds(values_in(row, number, header, places)) for number, row in enumerate(rows, start=2)]
+        if any(not row[place] for row in rows for place in places):
+            check_for_group_labels(header, rows)
     except (NotPlain, UnicodeError, csv.Error) as fault:
         sys.exit(f"{fault}. This script takes plain files only. For any other, use: logitlab score MODEL FILE -o OUT")
     except OSError as fault:

@@ -48,6 +48,7 @@ class Fitted:
         """What the training file called each column that the user renamed."""
         pairs = [
             (self.outcome.column, self.outcome.former_name),
+            (self.outcome.counting.column, self.outcome.former_counting_name),
             *((f.name, f.former_name) for f in self.recipe.features),
         ]
         return {name: former for name, former in pairs if former}

@@ -34,7 +34,7 @@ def model_document(model: Fitted) -> dict[str, Any]:
         "format": FORMAT,
         "version": VERSION,
         "method": model.method,
-        "outcome": asdict(model.outcome),
+        "outcome": {key: value for key, value in asdict(model.outcome).items() if key != "former_counting_name"},
         "features": [
             {"type": "category" if isinstance(f, Category) else "quantity", **asdict(f)} for f in model.recipe.features
         ],

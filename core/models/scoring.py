@@ -163,6 +163,7 @@ def _remarks(feature: Feature, column: Column, values: Input) -> Iterator[Remark
         yield np.flatnonzero(values == MISSING), f"Missing {name}: used its average effect."
         yield naming_the_cell(np.flatnonzero(values == UNSEEN), f"Unseen {name} '", "': used its average effect.")
         return
+    feature.check_for_codes(column, values)
     gaps = np.flatnonzero(np.isnan(values))
     if len(gaps) == len(values) and column.kind in ("category", "text") and len(gaps) > 1:
         raise InputError(

@@ -1,6 +1,7 @@
 """The cases that a table holds: one for each row, or as many as its rows count."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -12,9 +13,9 @@ from ..tables.columns.guided import with_real_codes
 from ..tables.columns.marks import code_question
 from ..tables.table import Table
 from ..types import Floats, Ints, Mask
-from ..words import count, figure, quoted
+from ..words import count, figure, listing, quoted
 from .counted_events import events_from_shares
-from .counting import counting_of, is_share, restates
+from .counting import counting_of, is_share, restates, summaries
 from .outcome import Counting, Outcome, outcome_of, sides_of
 
 
@@ -47,9 +48,31 @@ class Cases:
         held = f"The {count(len(self.source), 'row')} hold {count(self.among(~np.isnan(self.y)), 'case')}."
         if counting.counts_events:
             way = "out of" if counting.trials else "beside those without it in"
-            return [f"{target} counts the cases with the event, {way} {quoted(counting.column)}. {held}"]
+            return [
+                f"{target} counts the cases with the event, {way} {quoted(counting.column)}. {held}",
+                *self._uncounted,
+            ]
         counted = [f"{quoted(counting.counts)} says how many cases a row stands for. {held}"] if counting.counts else []
-        return [sides_of(self.outcome, self.source[self.outcome.column]), *counted]
+        return [sides_of(self.outcome, self.source[self.outcome.column]), *counted, *self._uncounted]
+
+    @property
+    def _uncounted(self) -> list[str]:
+        """A sentence for each column of counts in which some are withheld, as by “*” or “<5”."""
+        counting, notes = self.outcome.counting, []
+        for name in filter(None, (counting.column, self.outcome.column * counting.counts_events)):
+            column = self.source[name]
+            if rows := np.flatnonzero(np.isnan(_exact(column))).tolist():
+                cells = (f"{quoted(str(column.as_typed[row].as_py() or ''))} (row {row + 1:,})" for row in rows[:5])
+                notes.append(
+                    f"Left out {count(len(rows), 'row')} with no count in {quoted(name)}: {listing(cells, 5)}"
+                    f"{', among others' * (len(rows) > 5)}."
+                )
+        return notes
+
+    @cached_property
+    def summaries(self) -> list[Column]:
+        source, counts = self.source, self.outcome.counting.counts
+        return summaries(source, source[self.outcome.column], source[counts]) if counts else []
 
     def check_for_codes(self, column: Column) -> None:
         """The reader saw a code such as 999 once, but its row may hold many cases."""
@@ -83,7 +106,8 @@ def cases_of(table: Table, settings: Settings) -> Cases:
         raise InputError(f"{quoted(column.name)} counts events, so it has no classes to choose or cut.")
     else:
         outcome = Outcome(column.name, ("yes",), ("no",), former_name=column.former_name)
-    return cases_for(table, replace(outcome, counting=counting))
+    former = table[counting.column].former_name if counting.column else ""
+    return cases_for(table, replace(outcome, counting=counting, former_counting_name=former))
 
 
 def cases_for(table: Table, outcome: Outcome) -> Cases:
@@ -121,11 +145,16 @@ def _events_and_rest(target: Column, other: Column, counting: Counting) -> Float
     return np.column_stack([np.where(np.isnan(rest), np.nan, events), np.where(np.isnan(events), np.nan, rest)]).ravel()
 
 
+def _exact(column: Column) -> Floats:
+    """99 cases are 99 cases, and “<5” is no number of them."""
+    return with_real_codes(replace(column, values=column.exact_values), column.guessed_codes)
+
+
 def _counts(column: Column, may_be_a_feature: bool = False) -> Floats:
     column.check_is_readable()
     if column.kind != "number":
         raise InputError(f"{quoted(column.name)} does not hold numbers, so it cannot count cases.")
-    values = with_real_codes(column, column.guessed_codes)  # 99 cases are 99 cases
+    values = _exact(column)
     wrong = (values < 0) | (values % 1 > 0)
     if wrong.any():
         row = int(np.argmax(wrong))

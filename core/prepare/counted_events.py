@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from math import prod
 
 import numpy as np
 
@@ -9,7 +10,9 @@ from ..tables.columns.column import Column
 from ..tables.table import Table
 from ..tables.values.spelling import words_in
 from ..types import Floats
-from .event_words import EVENT_COUNTS, OPPOSITES
+from .event_words import EVENT_COUNTS, are_opposites
+from .identifiers import identifier
+from .keys import keys_among
 from .outcome import Counting
 
 TRIAL_NAMES = re.compile(
@@ -21,9 +24,15 @@ SHARE_NAMES = re.compile(
     r"((row|col|column|cum|cumulative) )?(p|prop|proportion|mortality|share|pct|perc|percent(age)?|)"
 )
 DESIGN_NAMES = re.compile(r"(log ?|l)?(dose|conc\w*)|age|period|year|month|week|day|time|temp\w*|level|grade|group|x")
+SUMMARY_NAMES = re.compile(r"\b(avg|average|mean|median|min|max|sd|percent(age)?|pct|rate)\b")
+MEASURE_NAMES = re.compile(
+    r"\b(age|year|height|weight|length|width|score|hours|\w+stolic"
+    r"|price|cost|income|salary|revenue|profit|amount|budget)\b"
+)
 VAGUE_TRIAL_NAMES = ("m", "size", "total", "number")  # as often a measurement
 FEW_ROWS, FEW_COLUMNS, FEW_CLASSES = 100, 6, 3
 ROWS_A_VALUE = 3
+MOST_GRID_ROWS, FEW_GROUPS, MOST_ANSWERS = 5000, 15, 3
 MOSTLY = 0.8  # of the rows. The rest are typing errors, which are then refused by row.
 
 
@@ -37,7 +46,7 @@ def _counted_thing(column: Column) -> str:
 
 
 def holds_counts(column: Column, rows: int | None = None) -> bool:
-    values = column.values[:rows]
+    values = column.exact_values[:rows]
     present = values[~np.isnan(values)]
     is_bare_number = column.kind == "number" and not column.unit
     return bool(is_bare_number and present.size and present.min() >= 0 and not (present % 1).any())
@@ -49,7 +58,7 @@ def is_named_as_a_share(column: Column) -> bool:
 
 def events_from_shares(target: Column, trials: Floats) -> Floats | None:
     """A share of each row's trials as a count, if it is one to within the rounding of a printed table."""
-    if target.kind != "number" or not (target.unit == "%" or (target.values % 1 > 0).any()):
+    if target.kind != "number" or not (target.unit == "%" or (target.exact_values % 1 > 0).any()):
         return None
     if np.nanmax(target.values) > 1 and not (target.unit or is_named_as_a_share(target)):
         return None
@@ -104,15 +113,51 @@ def _stands_beside(table: Table, target: Column, trials: Column) -> bool:
     """In a small table, and never above it."""
     is_small = len(table) <= FEW_ROWS and len(table.columns) <= FEW_COLUMNS
     is_next = abs(table.columns.index(target) - table.columns.index(trials)) == 1
-    return is_small and is_next and not (target.values > trials.values).any()
+    return is_small and is_next and _fits_within(target, trials)
 
 
-def possible_trials(table: Table, target: Column, others: Collection[Column]) -> Column | None:
-    """A column of any name, such as “beetles”, beside a target that is named like “killed”."""
-    if not is_named_as_events(target) or not _could_count_events(target) or _repeats_its_values(target):
-        return None
-    counts = (c for c in others if holds_counts(c) and not DESIGN_NAMES.fullmatch(name_of(c)))
-    return next((column for column in counts if _stands_beside(table, target, column)), None)
+def _fits_within(target: Column, trials: Column) -> bool:
+    return not (target.exact_values > trials.exact_values).any()
+
+
+def possible_trials(table: Table, target: Column, others: Collection[Column]) -> list[Column]:
+    """Columns of any name, such as “beetles”: beside a target named like “killed”, or in a table of groups."""
+    is_named = is_named_as_events(target) and _could_count_events(target) and not _repeats_its_values(target)
+    beside = [c for c in others if is_named and _could_be_a_count(c) and _stands_beside(table, target, c)]
+    return trials_of_groups(table, target, others) or beside
+
+
+def trials_of_groups(table: Table, target: Column, others: Collection[Column]) -> list[Column]:
+    """In a table with a row for each group, the counts that the target never exceeds."""
+    if len(table) > MOST_GRID_ROWS or not _could_be_a_count(target) or not _could_count_events(target):
+        return []
+    counts = [c for c in others if _could_be_a_count(c) and _fits_within(target, c) and not _is_a_level(c)]
+    if not counts or _is_a_level(target) or not _has_a_row_for_each_group(table, target, counts):
+        return []
+    return counts[:MOST_ANSWERS]
+
+
+def _is_a_level(column: Column) -> bool:
+    """As a class or a key is, with a few values that repeat. A constant is none: all groups may be of one size."""
+    return 1 < len(column.labels.names) <= min(FEW_CLASSES, len(column.cells) / 2)
+
+
+def _could_be_a_count(column: Column) -> bool:
+    name = name_of(column)
+    is_a_measure = DESIGN_NAMES.fullmatch(name) or SUMMARY_NAMES.search(name) or MEASURE_NAMES.search(name)
+    return not is_a_measure and holds_counts(column) and not identifier(column)
+
+
+def _has_a_row_for_each_group(table: Table, target: Column, trials: list[Column]) -> bool:
+    """The other columns run through their combinations, and none of them is left over to be a class."""
+    rest = [c for c in table.columns if c is not target and c not in trials and not identifier(c)]
+    keys = keys_among(rest)
+    if not keys or len(table) < MOSTLY * prod(len(key.labels.names) for key in keys):
+        return False
+    if any(len(c.labels.names) == 2 < len(table) for c in rest if c not in keys):
+        return False
+    is_a_few_groups = keys[0].kind == "category" and len(table) <= FEW_GROUPS
+    return len(keys) > 1 or is_a_few_groups or (len(rest) == 1 and bool(DESIGN_NAMES.fullmatch(name_of(keys[0]))))
 
 
 def _could_count_events(column: Column) -> bool:
@@ -125,7 +170,4 @@ def is_named_as_events(column: Column) -> bool:
 
 
 def is_the_event_beside(event: Column, other: Column) -> bool:
-    names = _counted_thing(event), _counted_thing(other)
-    if names[1] in (f"not {names[0]}", f"non {names[0]}"):
-        return True
-    return any(re.fullmatch(first, names[0]) and re.fullmatch(second, names[1]) for first, second in OPPOSITES)
+    return are_opposites(_counted_thing(event), _counted_thing(other))

@@ -5,26 +5,38 @@ from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
-import pandas as pd
 
 from ..errors import Answer, InputError, Question
 from ..settings import Settings
 from ..tables.columns.column import Column
 from ..tables.table import Table
 from ..types import Floats
-from ..words import quoted
-from .counted_events import DESIGN_NAMES, events_counting, holds_counts, is_named_as_a_share, name_of, possible_trials
+from ..words import listing, quoted
+from .counted_events import (
+    DESIGN_NAMES,
+    SUMMARY_NAMES,
+    events_counting,
+    holds_counts,
+    is_named_as_a_share,
+    name_of,
+    possible_trials,
+)
 from .identifiers import ROW_NUMBER, identifier
+from .keys import keys_among, pattern_of, twin_rows
 from .outcome import Counting
 
 COUNT_NAMES = re.compile(
     r"n|no|num|number|freq|frequency|(\w+ )?counts?|cnt|tally|cases|anzahl|häufigkeit|effectif|nobs"
     r"|(n|no|num|number|count) (of )?(cases|obs|rows|people|persons|patients|students|respondents)"
+    r"|((distinct|unique) )?(count|cnt|anzahl) .+|sum (of )?(n|freq|frequency|count)"
+    r"|(n|no|num|number) (of )?(\w+ )?ids?"
 )
 WEIGHT_NAMES = re.compile(r"weights?|wt|wgt")
 MATCHING = re.compile(r"pair|match|strat|twin|\bset\b")
 MOST_ROWS, MOST_COLUMNS = 200_000, 15
 MOST_UNNAMED_ROWS, FEW_VALUES = 5000, 15
+REPEATS_DUE = 4  # where chance would give so many, it gives none once in 50 times
+FEWEST_UNNAMED_ROWS, FEWEST_SURE_ROWS = 8, 16  # for a cross-table that has other columns beside it
 
 
 def counting_of(table: Table, settings: Settings) -> Counting:
@@ -43,8 +55,8 @@ def counting_of(table: Table, settings: Settings) -> Counting:
     events = None if has_classes else events_counting(table, target, free)
     if not (events or has_classes) and (trials := possible_trials(table, target, free)):
         raise Question(
-            f"Does {quoted(target.name)} count events out of {quoted(trials.name)}?",
-            Answer("Yes", "trials", trials.name),
+            f"Does {quoted(target.name)} count events out of {listing((quoted(c.name) for c in trials), last='or')}?",
+            *(Answer(f"Yes, out of {quoted(column.name)}", "trials", column.name) for column in trials),
             Answer("No, each row is one case", "counts", ""),
         )
     return events or Counting(_count_column(table, target, free))
@@ -65,23 +77,13 @@ class _Shape:
     is_matched: bool  # cases and controls in pairs have twins too
 
     @classmethod
-    def without(cls, column: Column, table: Table, target: Column) -> "_Shape | None":
-        is_an_id = identifier(column) == ROW_NUMBER or (
-            identifier(column) and not COUNT_NAMES.fullmatch(name_of(column))
-        )
-        if is_an_id or not np.fmax.reduce(column.values) > 1:
-            return None
-        rest = [c for c in table.columns if c not in (column, target) and not (identifier(c) or restates(c, column))]
-        if not rest:
-            return None
-        pattern = np.zeros(len(table), np.int64)
-        for other in rest:
-            pattern = pd.factorize(pattern * (len(table) + 1) + other.labels.codes)[0]
-        repeats = np.bincount(pd.factorize(pattern * (len(table) + 1) + target.labels.codes)[0])
+    def of(cls, rest: list[Column], target: Column) -> "_Shape":
+        rows = len(target.cells)
+        repeats = np.bincount(pattern_of([*rest, target], rows))
         return cls(
-            len(repeats) == len(table),
+            len(repeats) == rows,
             bool(repeats.min() == repeats.max()),
-            float(np.mean(np.bincount(pattern)[pattern] > 1)),
+            twin_rows(rest) / rows,
             all(len(c.labels.names) <= FEW_VALUES for c in rest),
             any(MATCHING.search(name_of(c)) for c in rest),
         )
@@ -89,6 +91,10 @@ class _Shape:
     @property
     def is_a_cross_table(self) -> bool:
         return self.all_differ and self.twinned >= 0.5 and not self.is_matched
+
+    @property
+    def is_full(self) -> bool:
+        return self.is_a_cross_table and self.twinned >= 0.9
 
     @property
     def could_be_a_cross_table(self) -> bool:
@@ -100,16 +106,58 @@ class _Shape:
 def _count_column(table: Table, target: Column, free: list[Column]) -> str:
     numbers = [column for column in free if column.kind == "number" and not column.unit]
     for column in (c for c in numbers if COUNT_NAMES.fullmatch(name_of(c))):
-        shape = _Shape.without(column, table, target)
-        if shape and shape.is_a_cross_table:
+        if not (rest := _rest_beside(column, table, target)):
+            continue
+        shape, laid_out = _Shape.of(rest, target), _shape_by_keys(rest, target) if holds_counts(column) else None
+        is_plain = laid_out and laid_out.is_full and laid_out.is_few_valued and len(table) >= FEWEST_SURE_ROWS
+        if shape.is_a_cross_table or is_plain:
             return column.name
-        if shape and holds_counts(column) and shape.could_be_a_cross_table:
-            raise _question(column, target, shape)
-    for column in numbers if 4 <= len(table) <= MOST_UNNAMED_ROWS and _has_few_measurements(numbers) else ():
-        shape = _Shape.without(column, table, target) if _could_count_by_shape_alone(column) else None
-        if shape and shape.is_a_cross_table and shape.twinned >= 0.9:
-            raise _question(column, target, shape)
+        if laid_out or (holds_counts(column) and shape.could_be_a_cross_table):
+            raise _question(column, target, laid_out or shape)
+    if 4 <= len(table) <= MOST_UNNAMED_ROWS and _has_few_measurements(numbers):
+        for column in sorted(filter(_could_count_by_shape_alone, numbers), key=lambda c: bool(identifier(c))):
+            if unnamed := _full_shape(_rest_beside(column, table, target), target):
+                raise _question(column, target, unnamed)
     return ""
+
+
+def _rest_beside(count: Column, table: Table, target: Column) -> list[Column]:
+    """The columns that may lay out a table of these counts; none if they are no counts."""
+    if identifier(count) == ROW_NUMBER or not np.fmax.reduce(count.values) > 1:
+        return []
+    return [c for c in table.columns if c not in (count, target) and not (identifier(c) or restates(c, count))]
+
+
+def _twinned_keys(rest: list[Column], target: Column) -> list[Column]:
+    """The keys, if so many rows are twins by them that single cases would have shared a class somewhere."""
+    rows = len(target.cells)
+    if len(target.labels.names) > min(FEW_VALUES, rows / 2) or not (keys := keys_among(rest, target)):
+        return []
+    sizes = np.bincount(pattern_of(keys, rows))
+    due = np.sum(sizes * (sizes - 1) / 2) * np.sum((target.labels.counts / rows) ** 2)
+    is_small_but_full = len(target.labels.names) == 2 and sizes.min() == 2
+    could_measure = any(len(key.labels.names) > FEW_VALUES for key in keys)  # as an age does, so it takes more
+    return keys if due >= REPEATS_DUE * (2 if could_measure else 1) or (is_small_but_full and rows >= 4) else []
+
+
+def _shape_by_keys(rest: list[Column], target: Column) -> _Shape | None:
+    keys = _twinned_keys(rest, target)
+    return _Shape.of(keys, target) if keys and not _Shape.of(rest, target).is_matched else None
+
+
+def _full_shape(rest: list[Column], target: Column) -> _Shape | None:
+    """With no name to go by, a table must be plainly a cross-table."""
+    if rest and (shape := _Shape.of(rest, target)).is_full:
+        return shape
+    laid_out = _shape_by_keys(rest, target) if len(target.cells) >= FEWEST_UNNAMED_ROWS else None
+    return laid_out if laid_out and laid_out.is_full and laid_out.is_few_valued else None
+
+
+def summaries(table: Table, target: Column, count: Column) -> list[Column]:
+    """Columns such as an average, worked out for each class apart. They would give the class away."""
+    rest = _rest_beside(count, table, target) if is_examined(table) else []
+    keys = _twinned_keys(rest, target)
+    return [column for column in rest if keys and twin_rows([*keys, column]) < twin_rows(keys)]
 
 
 def _has_few_measurements(columns: list[Column]) -> bool:
@@ -120,14 +168,15 @@ def _has_few_measurements(columns: list[Column]) -> bool:
 
 def _could_count_by_shape_alone(column: Column) -> bool:
     name = name_of(column)
-    return not DESIGN_NAMES.fullmatch(name) and bool(WEIGHT_NAMES.fullmatch(name) or holds_counts(column))
+    is_a_measure = DESIGN_NAMES.fullmatch(name) or SUMMARY_NAMES.search(name)
+    return not is_a_measure and bool(WEIGHT_NAMES.fullmatch(name) or holds_counts(column))
 
 
 def restates(column: Column, count: Column) -> bool:
     """A share or a percentage worked out from the count."""
-    if column.kind != "number" or not (total := np.nansum(count.values)):
+    if column.kind != "number" or not (total := np.nansum(count.exact_values)):
         return False
-    return is_named_as_a_share(column) or is_share(column, count.values / total)
+    return is_named_as_a_share(column) or is_share(column, count.exact_values / total)
 
 
 def is_share(column: Column, shares: Floats) -> bool:

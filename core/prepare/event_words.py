@@ -28,8 +28,10 @@ OUTCOMES_AT_AN_END = re.compile(
 # Names of a column that counts events
 EVENT_COUNTS = re.compile(
     rf"{_EVENT}|r|n?events?|success(es)?|deaths|survivors|n?cases|incidence|infected|affected|diseased|positives?|yes"
-    r"|responders|clicks|conversions|opened|germinated|correct"
+    r"|responders|clicks|conversions|opened|germinated|correct|defectives?"
 )
+
+# Labels, or names of two counts
 OPPOSITES = [  # the event first
     ("success|successes", "failure|failures|fails?"),
     ("dead|died|killed|deaths", "alive|survived|survivors|living"),
@@ -41,3 +43,9 @@ OPPOSITES = [  # the event first
     ("pass|passed", "fail|failed"),
     ("wins?|won", "loss|losses|lost"),
 ]
+
+
+def are_opposites(event: str, other: str) -> bool:
+    if other in (f"not {event}", f"non {event}", f"non-{event}"):
+        return True
+    return any(re.fullmatch(first, event) and re.fullmatch(second, other) for first, second in OPPOSITES)

@@ -1,5 +1,6 @@
 """What is learned about each feature from the training rows. It all travels with the model."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,6 +11,9 @@ from numpy.typing import NDArray
 from ..errors import InputError
 from ..tables.columns.column import Column
 from ..tables.columns.guided import dates_like, labels_like, numbers_like
+from ..tables.columns.marks import code_question
+from ..tables.columns.percentages import on_the_models_scale
+from ..tables.same_unit import check_same_unit
 from ..tables.values.codes import codes_beyond
 from ..tables.values.dates import date_text
 from ..tables.values.labels import Labels
@@ -48,17 +52,24 @@ class Quantity:
     def read(self, column: Column) -> Floats:
         if self.is_date:
             return dates_like(column, self.day_first)
-        return self.without_codes(self.numbers(column).values, not column.has_own_marks)
+        values = self.numbers(column).values
+        repeated = [code for code, rows in self._far_codes(column, values).items() if rows > 1]
+        codes = [*self.missing_codes, *repeated]
+        return np.where(np.isin(values, codes), np.nan, values) if codes else values
 
     def numbers(self, column: Column) -> Column:
-        return numbers_like(column, self.unit, (self.low, self.high))
+        read = numbers_like(column, self.unit, (self.low, self.high))
+        check_same_unit(read, self.unit, (self.name, self.former_name), np.array([self.low, self.high]))
+        return read if column.factor else on_the_models_scale(read, self.unit, self.low, self.median, self.high)
 
-    def without_codes(self, values: Floats, guessing: bool = True) -> Floats:
-        """The training file's missing codes are missing, and so is any such as 999 far outside its range."""
-        codes = codes_beyond(values, self.low, self.high) if guessing else np.zeros(len(values), bool)
-        if self.missing_codes:
-            codes |= np.isin(values, self.missing_codes)
-        return np.where(codes, np.nan, values) if codes.any() else values
+    def check_for_codes(self, column: Column, values: Floats) -> None:
+        """Of values that were read. One 999 is a code among ages, and a real balance."""
+        if not self.is_date and (lone := list(self._far_codes(column, values))):
+            raise code_question(column, lone)
+
+    def _far_codes(self, column: Column, values: Floats) -> Counter[float]:
+        """The rows of each number such as 999 far outside the training range, unless the user has settled them."""
+        return Counter(() if column.has_own_marks else values[codes_beyond(values, self.low, self.high)].tolist())
 
     def factor(self, values: Input, power: int) -> Floats:
         scaled = values - self.centre

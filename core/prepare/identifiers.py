@@ -8,16 +8,22 @@ from ..tables.columns.column import Column
 from ..tables.values.spelling import words_in
 from ..types import Floats
 
-ID_WORDS = {"id", "no", "nr", "num", "number", "key", "index", "idx", "row", "obs", "#"}
+ID_WORDS = {"id", "no", "nr", "nbr", "num", "number", "nummer", "key", "index", "idx", "row", "obs", "#"}
+# “Count of Student ID” is a quantity.
+AGGREGATE = re.compile(r"((distinct|unique) )?(count|cnt|n|sum|anzahl|(number|num|no|#) of) .+")
+# Words that end as ENROLID does.
+NO_ID = re.compile(r"\w*(paid|acid|lipid|fluid|liquid|solid|valid|[^o]oid)|aid|bid|covid|grid|humid|mid|rapid")
 UNNAMED = re.compile(r"column \d+|unnamed.*|v1|level 0|\d")
 # With these names a column is an ID only if no value comes twice.
 WHO = re.compile(
     r"(case|subj(ect)?|patient|respondent|participant|person|record|sample|serial|seqn?|employee|emp|customer|cust"
-    r"|client|student|user|account|order|member|observation|code|ref|mrn|identifier|id)(id|no|num|nr)?"
-    r"|([psu]|hh|loan|item|visit|policy|claim|study|household)(id|no|num|nr)"
+    r"|client|student|user|account|order|member|observation|code|ref|mrn|ssn|sku|identifier|id"
+    r"|invoice|receipt|ticket|booking|transaction|encounter)(no|num|nr|code|ref)?"
+    r"|([psu]|hh|loan|item|visit|policy|claim|study|household)(no|num|nr|code|ref)|\w+(id|nbr|nummer)"
 )
 CODE_NAMES = re.compile(r"(?i)\b(zip|post|postal|plz)[\W_]?(code)?$|phone[\W_]?(no|number)?$")
-GLANCE, LONG = 2000, 20  # rows
+GLANCE, LONG, VERY_LONG = 2000, 20, 100  # rows
+REPEATS_BY_CHANCE = 6  # where so many are due, a measurement has none once in 400 times
 ID, ROW_NUMBER = "is an ID or a code, not a quantity", "is a row number"
 
 
@@ -28,14 +34,27 @@ def identifier(column: Column) -> str:
     if column.kind != "number" or len(values) < 5 or values[0] % 1 or (values % 1).any():
         return ""
     words = words_in(column.name_in_file) or [""]
-    named, different = words[-1] in ID_WORDS or words[0] == "id", len(np.unique(values))
+    if AGGREGATE.fullmatch(" ".join(words)):
+        return ""
+    named, different = words[-1] in ID_WORDS or "id" in words, len(np.unique(values))
     if different == len(values) and _is_row_number(column, values, named):
         return ROW_NUMBER
     could_measure = len(words) > 1 and words[-1] in ("index", "number") and not WHO.fullmatch(words[-2])
     is_id = named and different > (len(values) - 1 if could_measure else min(len(values) - 1, max(15, len(values) / 5)))
-    is_someone = different == len(values) >= LONG and WHO.fullmatch("".join(words))
+    is_someone = different == len(values) >= LONG and (_names_someone(words) or _avoid_repeats(values))
     is_code = (CODE_NAMES.search(column.name) and values.max() > 99) or values.min() >= 1e15
     return ID if is_id or is_someone or is_code else ""
+
+
+def _names_someone(words: list[str]) -> bool:
+    return bool(WHO.fullmatch("".join(words))) and not NO_ID.fullmatch(words[-1])
+
+
+def _avoid_repeats(values: Floats) -> bool:
+    """Of whole numbers that are all different: so crowded that measurements would repeat, and in no even steps."""
+    steps = np.diff(np.sort(values))
+    due = len(values) ** 2 / (2 * np.ptp(values))
+    return len(values) >= VERY_LONG and bool(due >= REPEATS_BY_CHANCE and steps.min() < steps.max())
 
 
 def _is_row_number(column: Column, values: Floats, named: bool) -> bool:

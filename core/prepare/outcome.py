@@ -1,7 +1,8 @@
 """The target column as two classes."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import permutations
 
 import numpy as np
 
@@ -10,10 +11,10 @@ from ..tables.columns.column import Column
 from ..tables.columns.guided import labels_like, numbers_like
 from ..tables.values.missing import NON_ANSWER
 from ..tables.values.spelling import label_key, number_label
-from ..tables.values.yes_no import BLANK, NO, YES, pair_among, spelled_as
+from ..tables.values.yes_no import BLANK, MOST_OTHER_ANSWERS, NO, YES, pair_among, spelled_as
 from ..types import Floats
 from ..words import listing, names, quoted
-from .event_words import GRANTS, NEGATIVES, POSITIVES
+from .event_words import GRANTS, NEGATIVES, POSITIVES, are_opposites
 
 DENIAL = re.compile(r"(no|not|non|did not)\b|un[a-z]{4}|<")
 NUMBERING = re.compile(r"^-?\d+ ?[-=.:)] ?(?=\D)| ?\(-?\d+\)$")  # as in “9 - Don't know”
@@ -50,6 +51,7 @@ class Outcome:
     coded: bool = False  # the labels are numbers
     counting: Counting = Counting()
     former_name: str = ""
+    former_counting_name: str = field(default="", compare=False)  # a model file has no place for it
 
     @property
     def labels(self) -> tuple[str, str]:
@@ -113,23 +115,34 @@ def outcome_of(column: Column, positive: tuple[str, ...], cut: float | None, neg
 
 
 def real_answers(labels: tuple[str, ...]) -> tuple[str, ...]:
-    """Without “Don't know” and its like, or any third answer to a yes-or-no question."""
+    """Without “Don't know” and its like, or any third answer beside yes and no, or pass and fail."""
     if labels == ("0", "1"):
         return labels
-    pair = pair_among(labels)
+    pair = pair_among(labels) or _opposites_among(labels)
     words = {label: word_of(label) for label in pair or labels}
     answers = tuple(label for label in labels if label in words and _is_an_answer(words[label], [*words.values()]))
     # “Not done” is the other class beside “Done”, but “Don't know” is none beside “Yes”.
     return answers if len(answers) > 1 or (answers and words[answers[0]] in YES | NO) else labels
 
 
+def _opposites_among(labels: tuple[str, ...]) -> tuple[str, str] | None:
+    if len(labels) > 2 + MOST_OTHER_ANSWERS:
+        return None
+    pairs = [
+        (event, other) for event, other in permutations(labels, 2) if are_opposites(word_of(event), word_of(other))
+    ]
+    return pairs[0] if len(pairs) == 1 else None
+
+
 def _is_an_answer(word: str, every: list[str]) -> bool:
-    """“Refused” is one beside “Granted”, and “No response” beside “Partial response”."""
+    """“Refused” is one beside “Granted”, “Invalid” beside “Valid”, and “No response” beside “Partial response”."""
     if not NON_ANSWER.fullmatch(word):
         return True
     others = [other for other in every if not NON_ANSWER.fullmatch(other)]
     if word == "refused":
         return bool(GRANTS.intersection(others))
+    if word.removeprefix("in") in others:
+        return True
     return " " in word and any(other.endswith(word.rpartition(" ")[2]) for other in others)
 
 

@@ -70,6 +70,8 @@ def _unsuitable_among(cases: Cases, column: Column) -> str:
         return unsuitable(column)
     if cases.restates_the_counts(column):
         return "was worked out from the counts"
+    if column in cases.summaries:
+        return "describes each class of a group apart, so it would give the answer away"
     # A counted table may well have one row for each dose or town.
     is_dose = column.kind == "number" and not identifier(column)
     return unsuitable(cases.table[column.name] if is_dose or column.kind == "category" else column)

@@ -11,11 +11,11 @@ from ..tables.columns.column import Column
 from ..tables.table import Table
 from ..tables.values.spelling import label_key, name_key, words_in
 from ..tables.values.yes_no import SIDES
-from .counted_events import events_counting, is_named_as_events, is_the_event_beside
+from .counted_events import events_counting, is_named_as_events, is_the_event_beside, trials_of_groups
 from .counting import counting_of, is_examined
 from .event_words import NEGATIVES, OUTCOMES, OUTCOMES_AT_AN_END, POSITIVES
 from .identifiers import GLANCE, identifier
-from .outcome import real_answers, usual_positive, word_of
+from .outcome import Counting, real_answers, usual_positive, word_of
 
 ROLES = re.compile(r"y|target|label|outcome|result|response|diagnosis")
 ABOUT_THE_PERSON = {"sex", "gender", "male", "female", "married", "smoker", "smoke", "race", "site", "arm", "treatment"}
@@ -26,6 +26,7 @@ FEW_CLASSES = 10
 NAMED, HINTED, BARELY_HINTED, PERSONAL, CLERICAL = 20, 5, 2, -4, -6
 TWO_CLASSES, COUNTS_EVENTS, GRADED, MANY_VALUES, MOSTLY_EMPTY = 8, 7, 9, -1, -6
 LAST, FIRST = 3, 2
+MAY_COUNT_EVENTS = TWO_CLASSES + LAST + 1  # the two-valued columns of such a table are its groups
 Ends = tuple[Column, Column]
 
 
@@ -61,7 +62,7 @@ def is_named_as_the_target(table: Table, name: str) -> bool:
 
 
 def _has_two_classes_last(ends: Ends) -> bool:
-    return _answer_count(ends[1]) == 2 and _name_points(ends[1], ends) >= 0
+    return _answer_count(ends[1]) == 2 < len(ends[1].cells) and _name_points(ends[1], ends) >= 0
 
 
 def _ends(table: Table) -> Ends:
@@ -97,18 +98,27 @@ def _points(table: Table) -> dict[Column, int]:
     return {column: _points_of(column, table, ends) for column in usable if _answer_count(column) > 1}
 
 
-def _counts_events(column: Column, table: Table) -> bool:
-    return is_examined(table) and bool(events_counting(table, column, [c for c in table.columns if c is not column]))
+def _others(column: Column, table: Table) -> list[Column]:
+    return [other for other in table.columns if other is not column]
+
+
+def _counts_events(column: Column, table: Table) -> Counting | None:
+    return events_counting(table, column, _others(column, table)) if is_examined(table) else None
 
 
 def _points_of(column: Column, table: Table, ends: Ends) -> int:
-    if _counts_events(column, table):
+    is_one_of_groups = is_examined(table) and bool(trials_of_groups(table, column, _others(column, table)))
+    if counting := _counts_events(column, table):
         is_the_rest = any(is_the_event_beside(other, column) for other in table.columns)
-        is_named = is_named_as_events(column) and not is_the_rest and not _has_two_classes_last(ends)
-        return COUNTS_EVENTS + NAMED * is_named - HINTED * is_the_rest
+        has_a_rival = _has_two_classes_last(ends) and ends[1].name != counting.column
+        is_named = is_named_as_events(column) and not is_the_rest and not has_a_rival
+        least = MAY_COUNT_EVENTS if is_one_of_groups else COUNTS_EVENTS
+        return least + NAMED * is_named - HINTED * is_the_rest
     classes, name = _answer_count(column), _name_points(column, ends)
     place = LAST * (column is ends[1]) + FIRST * (column is ends[0])
     place += MOSTLY_EMPTY * (column.missing_count > 0.75 * len(table))
+    if is_one_of_groups:
+        return MAY_COUNT_EVENTS + max(name, 0)
     if classes == 2:
         return TWO_CLASSES + name + place
     if classes <= min(FEW_CLASSES, len(table) // 2 + 1):

@@ -9,13 +9,15 @@ import pyarrow as pa
 
 from ..errors import InputError
 from ..parallel import TEXT_COST, each
-from ..types import Progress
+from ..types import Progress, silent
 from ..words import names, quoted
 from .columns.column import Column
 from .columns.glance import glance, habits_of
 from .columns.inference import read_column
+from .columns.outlined import fills_down, with_outline
 from .options import SEPARATORS, ReadOptions
-from .shape.grid import Grid
+from .shape.grid import Form, Grid
+from .shape.outline import Outline, outline_of
 from .table import Table
 from .values.spelling import name_key, tidy
 
@@ -51,6 +53,16 @@ def typed(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
     if grid.ragged.size:
         hidden = np.isin(np.arange(len(trusted[0])), grid.ragged)
         trusted = [pa.compute.if_else(hidden, None, cells) for cells in trusted]
+    outline = outline_of(trusted) if grid.form.kind in ("text", "workbook") else Outline({})
+    fills = {
+        at: fills_down(
+            outline.is_sure,
+            _chosen(options.missing, renamed[at], header[at]),
+            _chosen(options.marked, renamed[at], header[at]) or {},
+        )
+        for at in outline.filled
+    }
+    trusted = [outline.filled[at] if fills.get(at) else cells for at, cells in enumerate(trusted)]
     glances = [
         glance(
             name,
@@ -70,6 +82,8 @@ def typed(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
             column = replace(column, unit=grid.units[len(columns)])
         if grid.ragged.size:
             column = replace(column, with_ragged=grid.columns[len(columns)])
+        if len(columns) in fills:
+            column = with_outline(column, fills[len(columns)], grid.columns[len(columns)])
         if column.name != header[len(columns)]:
             column = replace(column, former_name=header[len(columns)])
         columns.append(column)
@@ -82,3 +96,9 @@ def typed(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
     commas = any(column.kind == "number" and column.decimal == "," for column in columns)
     decimal = options.decimal or habits.decimal or ("," if commas else ".")
     return Table(tuple(columns), grid.form, decimal, tuple(notes), grid.ragged, grid.left_out)
+
+
+def one_cell(name: str, text: str) -> Column:
+    """As a comma-separated file of one row would be read."""
+    grid = Grid([name], [pa.array([text or None], pa.string())], Form("text", separator=","))
+    return typed(grid, ReadOptions(), silent).columns[0]

@@ -9,7 +9,7 @@ import pyarrow as pa
 from ..errors import InputError
 from ..types import Floats, Mask, silent
 from ..words import count, names, quoted
-from .columns.column import Column
+from .columns.column import Column, OutlineQuestion
 from .columns.guided import with_real_codes
 from .meaning import typed
 from .options import ReadOptions
@@ -30,13 +30,13 @@ def stacked(tables: list[Table], options: ReadOptions, grids: Sequence[Grid]) ->
     starts = np.cumsum([0, *map(len, tables)])
     grid = Grid(
         [column.name_in_file for column in first.columns],
-        [_end_to_end(column.as_typed for column in same) for same in parts],
+        [_end_to_end(column.cells for column in same) for same in parts],
         first.form,
         ragged=np.concatenate([table.ragged + start for table, start in zip(tables, starts, strict=False)]),
         left_out=_left_out(tables, parts),
     )
     joined = typed(_with_declarations(grid, parts, grids), options, silent)
-    columns = tuple(map(_column, parts, joined.columns))
+    columns = tuple(map(_with_outlines, parts, map(_column, parts, joined.columns)))
     notes = [f"Stacked {count(len(tables), 'file')}, in the order given."]
     notes += [f"File {number}: {note}" for number, table in enumerate(tables, start=1) for note in table.notes]
     for same, column in zip(parts, columns, strict=True):
@@ -127,9 +127,18 @@ def _column(same: list[Column], whole: Column) -> Column:
         marks_found=tuple(dict.fromkeys(mark for part in same for mark in part.marks_found)),
         guessed_codes=whole.guessed_codes,
         lone_codes=whole.lone_codes,
+        has_stand_ins=any(part.has_stand_ins for part in same),
         unsure=bool(question),
         question=question,
     )
+
+
+def _with_outlines(same: list[Column], whole: Column) -> Column:
+    """Each file has its own ragged rows and groups."""
+    if any(part.with_ragged is not None for part in same):
+        whole = replace(whole, with_ragged=_end_to_end(part.as_typed for part in same))
+    question = next((part.question for part in same if isinstance(part.question, OutlineQuestion)), None)
+    return replace(whole, question=question) if question else whole
 
 
 def _with_codes(part: Column) -> Floats:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, Literal
 
 from core import InputError, Table
+from core.prepare.targets import suggest_outcome
 from core.rules import Rule
 from core.tables.columns.column import Column
 from core.tables.values.spelling import tidy
@@ -15,6 +16,7 @@ from .choices import change
 from .edit import Edit
 from .looking import open_column
 from .readings import following_names, places_when_reread
+from .targeting import with_target
 from .typed import typed_number
 from .visitor import Visitor
 from .work import UPLOAD, Source, Work
@@ -51,7 +53,11 @@ class AdoptWithCounts(Edit, frozen=True):
 
     def apply(self, me: Visitor) -> Work:
         target = me.work.refused.target if me.work.refused else ""
-        return adopt(me, source_in(me.work, "refused"), target=target, **{self.kind: self.value})
+        source, answer = source_in(me.work, "refused"), {self.kind: self.value}
+        if target and source == me.source:  # the question came from choosing that target
+            work = with_target(me, suggest_outcome(me.table, target, **answer))
+            return work.with_study(work.study.choosing(**answer))
+        return adopt(me, source, target=target, **answer)
 
 
 class Correct(Edit, frozen=True):

@@ -11,7 +11,7 @@ from core.prepare.targets import suggest_classes, suggest_outcome
 from .choices import change, suggested_for, with_checked
 from .edit import Edit
 from .visitor import Visitor
-from .work import COUNTING, SIDES, Study, Work
+from .work import COUNTING, SIDES, UPLOAD, Refused, Study, Work
 
 
 class ChooseTarget(Edit, frozen=True):
@@ -20,21 +20,37 @@ class ChooseTarget(Edit, frozen=True):
     def apply(self, me: Visitor) -> Work:
         study, target = me.study, me.table[self.value].name
         if target == study.settings.target:
-            return me.work.with_study(study.choosing(target=target))
-        classes = _outcome_for(me.table, target, study)
-        if me.source or me.dataset.path:
-            suggested = suggested_for(me.table, study.suggested.but(**classes))
-        elif target == me.dataset.settings.target:
-            suggested = me.dataset.settings
-        else:  # a built-in dataset's features belong to its preset, and stay
-            suggested = study.suggested.but(**classes | {"counts": None})
-        own = {name: value for name, value in study.chosen.items() if name in (*SIDES, *COUNTING)}
-        chosen = {name: value for name, value in study.chosen.items() if name not in own} | {"target": target}
-        earlier = study.classes | {study.settings.target or "": own}
-        study = replace(study, suggested=suggested, chosen=chosen, classes=earlier)
-        with suppress(InputError):  # the classes chosen for this target before may be gone
-            return with_checked(me, study.choosing(**earlier.get(target, {})))
-        return with_checked(me, study)
+            return _unasked(me.work).with_study(study.choosing(target=target))
+        try:
+            classes = _outcome_for(me.table, target, study)
+        except Question as question:
+            if me.source and me.work.dataset == UPLOAD:
+                return replace(me.work, refused=Refused(me.source, question.for_the_page, question.answers, target))
+            classes = suggest_outcome(me.table, target, counts="")
+        return with_target(me, classes)
+
+
+def _unasked(work: Work) -> Work:
+    """A question about one target goes when a target is chosen."""
+    return replace(work, refused=None) if work.refused_a_correction and work.refused and work.refused.target else work
+
+
+def with_target(me: Visitor, classes: dict[str, Any]) -> Work:
+    """`classes` are from `suggest_outcome`."""
+    me, study, target = me.at(_unasked(me.work)), me.study, classes["target"]
+    if me.source or me.dataset.path:
+        suggested = suggested_for(me.table, study.suggested.but(**classes))
+    elif target == me.dataset.settings.target:
+        suggested = me.dataset.settings
+    else:  # a built-in dataset's features belong to its preset, and stay
+        suggested = study.suggested.but(**classes | {"counts": None})
+    own = {name: value for name, value in study.chosen.items() if name in (*SIDES, *COUNTING)}
+    chosen = {name: value for name, value in study.chosen.items() if name not in own} | {"target": target}
+    earlier = study.classes | {study.settings.target or "": own}
+    study = replace(study, suggested=suggested, chosen=chosen, classes=earlier)
+    with suppress(InputError):  # the classes chosen for this target before may be gone
+        return with_checked(me, study.choosing(**earlier.get(target, {})))
+    return with_checked(me, study)
 
 
 def _outcome_for(table: Table, target: str, study: Study) -> dict[str, Any]:
@@ -44,10 +60,8 @@ def _outcome_for(table: Table, target: str, study: Study) -> dict[str, Any]:
         return suggest_outcome(table, target, counts=counts)
     if study.chosen.get("counts") == "" and not (study.settings.trials or study.settings.failures):
         return suggest_outcome(table, target, counts="")
-    try:
-        return suggest_outcome(table, target)
-    except Question:
-        return suggest_outcome(table, target, counts="")
+    settled = {kind: name for kind, name in study.classes.get(target, {}).items() if kind in COUNTING}
+    return suggest_outcome(table, target, **settled)
 
 
 class ChooseCounting(Edit, frozen=True):

@@ -6,14 +6,18 @@ from typing import Any
 import numpy as np
 
 from core import InputError, Model
+from core.errors import Question
 from core.models.run import round_rate
 from core.prepare.features import MISSING, POOLED, Category, Feature, Input, Quantity
 from core.rules import Rule
+from core.tables.columns.column import Column
+from core.tables.meaning import one_cell
 from core.tables.values.date_spelling import parse_date
 from core.tables.values.dates import to_timestamps
 from core.tables.values.labels import in_order
-from core.tables.values.missing import AMONG_NUMBERS
-from core.tables.values.spelling import label_key, parse_bound, parse_number
+from core.tables.values.missing import AMONG_NUMBERS, NON_ANSWER
+from core.tables.values.spelling import label_key, with_hours
+from core.tables.values.units import conversion
 
 from ..session.edit import Edit
 from ..session.results import uses_saved
@@ -22,6 +26,7 @@ from ..session.visitor import Visitor
 from ..session.work import Work
 from .bound import page_of
 from .controls import choose, control, number, together
+from .text import say
 
 PAGE, WIDTH = 60, 190
 VALUE = Rule("view", "This", "number")
@@ -63,6 +68,10 @@ def case_form(me: Visitor, model: Model) -> list[Input] | None:
     with together("case"):
         for feature, (value, problem) in zip(features[part], readings[part], strict=True):
             _field(feature, typed.get(feature.name), value, problem)
+    for feature, (_, problem) in zip(features, readings, strict=True):
+        if isinstance(feature, Quantity) and not (feature.is_date or problem) and feature.name in typed:
+            for rescaling in feature.numbers(_cell(feature, typed[feature.name])).notes:
+                say(rescaling, "small")
     return None if any(problem for _, problem in readings) else [np.array([value]) for value, _ in readings]
 
 
@@ -70,18 +79,31 @@ def _value(feature: Feature, text: str) -> tuple[float, str]:
     """What is typed, in the feature's own unit, and what is wrong with it."""
     if isinstance(feature, Category):
         return feature.level_of.get(label_key(text), MISSING), ""
-    if label_key(text) in AMONG_NUMBERS:
+    if label_key(text) in AMONG_NUMBERS or NON_ANSWER.fullmatch(label_key(text)):
         return np.nan, ""
     if feature.is_date:
         days = parse_date(text, bool(feature.day_first))
         return days, "This must be a whole date." * bool(np.isnan(days))
     try:
-        value = float(typed_number(text, VALUE))
+        column = _cell(feature, text)
+        if np.isnan(feature.numbers(column).values[0]):
+            column = one_cell(feature.name, repr(typed_number(text, VALUE)))
+        return float(feature.read(column)[0]), ""
     except InputError as error:
-        value = float(np.fmax(parse_number(text, ".", feature.unit), parse_bound(text, ".", feature.unit)))
-        if np.isnan(value):
-            return value, str(error)
-    return float(feature.without_codes(np.array([value]))[0]), ""
+        return np.nan, error.for_the_page + " Type the plain number." * bool(error.answers)
+
+
+def _cell(feature: Quantity, text: str) -> Column:
+    """As a file's cell is read among others in the feature's own unit."""
+    column = one_cell(feature.name, with_hours(text) if feature.unit == "min" else text)
+    if column.kind == "number" and feature.unit and (factor := conversion(column.unit, feature.unit)) > 0:
+        return replace(column, values=column.values * factor, unit=feature.unit)
+    try:
+        feature.numbers(column)
+    except Question:
+        if feature.unit == "%":  # the field's label answers it
+            return replace(column, factor=1)
+    return column
 
 
 def _field(feature: Feature, text: str | None, value: float, problem: str) -> None:

@@ -9,16 +9,21 @@ import pandas as pd
 
 from ...errors import Question
 from ...types import Floats, Ints, Mask
-from ..values.cells import Cells
+from ..values.cells import Cells, parse_each
 from ..values.dates import to_timestamps
 from ..values.labels import Labels, number_labels, text_labels
 from ..values.missing import ALWAYS
+from ..values.spelling import parse_bound
 
 Kind = Literal["number", "date", "category", "text", "empty"]
 
 
 class CodeQuestion(Question):
     """Whether a number such as 99 is a missing code. A model, and a column of counts, know without asking."""
+
+
+class OutlineQuestion(Question):
+    """Whether an empty cell means “as above”. It matters however the column is then read."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,11 +45,12 @@ class Column:
     has_own_marks: bool = False  # the user has said what is missing, so nothing is guessed
     factor: float | None = None  # by which the user has had its numbers multiplied; 1 for “as they stand”
     has_shares: bool = False  # some cells among its percentages say 0.45 for 45%
+    has_stand_ins: bool = False  # some values are only guesses, for cells such as <5
     ticked_or_blank: bool = False
     value_labels: dict[str, float] = field(default_factory=dict)  # the source's own number for each label
     former_name: str = ""  # in the file, if the user has renamed it
     notes: tuple[str, ...] = ()
-    with_ragged: Cells | None = None  # `cells` is blank in ragged rows; where there are any, this is not
+    with_ragged: Cells | None = None  # as typed, where `cells` is blanked in ragged rows or has labels filled down
 
     @property
     def as_typed(self) -> Cells:
@@ -58,6 +64,10 @@ class Column:
         if self.question and not isinstance(self.question, CodeQuestion):
             raise self.question.again()
 
+    def check_is_whole(self) -> None:
+        if isinstance(self.question, OutlineQuestion):
+            raise self.question.again()
+
     @property
     def name_in_file(self) -> str:
         return self.former_name or self.name
@@ -65,6 +75,17 @@ class Column:
     @property
     def is_quantity(self) -> bool:
         return self.kind in ("number", "date")
+
+    @cached_property
+    def exact_values(self) -> Floats:
+        """Without the stand-ins, since a count of “<5” is withheld, and not 2.5."""
+        if not self.has_stand_ins:
+            return self.values
+        return np.where(
+            np.isnan(parse_each(self.cells, lambda text: parse_bound(text, self.decimal, self.unit))),
+            self.values,
+            np.nan,
+        )
 
     @cached_property
     def labels(self) -> Labels:

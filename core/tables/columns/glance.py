@@ -8,12 +8,20 @@ from functools import cached_property
 from ..options import FACTORS
 from ..values.cells import Cells, holds_numbers, sample
 from ..values.dates import is_date
-from ..values.missing import AMONG_NUMBERS
+from ..values.missing import AMONG_NUMBERS, GRADE
 from ..values.numbers import PLAIN, Style, style_of
-from ..values.spelling import CLOCK, ND, is_below_a_limit, label_key, split_number, stands_for_zero, with_hours
+from ..values.spelling import (
+    CLOCK,
+    ND,
+    is_below_a_limit,
+    label_key,
+    split_bound,
+    split_number,
+    stands_for_zero,
+    with_hours,
+)
 
 LONG_OR_PADDED = re.compile(r"\s*(?:0[0-9]{2,}|[0-9]{16,})\s*")
-LIMIT_SIGN = re.compile(r"^\s*(?:[<>]=?|[≤≥])\s*")
 CHOICES = re.compile(r"[1-9][0-9]?(?:[,;|] ?[1-9][0-9]?)*")
 NUMBER_SHARE = 0.8  # of the filled cells; the rest are stray words
 
@@ -30,6 +38,10 @@ class Glance:
     declared: frozenset[str] = frozenset()  # marks that the file or the user adds to the usual ones
     real: frozenset[str] = frozenset()  # those that the user takes off them
     value_labels: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def has_own_marks(self) -> bool:
+        return bool(self.marks or self.real)
 
     @property
     def coded(self) -> bool:
@@ -62,7 +74,9 @@ class Glance:
         mostly = self.style.numbers >= NUMBER_SHARE * len(self.texts) or words == 1 < self.style.numbers
         if not mostly and self.style.numbers >= len(self.texts) / 3:  # a word such as “unknown”, many times over
             different = {text: split_number(_unbounded(text)) for text in self.texts}
-            mostly = sum(not parts for parts in different.values()) <= 2 and len(different) > 12
+            numbers = sum(map(bool, different.values()))
+            are_varied = len(different) > 12 or numbers >= max(5, NUMBER_SHARE * self.style.numbers)
+            mostly = len(different) - numbers <= 2 and are_varied
         return mostly and self.style.numbers > 0 and not self.coded
 
 
@@ -77,7 +91,8 @@ class Habits:
 
 
 def _unbounded(text: str) -> str:
-    return "0" if stands_for_zero(text) else LIMIT_SIGN.sub("", text)
+    bound = None if GRADE.fullmatch(text.strip()) else split_bound(text)
+    return "0" if stands_for_zero(text) else bound[0] if bound else text
 
 
 def _bare_numbers(odd: Mapping[str, str]) -> dict[str, str]:

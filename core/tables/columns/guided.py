@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...errors import InputError
 from ...types import Floats
 from ...words import quoted
 from ..options import DECIMALS
@@ -17,10 +16,8 @@ from ..values.labels import Labels, number_labels, text_labels
 from ..values.missing import ALWAYS
 from ..values.numbers import PLAIN, filled_in, read_numbers, style_of
 from ..values.spelling import label_key, number_label, parse_bound
-from ..values.units import unit_key
-from ..values.yes_no import BLANK, SHORT_FORMS, SIDES, pair_among
+from ..values.yes_no import BLANK, SIDES, full_forms, pair_among
 from .column import Column
-from .percentages import on_the_models_scale
 
 SPREADSHEET_EPOCH = 25569  # 1 January 1970, as a spreadsheet counts days
 Span = tuple[float, float]  # the least and the greatest value in training
@@ -28,17 +25,14 @@ Span = tuple[float, float]  # the least and the greatest value in training
 
 def numbers_like(column: Column, unit: str = "", span: Span | None = None) -> Column:
     """The column as numbers, with notes only on what was changed to suit the training range."""
+    column.check_is_whole()
     read = _as_numbers(column, unit, span)
-    if unit and read.unit and unit_key(unit) != unit_key(read.unit):
-        raise InputError(
-            f"“{column.name}” is in {read.unit} here, but the model was trained on {unit}. Convert the column."
-        )
     if span is None:
         return read
     read = _with_fitting_decimal_mark(read, span)
     if span == (0, 1):
         read = replace(read, values=filled_in(read.values, read.cells, lambda t: SIDES.get(label_key(t), math.nan)))
-    return read if column.factor else on_the_models_scale(read, unit, *span)
+    return read
 
 
 def _as_numbers(column: Column, unit: str, span: Span | None) -> Column:
@@ -46,8 +40,10 @@ def _as_numbers(column: Column, unit: str, span: Span | None) -> Column:
         return replace(column, values=with_real_codes(column, _real_codes(column, span)), notes=())
     style = style_of([] if holds_numbers(column.cells) else sample(column.cells))
     read = Column(column.name, column.cells, "number", decimal=style.proven or ".", unit=style.unit)
-    read = replace(read, unsure=bool(style.unsure), value_labels=column.value_labels)
-    return replace(read, values=_read(read, read.decimal, read.unit or unit))
+    read = replace(read, unsure=bool(style.unsure), value_labels=column.value_labels, former_name=column.former_name)
+    values = _read(read, read.decimal, read.unit or unit)
+    marked = [float(mark) for mark in column.marks if PLAIN.fullmatch(mark)]
+    return replace(read, values=np.where(np.isin(values, marked), np.nan, values))
 
 
 def _real_codes(column: Column, span: Span | None) -> list[float]:
@@ -119,12 +115,15 @@ def labels_like(
     column: Column, coded: bool, known: Collection[str], codes: Mapping[str, float] | None = None
 ) -> Labels:
     """The column as labels. What was a label in training, such as NA or an empty box, is a label here."""
+    column.check_is_whole()
     if coded:
         return _coded_labels(column, known)
     if set(column.labels.names if column.kind == "category" else ()) == set(known):
         return column.labels
     labels = text_labels(column.cells, _marks_beside(column, known), BLANK in known, merge_answers=False)
-    spellings = _spellings_of(known) | {number_label(code): label for label, code in (codes or {}).items()}
+    spellings = _spellings_of(known, labels.names) | {
+        number_label(code): label for label, code in (codes or {}).items()
+    }
 
     def known_as(name: str) -> str:
         key = label_key(name)
@@ -134,9 +133,9 @@ def labels_like(
 
 
 def _coded_labels(column: Column, known: Collection[str]) -> Labels:
-    """Labels that were numbers in training. They are never rescaled."""
+    """Labels that were numbers in training."""
     numbers = [float(label) for label in known if PLAIN.fullmatch(label)]
-    values = numbers_like(replace(column, factor=1), span=(min(numbers), max(numbers)) if numbers else None).values
+    values = numbers_like(column, span=(min(numbers), max(numbers)) if numbers else None).values
     return column.labels if values is column.values else number_labels(values)
 
 
@@ -146,12 +145,13 @@ def _marks_beside(column: Column, known: Collection[str]) -> frozenset[str]:
     return (column.marks - guessed | ALWAYS) - set(map(label_key, known))
 
 
-def _spellings_of(known: Collection[str]) -> dict[str, str]:
+def _spellings_of(known: Collection[str], found: Collection[str]) -> dict[str, str]:
     """The known label that each key stands for. An earlier rule wins."""
     by_key = {label_key(label): label for label in known}
     # A spreadsheet turns the code 00420 into 420, and pandas turns 2 into 2.0.
     by_key = {_as_number(key): label for key, label in by_key.items()} | by_key
     if pair := pair_among(known):
         by_key = {key: pair[side] for key, side in SIDES.items()} | by_key
-    by_key = {short: by_key[word] for short, word in SHORT_FORMS.items() if word in by_key} | by_key
-    return {word: by_key[short] for short, word in SHORT_FORMS.items() if short in by_key} | by_key
+    full = full_forms(set(map(label_key, (*known, *found)))).items()
+    by_key = {word: by_key[short] for short, word in full if short in by_key} | by_key
+    return {short: by_key[word] for short, word in full if word in by_key} | by_key

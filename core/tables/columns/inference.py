@@ -10,7 +10,7 @@ from ..values.cells import as_text, distinct
 from ..values.dates import looks_like_dates, order_question, read_dates
 from ..values.missing import ALWAYS, AMONG_NUMBERS, SOMETIMES, marks_among_labels
 from ..values.spelling import label_key, tidy
-from ..values.yes_no import BLANK, SHORT_FORMS, SIDES, is_tick, spelled_as
+from ..values.yes_no import BLANK, SIDES, full_forms, is_tick, spelled_as
 from .column import Column
 from .gaps import with_gaps
 from .glance import Glance, Habits
@@ -44,6 +44,7 @@ def _label_column(look: Glance, habits: Habits) -> Column:
     usual = marks_among_labels(others | look.declared, habits.missing_among_numbers)  # one mark changes no other
     marks = look.marks or (usual | look.declared) - look.real
     column = Column(look.name, cells, "text", marks=marks, coded=look.coded, value_labels=look.value_labels)
+    column = replace(column, has_own_marks=look.has_own_marks)
     variety = len({label_key(text) for text in others})
     if look.wanted == "text" or (not look.wanted and variety > max(12, 0.5 * len(look.texts))):
         return column  # its labels are worked out only if someone asks for them
@@ -77,7 +78,7 @@ def _label_notes(column: Column, spellings: dict[str, list[str]]) -> list[str]:
         for key in sorted(((ALWAYS | SOMETIMES) - column.marks) & spellings.keys())
     ]
     groups = {key: texts for key, texts in spellings.items() if key not in column.marks}
-    has_synonyms = len(groups) > 2 and groups.keys() & {*SIDES, *SHORT_FORMS}
+    has_synonyms = len(groups) > 2 and (groups.keys() & SIDES.keys() or full_forms(groups))
     if has_synonyms and len(column.labels.names) < len(groups):
         labels, apart, groups = column.labels.names, groups, {}
         for key, texts in apart.items():

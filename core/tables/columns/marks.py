@@ -27,7 +27,7 @@ def with_codes_judged(column: Column, look: Glance) -> Column:
         column,
         lone_codes=tuple(judged(Verdict.LONE)),
         question=code_question(column, unclear) if unclear else None,
-        has_own_marks=bool(look.marks or look.real),
+        has_own_marks=look.has_own_marks,
     )
 
 

@@ -19,6 +19,7 @@ from ..values.outliers import outlying_rows
 from ..values.spelling import CLOCK, label_key, parse_bound, parse_number, split_number, tidy, with_hours
 from ..values.units import conversion
 from ..values.yes_no import BLANK, SIDES, is_tick
+from .bare_numbers import unit_of_the_column
 from .column import Column
 from .gaps import with_gaps
 from .glance import Glance, Habits
@@ -34,6 +35,7 @@ def number_column(look: Glance, habits: Habits) -> Column | None:
     if _lists(look, habits) and (habits.decimal or habits.separator.replace(",", ".")) == ".":
         return None  # in a file of decimal points, 1,2 is two answers
     style = _wider_style(look)
+    style = replace(style, unit=unit_of_the_column(look, style.unit))
     decimal, guessed = _decimal(style, habits)
     bare = Column(look.name, look.cells, "number", _values(look, decimal, style.unit), decimal, style.unit)
     bare = replace(bare, marks=AMONG_NUMBERS, value_labels=look.value_labels)
@@ -100,7 +102,8 @@ def _are_labels(column: Column, strays: Counter[str]) -> bool:
     numbers = set(column.labels.names)
     if numbers <= {"0", "1"} and words.keys() & SIDES.keys():
         return True
-    if any(rows >= 3 and re.search(r"\d", word) for word, rows in words.items()):
+    numbers_repeat = len(column.cells) - column.missing_count >= 2 * len(numbers)  # counts beside “<5” do not
+    if numbers_repeat and any(rows >= 3 and re.search(r"\d", word) for word, rows in words.items()):
         return True
     is_scale = len(numbers) >= 3 and numbers <= set(map(str, range(-5, 11)))
     return is_scale and any(rows > 1 or SCALE_WORD.search(word) for word, rows in words.items())
@@ -124,6 +127,7 @@ def _with_stand_ins(column: Column, look: Glance, strays: Counter[str]) -> Colum
     )
     values = filled_in(column.values, column.cells, lambda text: stand_ins.get(text, math.nan))
     column, _ = with_gaps(replace(column, values=values, notes=()), look, "a number")
+    column = replace(column, has_stand_ins=True)
     return column.noted(f"In {quoted(column.name)}, the model uses {listing(said)}.")
 
 

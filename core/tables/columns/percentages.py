@@ -11,6 +11,7 @@ from ...words import count, figure, quoted
 from .column import Column
 
 FEWEST_BARE_ROWS = 3
+NEAR = 10  # times the training median, or a part of it. So 45 and 0.45 are never both near.
 HEADROOM = 1.5  # how far a second file may reach beyond the training data
 
 
@@ -28,10 +29,10 @@ def on_one_scale(column: Column) -> Column:
     return replace(column, values=values, has_shares=True).noted(note)
 
 
-def on_the_models_scale(column: Column, unit: str, low: float, high: float) -> Column:
-    """The column on the scale of a training column with this unit and range."""
+def on_the_models_scale(column: Column, unit: str, low: float, median: float, high: float) -> Column:
+    """The column on the scale of a training column with this unit and these values."""
     reach, where = max(abs(low), abs(high)), f"In {quoted(column.name)},"
-    if column.unit == "%" and unit != "%" and _model_learned_shares(column, reach):
+    if column.unit == "%" and unit != "%" and _model_learned_shares(column, max(low, 0), abs(median), reach):
         note = f"{where} percentages were divided by 100 to match the training data: 45% is 0.45."
         return replace(column, values=column.values * 0.01).noted(note)
     if column.unit != "%" and _could_be_percentages(column, unit, low, high) and _are_shares(column, unit, low, reach):
@@ -44,12 +45,19 @@ def _sizes(column: Column) -> Floats:
     return np.abs(column.values[~np.isnan(column.values)])
 
 
-def _model_learned_shares(percentages: Column, reach: float) -> bool:
-    """Bare numbers up to 1 were shares. Those up to 2 could have been either."""
-    largest = float(_sizes(percentages).max(initial=0))
-    if largest and 1 < reach <= 2:
-        raise _question(percentages, f"{figure(largest)}%", largest / 100, "number, over 100")
-    return bool(largest) and reach <= 1
+def _model_learned_shares(percentages: Column, low: float, median: float, reach: float) -> bool:
+    """Bare numbers up to 1 were shares, and those mostly above 2 were not. Otherwise the reading that fits wins."""
+    sizes = _sizes(percentages)
+    if not sizes.any() or reach <= 1:
+        return bool(sizes.any())
+    size = float(np.median(sizes[sizes > 0]))
+    if median > 2 and size <= NEAR * reach:
+        return False
+    least, most = max(low, median / NEAR), min(reach, median * NEAR or reach)
+    fits_as_a_share, fits_as_it_stands = (least <= value <= most for value in (size / 100, size))
+    if fits_as_a_share == fits_as_it_stands:
+        raise _question(percentages, f"{figure(sizes.max())}%", sizes.max() / 100, "number, over 100")
+    return fits_as_a_share
 
 
 def _could_be_percentages(column: Column, unit: str, low: float, high: float) -> bool:

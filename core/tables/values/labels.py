@@ -10,7 +10,7 @@ import pandas as pd
 from ...types import Floats, Ints
 from .cells import Cells, distinct
 from .spelling import label_key, number_label, sort_key, tidy
-from .yes_no import BLANK, SHORT_FORMS, SIDES, is_yes_or_no
+from .yes_no import BLANK, SIDES, full_forms, is_yes_or_no
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +21,20 @@ class Labels:
     @cached_property
     def counts(self) -> Ints:
         return np.bincount(self.codes + 1, minlength=len(self.names) + 1)[1:]
+
+
+def combined(codes: Iterable[Ints], rows: int) -> Ints:
+    """A number for each row, from 0, which is equal where the rows agree in all these columns."""
+    pattern = np.zeros(rows, np.int64)
+    for column in codes:
+        if all_differ(pattern):
+            break
+        pattern = pd.factorize(pattern * (rows + 2) + column)[0]
+    return pattern
+
+
+def all_differ(pattern: Ints) -> bool:
+    return bool(pattern.max() + 1 == len(pattern))
 
 
 def number_labels(values: Floats) -> Labels:
@@ -54,8 +68,8 @@ def text_labels(
 
 
 def _in_full(keys: list[str]) -> list[str]:
-    present = set(keys)
-    return [SHORT_FORMS[key] if SHORT_FORMS.get(key) in present else key for key in keys]
+    full = full_forms(set(keys) - {""})
+    return [full.get(key, key) for key in keys]
 
 
 def _one_yes_and_one_no(keys: list[str]) -> list[str]:

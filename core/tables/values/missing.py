@@ -22,6 +22,7 @@ NON_ANSWER = re.compile(
     r"|unanswered"
     r"|not (sure|known|applicable|available|stated|specified|recorded|reported|answered|asked|assessed|tested|done)"
     r"|missing|n/a|inapplicable|pending|tbd|inconclusive|indeterminate|equivocal|lost to follow.?up"
+    r"|invalid|void|insufficient( sample)?|uninterpretable|unreadable|(not |un)evaluable"
     r"|weiss nicht|keine angabe|unbekannt|ne sai[st] pas|inconnu|no s[aé](be)?|ns/nc|desconocido"
 )
 GRADE = re.compile(r"\(?\+{1,4}\)?|[1-4]\+|\+/?-|±")

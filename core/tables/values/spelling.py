@@ -11,7 +11,9 @@ INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u2060\ufef
 PLAIN_PUNCTUATION = str.maketrans("‘’“”–—−", "''\"\"---")
 UNDECORATED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 SIGNS = re.compile(r"[-+±/()]+")
-BELOW = re.compile(r"(<|≤|under |less than |below |up to )\D{0,2}\d")
+UNDER = r"<=?|≤|under|below|up to|at most|(?:less|fewer|lower|younger|shorter) than|unter|bis|weniger als"
+OVER = r">=?|≥|over|above|at least|(?:more|greater|higher|older|longer) than|über|ab|mehr als"
+BELOW = re.compile(rf"({UNDER}) ?\D{{0,2}}\d")
 
 
 def tidy(text: str) -> str:
@@ -65,7 +67,11 @@ DIGITS = {
     r"(?:\.[0-9]*)?|\.[0-9]+",
     ",": r"(?:[0-9]+|[1-9][0-9]{0,2}(?:[. '][0-9]{3})+)(?:,[0-9]*)?|,[0-9]+",
 }
-BOUND = re.compile(r"(?:<=?|≤) ?(?P<below>.+)|(?:>=?|≥) ?(?P<above>.+)|(?P<from>.*[0-9]) ?\+")
+LIMIT = r"(\D{0,4}[0-9].*?)(?: old| of age)?"
+OR_UNDER = r" (?:or|and|&) (?:less|fewer|lower|younger|under|below)"
+OR_OVER = r" ?\+| plus| (?:or|and|&) (?:more|greater|higher|older|longer|over|above|up)"
+LOWER_LIMIT = re.compile(rf"(?:{UNDER}) ?{LIMIT}|{LIMIT}(?:{OR_UNDER})( \w+)?")
+UPPER_LIMIT = re.compile(rf"(?:{OVER}) ?{LIMIT}|{LIMIT}(?:{OR_OVER})( \w+)?")
 UNDETECTED = re.compile(r"(<|below) ?(m?dl|l?lo[dq]|detection( limit)?)|b[dq]l|blq|not detected|undetect(ed|able)")
 ND = frozenset({"nd", "n.d", "n. d", "n/d"})  # not detected, or not done
 ACCOUNTING_ZERO = re.compile(r"[$€£¥] ?-|- ?[$€£¥]")
@@ -111,15 +117,20 @@ def with_hours(text: str) -> str:
     return f"0:{text.strip():0>5}" if re.fullmatch(r"[0-5]?[0-9]:[0-5][0-9]", text.strip()) else text
 
 
+def split_bound(text: str) -> tuple[str, bool] | None:
+    """The limit in “<0.5”, “90+” or “65 or older”, with its unit, and whether the value lies below it."""
+    key = label_key(text) if len(text) < 100 else ""
+    found = LOWER_LIMIT.fullmatch(key) or UPPER_LIMIT.fullmatch(key)
+    return ("".join(found.groups("")), found.re is LOWER_LIMIT) if found else None
+
+
 def parse_bound(text: str, decimal: str, unit: str) -> float:
     """What stands for a value beyond a limit: half of a lower limit, as laboratories do, or an upper limit itself."""
-    found = BOUND.fullmatch(plain(text)) if len(text) < 100 else None
     if stands_for_zero(text):
         return 0.0
-    if not found:
-        return math.nan
-    limit = parse_number(found["below"] or found["above"] or found["from"], decimal, unit)
-    return limit / 2 if found["below"] and limit > 0 else limit
+    limit_text, is_below = split_bound(text) or ("", False)
+    limit = parse_number(limit_text, decimal, unit)
+    return limit / 2 if is_below and limit > 0 else limit
 
 
 def number_style(texts: list[str]) -> tuple[str, str, str]:

@@ -15,7 +15,24 @@ SIDES = dict.fromkeys([*NO, "0", "0.0"], 0) | dict.fromkeys([*YES, "1", "1.0"], 
 # Other words that are one label with their short forms, where the word itself occurs.
 SHORT_FORMS = dict.fromkeys(("pos", "+", "+ve"), "positive") | dict.fromkeys(("neg", "-", "-ve"), "negative")
 SHORT_FORMS |= {"m": "male", "f": "female"}
-MOST_OTHER_ANSWERS = 3
+MOST_OTHER_ANSWERS, MOST_ABBREVIATED = 3, 5
+
+
+def full_forms(keys: Collection[str]) -> dict[str, str]:
+    """The label that each short one among these stands for: pos for positive, pass for passed, or P for either."""
+    full = {short: word for short, word in SHORT_FORMS.items() if short in keys and word in keys}
+    if len(keys) > 3 * MOST_ABBREVIATED or is_yes_or_no(keys):
+        return full
+    full |= {key: key + end for key in keys for end in ("d", "ed") if len(key) > 3 and key + end in keys}
+    return _initials([key for key in keys if key not in full]) | full
+
+
+def _initials(keys: list[str]) -> dict[str, str]:
+    """Only if every letter begins one word, since the grade A beside B is not “absent”."""
+    words = [key for key in keys if len(key) > 2 and key.isalpha()]
+    begun = {key: [word for word in words if word[0] == key] for key in keys if len(key) == 1 and key.isalpha()}
+    are_initials = 2 <= len(words) <= MOST_ABBREVIATED and all(len(found) == 1 for found in begun.values())
+    return {letter: found[0] for letter, found in begun.items()} if are_initials else {}
 
 
 def is_yes_or_no(keys: Collection[str]) -> bool:
@@ -48,7 +65,7 @@ def spelled_as(label: str, known: Collection[str]) -> str:
     """The known label that this one is another spelling of, or else itself."""
     key = label_key(label)
     by_key = {label_key(other): other for other in known}
-    key = SHORT_FORMS[key] if key not in by_key and SHORT_FORMS.get(key) in by_key else key
+    key = key if key in by_key else full_forms({key, *by_key}).get(key, key)
     pair = None if key in by_key or key not in SIDES else pair_among(known)
     return pair[SIDES[key]] if pair else by_key.get(key, label)
 
