@@ -24,7 +24,11 @@ from ui.widgets.share import share
 MODULES = dict(zip(PAGES, (playground, data, evaluate, explain, predict, learn), strict=True))
 PRESENTING = """<style>@media (min-width: 700px) {
   html { font-size: 19px !important; }
-  .ll-stage { font-size: 1rem; --around: 18rem; }
+  .ll-stage { font-size: 0.95rem; --around: 16.4rem; }
+  .st-key-player-headline { min-height: 2.2rem; }
+  .st-key-player-headline .ll-warning { font-size: 0.8rem; line-height: 1.15; }
+  .st-key-player-headline .ll-button, .st-key-player-buttons .ll-button { min-height: 1.9rem; }
+  .st-key-player-buttons .ll-is-switch .ll-fold { padding-block: 0.3rem; }
 }</style>"""
 
 

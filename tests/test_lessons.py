@@ -213,6 +213,11 @@ def test_the_new_sea_lion_is_always_on_both_charts(body, skull):
         assert (left + 5 < body < right - 5, bottom + 5 < skull < top - 5) == (True, True)
 
 
+def test_a_sea_lion_on_the_boundary_is_named_as_the_exception():
+    assert "so near the boundary" in content(5, body=170, skull=280).question.reveal
+    assert "so near the boundary" not in content(5).question.reveal
+
+
 def test_when_it_goes_wrong():
     X, y, training = made_up(l6_faults.FAULTS["Overfitting"])
     X = with_ones(sixth_degree(X, training))

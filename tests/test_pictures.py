@@ -12,9 +12,11 @@ from hypothesis import strategies as st
 from core import read_table, train
 from core.datasets.library import built_in
 from core.explore.envelope import envelope
+from core.explore.sweep import sweep
 from core.fitting.descent import at_most
 from ui.figures.look import PLAIN, Look
-from ui.figures.player import player
+from ui.figures.parts import label_axis
+from ui.figures.player import ladder_stage, player
 from ui.player.pins import pin_label
 
 
@@ -146,3 +148,35 @@ def test_every_level_has_a_label_of_its_own_and_room_for_it():
 def test_a_pins_label_names_what_differs(changes, label):
     current = built_in()["blobs"].settings.but(features=list("abcdef"))
     assert pin_label(current.but(**changes), current) == label
+
+
+def test_an_outlier_does_not_widen_the_spreading():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(
+        {"a": random.integers(18, 79, 800), "b": random.integers(0, 4, 800), "y": random.random(800) < 0.5}
+    )
+    frame.loc[0, "a"] = 8765
+    points = rows_trace(panel(trained_on(frame), "surface"))
+    assert np.abs(points["x"] - frame.a[points["meta"]["rows"]]).max() <= 0.5
+
+
+def test_the_map_holds_a_test_row_beyond_the_training_rows():
+    frame = random_frame(4)[["tiny", "huge", "y"]]
+    frame.loc[trained_on(frame).setup.test.index[0], "huge"] = 5e6
+    assert panel(trained_on(frame), "surface").layout["yaxis"]["range"][1] > 5e6
+
+
+def test_no_row_or_bar_leaves_its_chart_in_mid_run_and_the_ladder_counts_those_that_do():
+    run = run_of("election", learning_rate=100, view="z")
+    z = run.path.weights @ run.setup.training.rows.X.T
+    assert panel(run, "surface").layout["xaxis"]["range"][1] > np.abs(z).max()
+    assert panel(run, "weights").layout["xaxis"]["range"][1] > np.abs(run.path.weights[:, 1:]).max()
+    calm = run_of("election", view="z")
+    words, counts, _ = ladder_stage(calm, calm.settings, sweep(calm.setup, calm.settings)).panels[0].caption
+    assert (words, counts["values"][0], counts["values"].max() > 100) == ("Rows beyond the axis: ", 0, True)
+
+
+@given(st.lists(st.text("ab ", max_size=40), unique=True, max_size=8))
+def test_shortened_labels_stay_distinct(middles):
+    labels = [f"Department of the {middle} Arts and Science" for middle in middles]
+    assert len(set(label_axis("", labels, longest=24)["ticktext"])) == len(labels)

@@ -130,7 +130,8 @@ def _diverges(run: Run) -> Diagnosis | None:
     if run.blew_up:
         what = f"The weights blew up, so the run was stopped after epoch {run.path.epochs[-1]:,}"
     elif worst > 1.05 * max(first, guessing) and _is_short(run) and _may_overshoot(run):
-        what = f"The run diverges: the loss rose from {figure(first, 3)} to {figure(worst, 3)}"
+        highest = run.curves["loss"].max()
+        what = f"The run diverges: the loss rose from {figure(first, 3)} to as much as {figure(highest, 3)}"
     else:
         return None
     return _unsteady(run, "diverges", what, "each step overshoots")

@@ -55,11 +55,15 @@ def _exact(feature: Feature, values: Input) -> Floats:
 
 
 def _room(feature: Feature, values: Floats) -> float:
-    """How far a point may move: less than half way to the next value, where that is far enough to see."""
+    """How far a point may move: less than half way to the next value, unless that is too little to see."""
     if isinstance(feature, Category) or feature.steps:
         return SPREAD
-    gaps, span = np.diff(np.unique(values)), feature.high - feature.low
-    return float(np.clip(SPREAD * np.median(gaps), span / 150, span / 15)) if len(gaps) else 0.0
+    distinct = np.unique(values)
+    if len(distinct) < 2:
+        return 0.0
+    gap = np.quantile(np.diff(distinct), 0.5, method="lower")
+    middle = np.ptp(np.quantile(distinct, [0.25, 0.75], method="lower"))  # not the range, which an outlier sets
+    return float(min(max(SPREAD * gap, middle / 60), np.ptp(distinct) / 15))
 
 
 def observed_shares(problem: Problem, feature: Feature) -> tuple[Floats, Floats]:

@@ -9,6 +9,7 @@ That is a few short rows instead of a grid for each term, and terms without x or
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 
@@ -42,6 +43,13 @@ class Axis:
         margin = MARGIN * np.ptp([*self.positions, value])
         low, high = min(self.positions[0], value - margin), max(self.positions[-1], value + margin)
         return replace(self, positions=np.linspace(low, high, POINTS))
+
+    def holding(self, values: Floats) -> "Axis":
+        """A test row may lie beyond all the training rows."""
+        if self.is_stepped:
+            return self
+        outside = [end for end in (values.min(), values.max()) if not self.positions[0] <= end <= self.positions[-1]]
+        return reduce(Axis.including, outside, self)
 
     def at(self, position: float) -> "Axis":
         """The nearest round value alone."""

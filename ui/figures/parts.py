@@ -87,6 +87,12 @@ def labelled(trace: Json, words: Text, heights: Any) -> Json:
     return trace | {"meta": trace["meta"] | {"label": {"words": words, "heights": heights}}}
 
 
+def beyond(values: Any, reach: float, what: str) -> list[str | Json]:
+    """For a caption: how many of each frame's values are off the chart. It is empty if none ever is."""
+    counts = (np.abs(values) > reach).sum(axis=1)
+    return [f"{what} beyond the axis: ", number(counts, "whole"), ". "] if counts.any() else []
+
+
 def veil(x: Any) -> Json:
     """Fades what lies to the right of x."""
     return line(None, None, width=0, live={"x": {"each": [x]}}, fillcolor=VEIL)
@@ -118,15 +124,31 @@ def share_axis(title: str, span: Sequence[float] = (-0.02, 1.02)) -> Json:
 
 
 def label_axis(title: str, labels: Sequence[str], span: Sequence[float] | None = None, longest: int = 44) -> Json:
-    texts = [safe(_shortened(label, longest)) for label in labels]
+    texts = list(map(safe, _shortened(labels, longest)))
     ticks: Json = {"tickvals": list(range(len(labels))), "ticktext": texts}
     ticks |= {"tickfont": {"size": 10}} if len(labels) > MANY_LEVELS else {}
     return axis(title, span or (-0.5, len(labels) - 0.5), automargin=True, **ticks)
 
 
-def _shortened(label: str, longest: int) -> str:
-    """Without its middle, since long labels often differ only at one end."""
-    return label if len(label) <= longest else f"{label[: longest // 2]}…{label[1 - longest // 2 :]}"
+def _shortened(labels: Sequence[str], longest: int) -> list[str]:
+    """Without their middles. Those that would then look alike show where they differ instead."""
+    half = longest // 2
+    short = [label if len(label) <= longest else f"{label[:half]}…{label[1 - half :]}" for label in labels]
+
+    def distinct(label: str, cut: str) -> str:
+        twins = [other for other, own in zip(labels, short, strict=True) if own == cut and other != label]
+        if not twins:
+            return cut
+        forks = [_fork(label, twin) for twin in twins]
+        start = max(label.rfind(" ", 0, min(forks)) + 1, min(forks) - 6)
+        return f"{label[:6]}…{label[start : max(start + longest - 8, max(forks) + 3)]}…"
+
+    return list(map(distinct, labels, short))
+
+
+def _fork(first: str, second: str) -> int:
+    """Where two labels first differ."""
+    return next(at for at in range(len(first) + 1) if first[at : at + 1] != second[at : at + 1])
 
 
 def feature_axis(feature: Feature, span: Sequence[float] | None = None) -> Json:

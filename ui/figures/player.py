@@ -59,7 +59,7 @@ def faint_rates(ladder: Sequence[Run]) -> Sequence[Run]:
 
 def _stage(run: Run, settings: Settings, curves: Curves, weights: Floats, slider: Slider) -> Stage:
     look, recipe = curves.look, run.setup.training.recipe
-    panels = [surface_panel(run.setup, weights, settings, look, run.weights)]
+    panels = [surface_panel(run.setup, weights, settings, look, run.path.weights if curves.places is None else None)]
     if view_of(settings, recipe) == "z" and recipe.terms:
         panels.append(weights_panel(run, weights))
     if look.ground:

@@ -13,7 +13,7 @@ from core.models.run import Setup
 from core.prepare.features import Category, Feature
 from core.prepare.recipe import Recipe
 from core.types import Floats
-from core.words import listing
+from core.words import count, listing
 
 from ..session.drawing import gestures
 from ..stage.colours import CLASS_COLOURS, CLASS_SHAPES, INK, MUTED, PAPER, SURFACE
@@ -23,6 +23,7 @@ from .look import PLAIN, Look
 
 MOST_POINTS = 1000
 BASIS_CELLS = 12_000  # points × terms that the view along z may send
+AXIS_IN_3D = {"gridcolor": "#999", "nticks": 5}
 LIFT = 0.03  # in 3D, so that a point is not inside the surface where that is flat
 
 
@@ -55,17 +56,17 @@ def surface_panel(
     weights: Floats,
     settings: Settings,
     look: Look = PLAIN,
-    last: Floats | None = None,
+    path: Floats | None = None,
     axes: Sequence[Axis] = (),
 ) -> Panel:
-    """`weights` has a row for each frame. The `last` ones choose the axes and their ranges, unless `axes` are given."""
-    recipe, last = setup.training.recipe, weights[-1] if last is None else last
+    """`weights` has a row for each frame. The run's own `path`, if the frames are not that, sets the axes."""
+    recipe, path = setup.training.recipe, weights if path is None else path
     along_z = view_of(settings, recipe) == "z"
     shown = shown_rows(
         setup, int(np.clip(BASIS_CELLS // len(recipe.names), 30, MOST_POINTS)) if along_z else MOST_POINTS
     )
     view = _View(setup, weights, settings, shown, look)
-    panel = view.along_z(last) if along_z else view.over(axes or map_axes(setup, last, settings))
+    panel = view.along_z(path) if along_z else view.over(axes or map_axes(setup, path[-1], settings))
     notes = [*panel.caption]
     if len(shown.index) < shown.total:
         notes.append(f"Showing {len(shown.index):,} of {shown.total:,} {view.unit}s. ")
@@ -124,14 +125,14 @@ class _View:
 
     def over(self, axes: Sequence[Axis]) -> Panel:
         features, drawn = [axis.feature for axis in axes], self.settings.dataset == "drawn"
+        table = self.setup.problem.table
+        exact, places = (self.shown.positions(table, features, spread) for spread in (False, not drawn))
+        axes = [axis.holding(values) for axis, values in zip(axes, places, strict=True)]
         layout = {
             name: parts.feature_axis(axis.feature, axis.positions[[0, -1]].tolist())
             for name, axis in zip(("xaxis", "yaxis"), axes, strict=False)
         }
-        table = self.setup.problem.table
-        exact, places = (self.shown.positions(table, features, spread) for spread in (False, not drawn))
-        is_spread = np.mean(np.any(np.not_equal(exact, places), axis=0)) > 0.05
-        caption = self.held(features) + [f"{self.unit.title()}s on one spot are spread a little. "] * bool(is_spread)
+        caption = self.held(features) + self.placing(np.array(exact), np.array(places))
         if len(axes) == 1:
             return self.curve(axes[0], places[0], layout, caption)
         edge = boundary(self.recipe, self.weights, axes[0], axes[1], self.settings.threshold)
@@ -154,6 +155,15 @@ class _View:
             data.append(parts.line(None, None, pin.name, pin.colour, live=live, key=(), hoverinfo="name"))
         pen = gestures(swapped=features[0].name == "y") if drawn else {}
         return Panel("surface", self.title, data, layout, caption=caption, height=_height_for(features[1]), **pen)
+
+    def placing(self, exact: Floats, places: Floats) -> list[str]:
+        placeless = np.isnan(exact).any(axis=0)
+        notes = []
+        if np.mean((exact != places).any(axis=0) & ~placeless) > 0.05:
+            notes.append(f"{self.unit.title()}s on one spot are spread a little. ")
+        if placeless.any():
+            notes.append(f"Not drawn: {count(int(placeless.sum()), self.unit)} with a missing or new level. ")
+        return notes
 
     def held(self, features: list[Feature]) -> list[str]:
         others = [
@@ -182,8 +192,8 @@ class _View:
         return Panel("surface", self.title, data, layout, caption=caption)
 
     def in_3d(self, surface: Json, places: list[Floats], layout: Json, caption: list[str]) -> Panel:
-        pale = [[0, "#a9cdea"], [0.5, "#ece9e4"], [1, "#f7d19b"]]  # so that the points stand out against it
-        data: list[Json] = [surface | {"type": "surface", "colorscale": pale, "cmin": 0, "cmax": 1, "opacity": 0.6}]
+        pale = [[0, "#94c1e4"], [0.5, "#b8b3ab"], [1, "#f3c682"]]  # so that the points stand out against it
+        data: list[Json] = [surface | {"type": "surface", "colorscale": pale, "cmin": 0, "cmax": 1, "opacity": 0.65}]
         for label, name in enumerate(self.classes):
             rows = self.shown.positive == label
             x, y, z = places[0][rows], places[1][rows], np.full(rows.sum(), label + LIFT)
@@ -193,16 +203,17 @@ class _View:
         axes = layout | {"zaxis": parts.share_axis(self.chance, (-0.02, 1.02 + 2 * LIFT))}
         scene: Json = {
             name: {k: v for k, v in a.items() if k != "automargin"}
-            | {"title": {"text": a["title"]["text"]}, "gridcolor": "#999"}
+            | {"title": {"text": a["title"]["text"]}}
+            | AXIS_IN_3D
             for name, a in axes.items()
         }
         scene |= {"aspectmode": "cube", "camera": {"eye": {"x": -0.95, "y": -2.0, "z": 0.9}, "center": {"z": -0.15}}}
         layout = {"scene": scene, "margin": dict.fromkeys("lrtb", 0)}
         return Panel("solid", self.title, data, layout, caption=["Drag to turn it. ", *caption])
 
-    def along_z(self, last: Floats) -> Panel:
+    def along_z(self, path: Floats) -> Panel:
         cut = logit(self.settings.threshold)
-        ends = np.abs(self.shown.log_odds(np.array([self.weights[0], last]))).max()
+        ends = np.abs(self.shown.log_odds(path)).max()
         reach = float(np.clip(1.05 * max(ends, abs(cut)), 4, 1e30))
         z = np.unique(np.concatenate([np.linspace(-reach, reach, 60), np.linspace(-6, 6, 60)]))
         data = [
@@ -213,4 +224,5 @@ class _View:
         across = f"z, the log-odds of each {self.unit}"
         layout = {"xaxis": parts.axis(across, (-reach, reach)), "yaxis": parts.share_axis(self.chance, (-0.08, 1.08))}
         caption = [] if self.recipe.features else ["With no features, every row gets the same z. Choose a feature. "]
-        return Panel("surface", self.title, data, layout, caption=caption)
+        lost = parts.beyond(self.shown.log_odds(self.weights), reach, f"{self.unit.title()}s")
+        return Panel("surface", self.title, data, layout, caption=[*caption, *lost])

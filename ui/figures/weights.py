@@ -24,17 +24,19 @@ def weights_panel(run: Run, weights: Floats) -> Panel:
         parts.bars(None, places, f"towards {name}", colour, {"x": {"row": side(sizes, 0)}}, orientation="h", width=0.7)
         for name, colour, side in zip(classes, CLASS_COLOURS, (np.minimum, np.maximum), strict=True)
     ]
-    reach = 1.15 * max(np.abs(run.path.weights[[0, -1]][:, shown]).max(), 0.1)
+    reach = 1.1 * max(np.abs(run.path.weights[:, shown]).max(), 0.1)
     kind = "standardised weight" if run.settings.standardise else "weight, in the data's own units"
     layout: Json = {
         "xaxis": parts.axis(kind, (-reach, reach)),
-        "yaxis": parts.label_axis("", [design.recipe.names[at] for at in shown], (len(shown) - 0.5, -0.5), 24),
+        "yaxis": parts.label_axis("", [design.recipe.names[at] for at in shown], (len(shown) - 0.5, -0.5), 30),
         "barmode": "overlay",
     }
     layout["yaxis"]["showgrid"] = False
     terms = len(run.weights) - 1
     title = "Weights" if terms == len(shown) else f"The {len(shown)} strongest of {terms:,} weights"
-    return Panel("weights", title, data, layout, subject=run.settings.dataset)
+    return Panel(
+        "weights", title, data, layout, caption=parts.beyond(sizes, reach, "Bars"), subject=run.settings.dataset
+    )
 
 
 def equation(recipe: Recipe, weights: Floats) -> Text:

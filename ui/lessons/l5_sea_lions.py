@@ -86,6 +86,8 @@ def content(me: Visitor) -> Content:
             logistic, name="perceptron", title="Three perceptrons", data=[*animals, *lines, new], caption=no_chance
         ),
     ]
+    grows_surer = (long - short) * (short - 0.5) >= 0
+    exception = "" if grows_surer else ", but only because it stands so near the boundary, which still shifts a little"
     slider = Slider("Epoch", epochs, len(early) - 1, "whole", 0.25)
     return Content(
         f"Can two lengths tell a sea lion's sex? Train on {len(run.setup.training.rows)} animals, then measure a new "
@@ -95,9 +97,9 @@ def content(me: Visitor) -> Content:
             f"Train for {LONG:,} epochs instead. What happens to the probabilities?",
             ["They have already settled", "They keep moving towards 0% and 100%", "They drift back to 50%"],
             "They keep moving towards 0% and 100%",
-            f"This animal's goes from {percent(short, 2)} to {percent(long, 2)}. A line **separates** the sexes "
-            "perfectly, so larger weights can always lower the loss, and the figure depends on when you stop. "
-            f"Firth's fit, which holds the weights back, says {percent(gentle)}.",
+            f"This animal's goes from {percent(short, 2)} to {percent(long, 2)}{exception}. A line "
+            "**separates** the sexes perfectly, so larger weights can always lower the loss, and the figure depends "
+            f"on when you stop. Firth's fit, which holds the weights back, says {percent(gentle)}.",
         ),
     )
 

@@ -36,7 +36,7 @@ export class EndLabels {
     const wanted = this.labels
       .map(({ tag, heights }) => ({ tag, top: (area.y(inFrame(heights, frame)) || 0) - height / 2 }))
       .sort((a, b) => a.top - b.top);
-    const tops = apart(wanted.map(({ top }) => top), height, -area.top, area.height - height / 2);
+    const tops = apart(wanted.map(({ top }) => top), height, -area.top, area.height - height + 4);
     for (const [at, { tag }] of wanted.entries())
       tag.style.translate = `${area.left + area.width + GAP}px ${area.top + tops[at]}px`;
   }

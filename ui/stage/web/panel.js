@@ -11,6 +11,7 @@ import { leaveSwipesToThePage, plotArea } from "./plotly_private.js";
 import { Pointing } from "./pointing.js";
 import { legend, liveTable, liveText } from "./readouts.js";
 
+const NARROW = 420; // pixels
 const plotly = () => /** @type {any} */ (window).Plotly;
 
 export class Panel {
@@ -112,6 +113,8 @@ export class Panel {
       ...(this.spec.drags && { dragmode: false }),
       uirevision: this.spec.layout.scene && this.spec.zoomKey,
     };
+    // The camera's view is fixed in height, so a narrow chart would cut off the axes' titles.
+    if (layout.scene && width < NARROW) for (const side of ["x", "y", "z"]) layout.scene.camera.eye[side] *= 1.3;
     for (const [axis, range] of Object.entries(this.zoom)) if (layout[axis]) layout[axis].range = [...range];
     const data = this.spec.data.map((/** @type {any} */ trace, /** @type {number} */ place) => ({
       ...traceAt(trace, this.frame),

@@ -44,6 +44,17 @@ export const isOnButton = (event) => Boolean(/** @type {Element} */ (event.targe
  * @param {HTMLElement} chart @param {() => boolean} turns
  */
 export function leaveSwipesToThePage(chart, turns) {
-  const keep = (/** @type {Event} */ event) => (turns() ? (event.preventDefault = () => {}) : event.stopPropagation());
-  for (const name of ["touchstart", "touchmove"]) chart.addEventListener(name, keep, { capture: true, passive: true });
+  /** @type {Touch} */
+  let first;
+  /** @type {boolean | null} */
+  let isSideways = null;
+  const touched = (/** @type {TouchEvent} */ event) => {
+    const [touch] = event.touches;
+    if (event.type === "touchstart") [first, isSideways] = [touch, null];
+    else isSideways ??= Math.abs(touch.clientX - first.clientX) > Math.abs(touch.clientY - first.clientY);
+    if (turns() && isSideways !== false) event.preventDefault = () => {};
+    else event.stopPropagation();
+  };
+  chart.addEventListener("touchstart", touched, { capture: true, passive: true });
+  chart.addEventListener("touchmove", touched, { capture: true, passive: true });
 }
