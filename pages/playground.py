@@ -8,7 +8,7 @@ from core.types import Progress
 from core.words import figure
 from pages.learn import OpenLesson
 from ui.figures.blank import blank_stage
-from ui.figures.surface import view_of
+from ui.figures.surface import feature_count, view_of
 from ui.player.staging import stage_of
 from ui.player.working import frame_at
 from ui.session.address import address_of
@@ -64,6 +64,8 @@ def show(me: Visitor) -> None:
         _headline(me, run)
     with st.container(key="player-buttons"), together("run buttons"):
         is_open = _buttons(me, run)
+    if is_open and me.work.dataset == "drawn":
+        ask_numbers("Add by keyboard", Draw(), {"x": 5, "y": 5}, "Add or remove this point")
     if is_open and run:
         _more(me, run)
     if run and me.view.dialog == "code":
@@ -86,7 +88,7 @@ def _headline(me: Visitor, run: Run | None) -> None:
 
 def _views(me: Visitor) -> None:
     recipe = me.setup.training.recipe
-    view, features = view_of(me.settings, recipe), len(recipe.features)
+    view, features = view_of(me.settings, recipe), feature_count(me.settings, recipe)
     if features > 2:
         row_of("View", Set("view"), {"z": "Along z", "map": "Slice", "3d": "3D"}, view)
     elif features:
@@ -97,7 +99,7 @@ def _views(me: Visitor) -> None:
 def _drawing_tools(me: Visitor) -> None:
     knob(me, PEN)
     button("Clear all", ClearDrawing())
-    button("Undo last", Undo(), help="Undoes the last change to the drawing.")
+    button("Undo last", Undo(of_drawing=True), help="Undoes the last change to the drawing.")
 
 
 def _axes(me: Visitor, name: str, what: str, options: list[str]) -> None:
@@ -120,8 +122,6 @@ def _buttons(me: Visitor, run: Run | None) -> bool:
         button("Clear pins", ClearPins())
     if me.study.settings.sweep:
         button("Hide the other rates", Set("sweep", False))
-    if me.work.dataset == "drawn":
-        ask_numbers("Add by keyboard", Draw(), {"x": 5, "y": 5}, "Add or remove this point")
     knob(me, LOG_EPOCHS)
     if run and len(run.weights) > 1:
         setting(me, "landscape", help="The loss for every value of two weights, with the path that training took.")

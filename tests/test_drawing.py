@@ -1,13 +1,17 @@
 """Draw your own."""
 
+import pytest
 from helpers import CASES
 from tab import Tab
 
+from ui.player.staging import stage_of
 from ui.session.address import Navigate
-from ui.session.choices import OpenDataset, Set
+from ui.session.choices import ClearFeatures, OpenDataset, Reset, Set, Tick
 from ui.session.drawing import ClearDrawing, Draw, MovePoint, Paint
 from ui.session.looking import Turn
+from ui.session.playing import ClearPins, Pin
 from ui.session.project import SaveProject
+from ui.session.results import my_run
 from ui.session.undo import Redo, Undo
 
 ORANGE = Turn("", "pen", "orange")
@@ -56,5 +60,16 @@ def test_an_unfinished_drawing_survives_a_link_and_a_project():
         assert (points(linked), points(opened), linked.notes) == (points(tab), points(tab), "")
 
 
-def test_a_map_with_y_across_is_drawn_on_as_it_is_seen():
-    assert points(blank().do(Draw(True, (1, 7)), MovePoint(True, ((1, 7), (2, 9))))) == (9, 2, 0)
+def test_the_drawings_own_undo_leaves_everything_else():
+    tab = Tab().do(OpenDataset("drawn"), Pin(), Draw(value=(1, 1)), ClearPins(), OpenDataset("iris"), Set("epochs", 7))
+    tab.do(Reset(), OpenDataset("drawn"), Undo(of_drawing=True), Undo(of_drawing=True))
+    assert (tab.me.work.dataset, len(points(tab)), tab.me.study.pins) == ("drawn", 42, ())
+
+
+@pytest.mark.parametrize("edit", [Set("view", "z"), Set("test_share", 0.2), Tick("x", False), ClearFeatures()])
+def test_the_canvas_stays_a_map_to_draw_on(edit):
+    tab = Tab().do(OpenDataset("drawn"), edit, ClearDrawing(), Paint(value=((1, 1), (2, 1))), ORANGE)
+    tab.do(Paint(value=((7, 1), (8, 1))))  # y is constant, so the model leaves it out
+    canvas = stage_of(tab.me, my_run(tab.me)).panels[0]
+    axes = [(canvas.layout[axis]["title"]["text"], canvas.layout[axis]["range"]) for axis in ("xaxis", "yaxis")]
+    assert (axes, canvas.click) == ([("x", [0, 10]), ("y", [0, 10])], Draw())

@@ -13,13 +13,14 @@ from tab import Tab
 from core import InputError
 from pages.evaluate import ThresholdFromCosts
 from pages.predict import Predictions, TakeModel
+from ui.session.address import Navigate
 from ui.session.cache import CACHES, Cache
 from ui.session.choices import Include, OpenDataset, Reset, Set, Step, Tick
 from ui.session.drawing import Draw
 from ui.session.exchange import Connection, Forget, Numbered, answer
 from ui.session.files import Receive, RemoveSecond
 from ui.session.looking import Go, SetEpoch
-from ui.session.playing import ChooseOptimiser, ClearPins, Pin
+from ui.session.playing import ClearPins, Pin
 from ui.session.results import scored, uses_saved
 from ui.session.targeting import ChooseTarget
 from ui.session.undo import Redo, Undo
@@ -232,11 +233,19 @@ def test_an_old_refusal_does_not_take_the_next_undo():
 
 def test_an_optimiser_brings_its_own_rate_unless_the_user_chose_one():
     tab = Tab().do(OpenDataset("election"))
-    assert [tab.do(ChooseOptimiser(way)).settings.learning_rate for way in ("newton", "plain")] == [1, 0.3]
-    assert tab.do(Set("learning_rate", 0.02), ChooseOptimiser("newton")).settings.learning_rate == 0.02
+    assert [tab.do(Set("optimiser", way)).settings.learning_rate for way in ("newton", "plain")] == [1, 0.3]
+    assert tab.do(Set("learning_rate", 0.02), Set("optimiser", "newton")).settings.learning_rate == 0.02
 
 
 @pytest.mark.parametrize("edit", [Set("standardise", False), Set("degree", 2), Tick("mean area")])
 def test_the_first_start_goes_when_its_weights_would_mean_something_else(edit):
     tab = Tab()
     assert (len(tab.do(Set("seed", 2)).settings.start), tab.do(edit).settings.start, tab.notes) == (3, (), "")
+
+
+@pytest.mark.parametrize("uploads", [False, True])
+def test_back_does_not_turn_an_optimisers_rate_into_a_chosen_one(uploads):
+    tab = Tab().upload(CASES / "clean.csv") if uploads else Tab().do(OpenDataset("iris"))
+    with_adam = tab.do(Set("optimiser", "adam")).address
+    tab.do(Set("optimiser", "newton"), Navigate(with_adam, by_history=True))
+    assert (tab.settings.learning_rate, tab.do(Set("optimiser", "newton")).settings.learning_rate) == (0.1, 1)

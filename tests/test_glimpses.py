@@ -74,7 +74,7 @@ def test_a_ladder_follows_every_change_but_the_rates_own():
 
 def test_large_data_has_no_ladder_and_no_trials():
     tab = on_screen(Set("epochs", 3000), tab=Tab().upload(random_frame(0, 20_000).to_csv(index=False)))
-    for kind, fields in (("Ladder", {}), ("Trial", {"pending": [], "edit": Set("epochs", 5000)})):
+    for kind, fields in (("Ladder", {}), ("Trial", {"pending": [], "edit": Set("epochs", 9000)})):
         with pytest.raises(Declined):
             ask(tab, kind, **fields)
 
@@ -132,8 +132,25 @@ def test_the_lines_add_up_with_levels_powers_and_gaps(question):
     card = json.loads(ask(tab, "WorkOut", epoch=500, **question))
     *parts, z = numbers_of(card).values()
     assert sum(parts) == pytest.approx(z, abs=2e-3 * max(map(abs, parts)))
-    assert (len(parts), "smaller term" in card["lines"][-2][0]) == (9, True)
+    assert (len(parts), "smaller term" in card["lines"][-2][0]) == (10, True)
     if "row" in question:
         assert expit(z) == pytest.approx(
             my_run(tab.me).model.predict(tab.me.table).probability[question["row"]], abs=1e-3
         )
+
+
+def test_a_card_names_a_reference_level_and_a_held_category():
+    tab = on_screen(
+        Navigate(
+            "?dataset=penguins&features=species&features=island&features=body_mass_g&axes=species&axes=body_mass_g"
+        )
+    )
+    lines = numbers_of(json.loads(ask(tab, "WorkOut", epoch=500, place=[0.2, 4000])))
+    assert list(lines) == [
+        "bias",
+        "[species = Adelie], the reference",
+        "island, at its average effect",
+        "body_mass_g",
+        "z",
+    ]
+    assert lines["[species = Adelie], the reference"] == 0

@@ -17,8 +17,8 @@ def rates_for(setup: Setup, settings: Settings) -> list[float]:
 
 
 def sweep_seconds(setup: Setup, settings: Settings) -> float:
-    """Runs that train together share the cost of each step, so the whole ladder costs about as much as this many."""
-    return 15 * setup.seconds(settings)
+    """Roughly. Runs that train together share the fixed cost of each step, but each pays for its own rows."""
+    return 8 * setup.seconds(settings) + len(LADDER) * settings.epochs * len(setup.problem.rows) * 1.5e-8
 
 
 def sweep(setup: Setup, settings: Settings, progress: Progress = silent) -> list[Run]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..fitting.objective import sigmoid
-from ..prepare.features import Input, Quantity
-from ..prepare.recipe import Recipe, Term
+from ..prepare.features import Category, Input, Quantity
+from ..prepare.recipe import Recipe, Term, is_compound
 from ..types import Floats
 
 
@@ -33,10 +33,24 @@ class Working:
 
 
 def worked_out(recipe: Recipe, weights: Floats, case: Sequence[Input]) -> Working:
-    """`case` has one value for each feature. A term whose value is 0, such as another level, is left out."""
+    """`case` has one value for each feature. A category's levels make one line, and a product that is 0 none."""
     features = tuple(replace(f, centre=0.0, scale=1.0) if isinstance(f, Quantity) else f for f in recipe.features)
     values = Recipe(features, tuple(Term(term.factors) for term in recipe.terms)).matrix(case, 1)[0]
     bias, *slopes = (recipe.to_own_units @ weights).tolist()
-    products = map(Product, recipe.equation_names, values[1:].tolist(), slopes)
+    products: dict[str, Product] = {}
+    for term, name, value, slope in zip(recipe.terms, recipe.equation_names, values[1:].tolist(), slopes, strict=True):
+        place = term.factors[0][0]
+        feature = features[place]
+        if isinstance(feature, Category) and not is_compound(term, features):
+            name = _level_name(feature, int(case[place][0]))
+            products[name] = Product(name, 1, value * slope + (products[name].weight if name in products else 0))
+        elif value or not is_compound(term, features):
+            products[name] = Product(name, value, slope)
     z = recipe.matrix(case, 1) @ weights
-    return Working(bias, tuple(p for p in products if p.value), float(z[0]), float(sigmoid(np.asarray(z))[0]))
+    return Working(bias, tuple(products.values()), float(z[0]), float(sigmoid(np.asarray(z))[0]))
+
+
+def _level_name(feature: Category, level: int) -> str:
+    if level < 0:
+        return f"{feature.name}, at its average effect"
+    return f"[{feature.factor_name(level)}]" + ", the reference" * (level == 0)

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from helpers import run_of
 from playwright.sync_api import expect
+from proxy import Proxy
 
 
 def hold(app, name, share):
@@ -59,7 +60,8 @@ def test_a_drawing_follows_the_hand(visit):
     assert app.wait().page.url.split("drawing=")[1][70:75] == str(2020 * 9 + 20 * 1 + 1)
     app.click_chart("surface", 0.9, 0.9)
     rows(14)
-    app.click("Add by keyboard").type("x", 9).page.keyboard.press("Escape")
+    app.press("More about this run").click("Add by keyboard").type("x", 9).page.keyboard.press("Escape")
+    app.press("More about this run").main.evaluate("main => main.scrollTo(0, 0)")
     rows(15)
     app.click("Clear all").shows("Training starts once")
     for pen, x in (("Add blue", 2), ("Add orange", 8)):
@@ -119,3 +121,16 @@ def test_a_phone_scrolls_over_charts_and_forgives_a_finger(visit):
     assert len(labels) == 3
     assert all(upper["y"] + upper["height"] <= lower["y"] for upper, lower in pairwise(labels))
     assert max(box["x"] + box["width"] for box in labels) <= 390
+
+
+def test_on_a_slow_line_a_point_can_be_dragged_again_at_once(visit, server):
+    with Proxy(server.port) as proxy:
+        app = visit("?dataset=drawn", proxy.url)
+        places = [app.place(*place) for place in ((2, 3), (1, 9), (9, 1))]
+        for start, end in pairwise(places):
+            app.page.mouse.move(*start)
+            app.page.mouse.down()
+            app.page.mouse.move(*end)
+            app.page.mouse.up()
+        assert f"drawing={2020 * 9 + 20 * 1}" in app.wait().page.url
+        assert (app.stage.get_attribute("data-rows"), app.page.locator(".ll-echo").count()) == ("14", 0)

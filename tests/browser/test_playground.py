@@ -80,6 +80,9 @@ def test_a_change_retrains_at_once_and_keeps_the_zoom(visit):
     assert app.plot("loss", "plot.layout.xaxis.range") == zoomed
     app.page.get_by_role("slider", name="Learning rate slider").press("ArrowRight")
     expect(app.wait().field("Learning rate")).to_have_value("0.02")
+    app.field("Learning rate").fill("0.002")
+    app.field("Learning rate").press("ArrowUp")
+    assert "learning_rate=0.003" in app.wait().page.url
     app.panel("loss").hover()
     with app.page.expect_download() as picture:
         app.panel("loss").get_by_label("Download as PNG").click()

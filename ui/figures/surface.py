@@ -10,12 +10,12 @@ from core.explore.points import Shown, observed_shares, shown_rows
 from core.explore.slices import Axis, axis_features, slice_of
 from core.fitting.objective import logit, sigmoid
 from core.models.run import Setup
-from core.prepare.features import Category, Feature
+from core.prepare.features import Category, Feature, learn_quantity
 from core.prepare.recipe import Recipe
 from core.types import Floats
 from core.words import count, listing
 
-from ..session.drawing import gestures
+from ..session.drawing import GESTURES
 from ..stage.colours import CLASS_COLOURS, CLASS_SHAPES, INK, MUTED, PAPER, SURFACE
 from ..stage.spec import Json, Panel
 from . import marks, parts
@@ -38,17 +38,26 @@ def _product(recipe: Recipe, weights: Floats, x: Axis, y: Axis | None) -> Json:
     return {"weights": np.atleast_2d(weights) @ cut.fold, "across": cut.across, "up": cut.up if y else None}
 
 
+def feature_count(settings: Settings, recipe: Recipe) -> int:
+    """A drawing keeps its two axes, whichever of them the model uses."""
+    return 2 if settings.dataset == "drawn" else len(recipe.features)
+
+
 def view_of(settings: Settings, recipe: Recipe) -> str:
     """Many features open along z, since a row's place on a slice does not show its probability."""
-    features = len(recipe.features)
+    features = feature_count(settings, recipe)
     if not features or (settings.view == "auto" and features > 2 and not settings.axes):
         return "z"
     return "map" if settings.view == "auto" or (settings.view == "3d" and features == 1) else settings.view
 
 
 def map_axes(setup: Setup, weights: Floats, settings: Settings) -> list[Axis]:
-    span = (0, 10) if settings.dataset == "drawn" else None
-    return [Axis.of(feature, span) for feature in axis_features(setup.training, weights, settings.axes)]
+    if settings.dataset != "drawn":
+        return [Axis.of(feature) for feature in axis_features(setup.training, weights, settings.axes)]
+    columns = [setup.problem.table[name] for name in "xy"]
+    return [
+        Axis.of(replace(learn_quantity(column, column.values, False), is_yes_no=False), (0, 10)) for column in columns
+    ]
 
 
 def surface_panel(
@@ -153,7 +162,7 @@ class _View:
         for pin in self.look.pins:
             live = boundary(pin.model.recipe, pin.model.weights, axes[0], axes[1], pin.model.threshold)
             data.append(parts.line(None, None, pin.name, pin.colour, live=live, key=(), hoverinfo="name"))
-        pen = gestures(swapped=features[0].name == "y") if drawn else {}
+        pen = GESTURES if drawn else {}
         return Panel("surface", self.title, data, layout, caption=caption, height=_height_for(features[1]), **pen)
 
     def placing(self, exact: Floats, places: Floats) -> list[str]:
@@ -169,7 +178,7 @@ class _View:
         others = [
             f"{f.name} at its average effect" if isinstance(f, Category) else f"{f.name} = {f.text(f.median)}"
             for f in self.recipe.features
-            if f not in features
+            if f.name not in [shown.name for shown in features]
         ]
         what = listing(others) if len(others) < 3 else f"the other {len(others):,} features at typical values"
         return [f"A slice, holding {what}, so a point's own probability may differ. "] if others else []

@@ -23,13 +23,13 @@ from ..session.looking import SetEpoch, Turn
 from ..session.results import my_run, run_job
 from ..session.visitor import Halted, Visitor
 from ..session.work import File
-from .staging import ladder_name, ladder_of, stage_of
+from .staging import ladder_name, ladder_of, shares_ladders, stage_of
 from .working import frame_at, place_card, row_card
 
-PATIENCE, TRIAL_SECONDS = 5, 0.1
+PATIENCE, TRIAL_SECONDS = 8, 0.25
 MOST_SHARED = 24
 DIALS = ("learning_rate", "epochs")
-_shared_ladders: dict[str, bytes] = {}  # of the server's own datasets, so that a class trains each once
+_shared_ladders: dict[str, bytes] = {}  # so that a class trains each once
 
 
 class Declined(Exception):
@@ -63,7 +63,7 @@ class Ladder(msgspec.Struct, tag=True):
         if not name:
             raise Declined
         packed = _shared_ladders.get(name) or ladder_of(me, run).packed(me.view.present)
-        if not me.source and me.work.dataset != "drawn":
+        if shares_ladders(me):
             _shared_ladders[name] = packed
             for old in list(_shared_ladders)[:-MOST_SHARED]:
                 _shared_ladders.pop(old, None)

@@ -19,7 +19,7 @@ from ..session.visitor import Visitor
 from ..stage.spec import Stage
 from .pins import pinned_runs
 
-LADDER_SECONDS = 1.5  # beyond this, a new rate is trained on release
+LADDER_SECONDS, SHARED_LADDER_SECONDS = 1, 4
 EXPLAINS: dict[str, Any] = {"map": "anywhere", "z": "rows", "3d": ""}
 PREVIEW_ROWS, PREVIEW_FRAMES = 2000, 100
 
@@ -29,10 +29,15 @@ def stage_of(me: Visitor, run: Run) -> Stage:
     if me.settings.sweep:
         look = replace(look, other_rates=faint_rates(_ladder(me)))
     shown = player(run, me.settings, look)
-    surface, *others = shown.panels
     notes = [f" Pin {number} is not shown: it does not fit the table as it is read now." for number in unfit]
-    panels = [replace(surface, explains=EXPLAINS[view_of(me.settings, run.setup.training.recipe)]), *others]
-    return replace(shown, panels=panels, footer=[*shown.footer, *notes], ladder=ladder_name(me))
+    return _live(me, replace(shown, footer=[*shown.footer, *notes]))
+
+
+def _live(me: Visitor, stage: Stage) -> Stage:
+    """With what it needs to ask for glimpses."""
+    surface, *others = stage.panels
+    explaining = replace(surface, explains=EXPLAINS[view_of(me.settings, me.setup.training.recipe)])
+    return replace(stage, panels=[explaining, *others], ladder=ladder_name(me))
 
 
 def preview(me: Visitor, setup: Setup, path: Path) -> Stage:
@@ -51,10 +56,16 @@ def rates(me: Visitor) -> list[float]:
     return me.cache.remember(_any_rate(me).then("rates"), lambda: rates_for(me.setup, me.settings))
 
 
+def shares_ladders(me: Visitor) -> bool:
+    """Only those of the server's own datasets, which hold nothing of the visitor's."""
+    return not me.source and me.work.dataset != "drawn"
+
+
 def ladder_name(me: Visitor) -> str:
     """Names all that the ladder's stage is made from. It is "" where that would take too long to train."""
     settings, recipe = me.settings, me.setup.training.recipe
-    if sweep_seconds(me.setup, settings) > LADDER_SECONDS and not settings.sweep:
+    longest = SHARED_LADDER_SECONDS if shares_ladders(me) else LADDER_SECONDS
+    if sweep_seconds(me.setup, settings) > longest and not settings.sweep:
         return ""
     # The current rate shows in the pins' labels, and in the axes of all but a plain map.
     rate_shows = me.study.pins or settings.landscape or len(recipe.features) > 2 or view_of(settings, recipe) == "z"
@@ -63,7 +74,7 @@ def ladder_name(me: Visitor) -> str:
 
 
 def ladder_of(me: Visitor, run: Run) -> Stage:
-    return replace(ladder_stage(run, me.settings, _ladder(me), _look(me, run)[0]), ladder=ladder_name(me))
+    return _live(me, ladder_stage(run, me.settings, _ladder(me), _look(me, run)[0]))
 
 
 def _any_rate(me: Visitor) -> Job:

@@ -13,7 +13,7 @@ from core.words import count, figure, percent
 
 from ..figures.surface import map_axes
 
-MOST_LINES = 7
+MOST_LINES = 8
 
 
 @dataclass(frozen=True)
@@ -43,9 +43,12 @@ def place_card(run: Run, weights: Floats, settings: Settings, place: Sequence[fl
     """Features on neither axis are held as they are on the map."""
     recipe = run.setup.training.recipe
     case = recipe.unknown()
+    places = {feature.name: at for at, feature in enumerate(recipe.features)}
     for axis, position in zip(map_axes(run.setup, run.weights, settings), place, strict=False):
-        case[recipe.features.index(axis.feature)] = axis.at(position).input_for(axis.feature)
-    return _card("What if a new case stood here?", run, weights, settings, case)
+        if (at := places.get(axis.feature.name)) is not None:
+            case[at] = axis.at(position).input_for(recipe.features[at])
+    others = ", typical in all else" * (len(places) > 2)
+    return _card(f"What if a new case stood here{others}?", run, weights, settings, case)
 
 
 def _card(title: str, run: Run, weights: Floats, settings: Settings, case: Sequence[Input]) -> Card:

@@ -123,7 +123,8 @@ def _upload_study(me: Visitor, query: Query, problems: list[str]) -> Study:
     if not changes:
         return me.study
     settings = _trainable(me, me.settings.but(**changes), me.settings, problems)
-    return me.study.choosing(**settings.differences(me.settings))
+    others = {name: value for name, value in settings.differences(me.settings).items() if name != "learning_rate"}
+    return me.study.choosing(**others).at_rate(settings.learning_rate)
 
 
 def _public_study(me: Visitor, query: Query, version: int, problems: list[str]) -> Study:
@@ -144,10 +145,13 @@ def _public_study(me: Visitor, query: Query, version: int, problems: list[str]) 
 def study_of(settings: Settings, suggested: Settings) -> Study:
     """The choices that lead from the suggestions to these settings."""
     chosen = settings.differences(suggested)
+    chosen.pop("learning_rate", None)
     if chosen.pop("features", None) is None:
-        return Study(suggested, chosen)
+        return Study(suggested, chosen).at_rate(settings.learning_rate)
     ticks = {name: False for name in suggested.features or () if name not in (settings.features or ())}
-    return Study(suggested, chosen, ticks | dict.fromkeys(settings.features or (), True))
+    return Study(suggested, chosen, ticks | dict.fromkeys(settings.features or (), True)).at_rate(
+        settings.learning_rate
+    )
 
 
 def _trainable(me: Visitor, wanted: Settings, base: Settings, problems: list[str]) -> Settings:

@@ -21,20 +21,20 @@ Place = tuple[float | str, float | str]  # pointed at or typed
 
 
 class Stroke(Edit, frozen=True):
-    swapped: bool = False  # the map has y across
-
     def apply(self, me: Visitor) -> Work:
         if me.work.dataset != "drawn":
             raise InputError("Points can be drawn only in Draw your own.")
         points = self.redrawn(me.study.settings.points, PEN.of(me) == "orange")
-        return restudying(me.study, change(me, points=points), DRAWING)
+        # A blank canvas is a map whatever the view, and must stay one when training starts in mid-stroke.
+        view = {"view": "auto"} if me.is_unfinished else {}
+        return restudying(me.study, change(me, points=points, **view), DRAWING)
 
     def redrawn(self, points: Points, orange: bool) -> Points:
         raise NotImplementedError
 
-    def place(self, given: Place) -> list[float]:
-        numbers = [typed_number(value, COORDINATE) if isinstance(value, str) else value for value in given]
-        return numbers[::-1] if self.swapped else numbers
+
+def _place(given: Place) -> list[float]:
+    return [typed_number(value, COORDINATE) if isinstance(value, str) else value for value in given]
 
 
 class Draw(Stroke, frozen=True):
@@ -43,21 +43,21 @@ class Draw(Stroke, frozen=True):
     value: Place = (0, 0)
 
     def redrawn(self, points: Points, orange: bool) -> Points:
-        return clicked(points, self.place(self.value), orange)
+        return clicked(points, _place(self.value), orange)
 
 
 class MovePoint(Stroke, frozen=True):
     value: tuple[Place, Place] = ((0, 0), (0, 0))  # from and to
 
     def redrawn(self, points: Points, orange: bool) -> Points:
-        return moved(points, *map(self.place, self.value))
+        return moved(points, *map(_place, self.value))
 
 
 class Paint(Stroke, frozen=True):
     value: tuple[Place, ...] = ()
 
     def redrawn(self, points: Points, orange: bool) -> Points:
-        return painted(points, map(self.place, self.value[: 5 * MOST_POINTS]), orange)
+        return painted(points, map(_place, self.value[: 5 * MOST_POINTS]), orange)
 
     def apply(self, me: Visitor) -> Work:
         work = super().apply(me)
@@ -69,6 +69,5 @@ class ClearDrawing(Stroke, frozen=True):
         return ()
 
 
-def gestures(swapped: bool) -> dict[str, Any]:
-    """What a click and a drag do on the map, as a Panel's fields."""
-    return {"click": Draw(swapped), "drags": {"move": MovePoint(swapped), "paint": Paint(swapped)}}
+# What a click and a drag do on the map, as a Panel's fields.
+GESTURES: dict[str, Any] = {"click": Draw(), "drags": {"move": MovePoint(), "paint": Paint()}}

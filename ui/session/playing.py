@@ -6,7 +6,6 @@ from core import InputError, Run, Settings
 from core.explore.diagnosis import Diagnosis, cure, diagnose
 from core.explore.landscape import start_at
 from core.explore.slices import axis_features
-from core.fitting.optimisers import OPTIMISERS
 from core.rules import Rule
 from core.settings import RULES
 from core.words import described, listing
@@ -59,18 +58,6 @@ class ChooseAxis(Edit, frozen=True):
         pair = axis_names(me, self.setting)
         others = [self.value if side == self.side else name for side, name in enumerate(pair)]
         return change(me, **{self.setting: others if len(set(others)) == len(pair) else pair[::-1]})
-
-
-class ChooseOptimiser(Edit, frozen=True):
-    """A rate that the user has not chosen becomes one that suits the optimiser."""
-
-    value: str = "plain"
-
-    def apply(self, me: Visitor) -> Work:
-        me = me.at(change(me, optimiser=self.value))
-        preset = None if me.source else me.dataset.settings.learning_rate
-        rate = OPTIMISERS[self.value].usual_rate or preset or me.setup.safe_rate(me.settings)
-        return me.work.with_study(replace(me.study, suggested=me.study.suggested.but(learning_rate=rate)))
 
 
 def same_run(me: Visitor, first: Settings, second: Settings) -> bool:

@@ -119,6 +119,10 @@ def last_step(work: Work, of_second: bool = False) -> Earlier | None:
     return step
 
 
+def _last_stroke(work: Work) -> Earlier | None:
+    return next((step for step in reversed(work.past) if step.what == DRAWING), None)
+
+
 def renaming_steps(work: Work, rename: Callable[[Study], Study]) -> Work:
     """After a correction has renamed the open table's columns or labels."""
 
@@ -132,10 +136,11 @@ def renaming_steps(work: Work, rename: Callable[[Study], Study]) -> Work:
 
 class Undo(Edit, frozen=True):
     of_second: bool = False
+    of_drawing: bool = False
 
     def apply(self, me: Visitor) -> Work:
-        work, step = me.work, last_step(me.work, self.of_second)
-        if work.refused and not self.of_second:
+        work, step = me.work, _last_stroke(me.work) if self.of_drawing else last_step(me.work, self.of_second)
+        if work.refused and not (self.of_second or self.of_drawing):
             what = "correction" if work.refused_a_correction else "file"
             return replace(work, refused=None).noting(Note("info", f"That {what} had changed nothing. It is gone."))
         if step is None:

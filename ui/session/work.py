@@ -11,6 +11,7 @@ import msgspec
 
 from core import InputError, Settings
 from core.errors import Answer, Question
+from core.fitting.optimisers import OPTIMISERS
 from core.words import listing
 
 VERSION = 1
@@ -104,6 +105,8 @@ class Study:
     @cached_property
     def settings(self) -> Settings:
         settings = self.suggested.but(**self.chosen)
+        if "learning_rate" not in self.chosen and (usual := OPTIMISERS[settings.optimiser].usual_rate):
+            settings = settings.but(learning_rate=usual)
         names = [name for name in self.suggested.features or () if name not in self.ticks]
         names += [name for name, on in self.ticks.items() if on]
         spent = settings.target, settings.counts, settings.trials, settings.failures
@@ -112,6 +115,10 @@ class Study:
     def choosing(self, **changes: Any) -> "Study":
         checked = self.suggested.but(**changes)
         return replace(self, chosen=self.chosen | {name: getattr(checked, name) for name in changes})
+
+    def at_rate(self, rate: float | None) -> "Study":
+        """An address always has a rate. It counts as chosen only if it is not the one that would be used anyway."""
+        return self if rate == self.settings.learning_rate else self.choosing(learning_rate=rate)
 
     def ticking(self, ticks: dict[str, bool]) -> "Study":
         return replace(self, ticks={name: on for name, on in self.ticks.items() if name not in ticks} | ticks)

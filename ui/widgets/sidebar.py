@@ -5,11 +5,9 @@ from itertools import combinations
 import streamlit as st
 
 from core.prepare.suggest import unsuitable
-from core.settings import RULES
 
 from ..session.choices import TO_UPLOAD, ClearFeatures, Include, OpenDataset, Reset, Tick
 from ..session.looking import OpenDialog, Present
-from ..session.playing import ChooseOptimiser
 from ..session.project import SaveProject
 from ..session.undo import Redo, Undo, last_step
 from ..session.visitor import Visitor
@@ -91,7 +89,7 @@ def _terms(me: Visitor) -> None:
 
 def _training(me: Visitor) -> None:
     ways = "Momentum keeps rolling, Adam scales each weight's step, and Newton's method uses the curvature."
-    choose("Optimiser", ChooseOptimiser(), RULES["optimiser"].choices or {}, me.settings.optimiser, help=ways)
+    setting(me, "optimiser", help=ways)
     if me.settings.optimiser == "momentum":
         setting(me, "momentum", 0.05)
     setting(me, "batch_size", 8, help="Rows used for each step. 0 uses them all.")

@@ -2,7 +2,7 @@
 // Drawing by hand: a drag from a point moves it, and one from anywhere else paints. The fit follows before release.
 
 import { samePlace } from "./clicks.js";
-import { pointNear } from "./pointing.js";
+import { pointNear, reachOf } from "./pointing.js";
 import { isOnButton, placeAt, pointAt } from "./plotly_private.js";
 
 const STROKE_STEP = 16; // pixels between painted points
@@ -17,8 +17,10 @@ export function listenForDrags(panel, session) {
 
   panel.chart.addEventListener("pointerdown", (down) => {
     if (!panel.spec.drags || down.button || !down.isPrimary || isOnButton(down) || !pointAt(panel.plot, down)) return;
-    const point = pointNear(panel, down);
-    const gesture = point ? moving(panel, point.place) : painting(panel, down);
+    const echo = panel.echoes.near(placeAt(panel.plot, down), reachOf(down));
+    const point = echo ?? pointNear(panel, down);
+    /** @type {(event: PointerEvent) => object} */
+    let gesture;
     const listening = new AbortController();
     /** @type {object | null} */
     let edit = null;
@@ -26,6 +28,7 @@ export function listenForDrags(panel, session) {
     const moved = (/** @type {PointerEvent} */ event) => {
       if (event.pointerId !== down.pointerId || (!edit && samePlace(down, event))) return;
       if (!edit) session.finishDrafts();
+      gesture ??= point ? moving(panel, point.place, echo) : painting(panel, down);
       edit = gesture(event);
       hand.tryOut(edit);
     };
@@ -43,10 +46,13 @@ export function listenForDrags(panel, session) {
   });
 }
 
-/** @param {import("./panel.js").Panel} panel @param {number[]} from */
-function moving(panel, from) {
+/** @param {import("./panel.js").Panel} panel @param {number[]} from @param {import("./echoes.js").Echo} echo */
+function moving(panel, from, echo = panel.echoes.add(from, from)) {
   const { move } = panel.spec.drags;
-  return (/** @type {PointerEvent} */ event) => ({ ...move, value: [from, placeAt(panel.plot, event)] });
+  return (/** @type {PointerEvent} */ event) => {
+    panel.echoes.move(echo, placeAt(panel.plot, event));
+    return { ...move, value: [from, echo.place] };
+  };
 }
 
 /** @param {import("./panel.js").Panel} panel @param {PointerEvent} down */
@@ -58,7 +64,7 @@ function painting(panel, down) {
   const dab = () => {
     const [clientX, clientY] = [x, y].map((at) => at + SPRAY * (2 * Math.random() - 1));
     const place = pointAt(panel.plot, { clientX, clientY });
-    if (place) places.push(place);
+    if (place) places.push(panel.echoes.add(place).place);
   };
   dab();
   return (/** @type {PointerEvent} */ event) => {

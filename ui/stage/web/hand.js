@@ -32,15 +32,21 @@ export class Hand {
 
   /** @param {{ phase: string, edit: any }} dial */
   dialled({ phase, edit }) {
-    if (!this.stage.root.isConnected || !this.stage.own?.ladder) return;
+    if (!this.stage.root.isConnected || !this.stage.own) return;
     if (phase === "released") return this.release();
-    if (edit.name === "learning_rate") this.fetchLadder();
+    const hasLadder = edit.name === "learning_rate" && this.stage.own.ladder;
+    if (hasLadder) this.fetchLadder();
     if (phase !== "moved") return;
     this.stage.toEnd();
-    if (edit.name !== "learning_rate") return this.tryOut(edit);
+    if (!hasLadder) return this.tryOut(edit);
     this.held = true;
     this.rate = edit.value;
     this.showRung();
+  }
+
+  /** Fades the charts while they cannot follow the hand. @param {boolean} isBehind */
+  markBehind(isBehind) {
+    this.stage.root.classList.toggle("ll-behind", isBehind);
   }
 
   /** The server's stage has arrived. A dataset's first ladder is fetched at once, and later ones when a hand comes near. @param {boolean} sameSubject */
@@ -61,7 +67,9 @@ export class Hand {
 
   showRung() {
     const { ladder, rate, stage } = this;
-    if (rate === null || ladder?.ladder !== stage.own.ladder) return;
+    if (rate === null) return;
+    this.markBehind(ladder?.ladder !== stage.own.ladder);
+    if (ladder?.ladder !== stage.own.ladder) return;
     const rung = ladder.sliders[0].values.findIndex((/** @type {number} */ own) => Math.abs(own / rate - 1) < 1e-5);
     if (rung < 0) stage.display(stage.own); // a typed rate is no rung
     else stage.displayRung(ladder, rung);
@@ -71,11 +79,14 @@ export class Hand {
   tryOut(edit) {
     const { era, session, stage } = this;
     this.held = true;
+    this.rate = null;
     this.trials.take(async () => {
       if (!this.held) return;
       const pending = session.tab.pending.map(({ number, edit }) => [number, edit]);
       const spec = await glimpsedStage(session, { type: "Trial", pending, edit }, stage.root);
-      if (spec && era === this.era) stage.display({ ...spec, scope: stage.own.scope }, true);
+      if (era !== this.era || this.rate !== null) return;
+      this.markBehind(!spec && edit.do === "Set");
+      if (spec) stage.display({ ...spec, scope: stage.own.scope }, true);
     });
   }
 
@@ -89,6 +100,8 @@ export class Hand {
     if (this.isAhead || !this.stage.own) return;
     this.era++;
     this.rate = null;
+    this.markBehind(false);
+    this.stage.panels.forEach((panel) => panel.echoes.clear());
     if (this.stage.spec !== this.stage.own) this.stage.display(this.stage.own);
   }
 }

@@ -4,6 +4,7 @@
 import { element } from "../../web/element.js";
 import { listenForClicks } from "./clicks.js";
 import { listenForDrags } from "./drags.js";
+import { Echoes } from "./echoes.js";
 import { traceAt } from "./frames.js";
 import { EndLabels } from "./labels.js";
 import { paintTrace } from "./paint.js";
@@ -21,9 +22,11 @@ export class Panel {
     this.labels = new EndLabels();
     this.head = element("figcaption");
     this.plot = /** @type {any} */ (element("div", { className: "ll-plot" }));
+    this.echoes = new Echoes(this.plot);
     this.under = element("canvas", { ariaHidden: "true" });
     this.over = element("canvas", { ariaHidden: "true" });
     this.chart = element("div", { className: "ll-chart" }, this.under, this.plot, this.over, this.labels.root);
+    this.chart.append(this.echoes.root);
     this.foot = element("div", { className: "ll-foot" });
     this.root = element("figure", {}, this.head, this.chart, this.foot);
     /** @type {any} */

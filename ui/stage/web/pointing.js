@@ -8,7 +8,8 @@ import { plotArea, pointAt } from "./plotly_private.js";
 
 /** @typedef {import("./panel.js").Panel} Panel */
 
-const REACH = { mouse: 9, touch: 24 }; // pixels
+/** In pixels. @param {PointerEvent} event */
+export const reachOf = (event) => (event.pointerType === "mouse" ? 9 : 24);
 
 /**
  * The data's point nearest the pointer, if one is within reach.
@@ -20,7 +21,7 @@ export function pointNear(panel, event) {
   if (!trace || !place) return undefined;
   const { x, y } = traceAt(trace, panel.frame);
   const [left, top] = [area.x(place[0]), area.y(place[1])];
-  let [nearest, least] = [-1, event.pointerType === "mouse" ? REACH.mouse : REACH.touch];
+  let [nearest, least] = [-1, reachOf(event)];
   for (let at = 0; at < x.length; at++) {
     const distance = Math.hypot(area.x(x[at]) - left, area.y(y[at]) - top);
     if (distance <= least) [nearest, least] = [at, distance];
@@ -80,9 +81,11 @@ export class Pointing {
   ask(question) {
     if (this.asked === JSON.stringify(question)) return;
     this.asked = JSON.stringify(question);
+    this.card.classList.add("ll-behind");
     this.turns.take(async () => {
       const answer = await glimpse(this.session, question);
       this.card.hidden = !answer || !this.asked;
+      this.card.classList.toggle("ll-behind", this.asked !== JSON.stringify(question));
       if (answer) this.fill(JSON.parse(new TextDecoder().decode(answer)));
     });
   }

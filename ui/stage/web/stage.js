@@ -50,7 +50,7 @@ export class Stage {
   load(spec) {
     const sameSubject = this.own?.subject === spec.subject;
     const waits = sameSubject && this.hand?.isAhead && this.spec !== this.own;
-    if (!spec.autoplay && this.sliders[0]?.byItself) this.toEnd();
+    if (this.sliders[0]?.byItself && spec.stamp !== this.own.stamp) this.toEnd(); // to show what the change did
     this.own = spec;
     if (!waits) this.display(spec);
     this.hand?.loaded(sameSubject);

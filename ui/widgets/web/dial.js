@@ -55,6 +55,8 @@ export class Dial extends NumberField {
   stepAlong(event) {
     if (!["ArrowUp", "ArrowDown"].includes(event.key)) return;
     event.preventDefault();
+    this.finish();
+    this.show(this.input.value);
     this.slider.stepUp(event.key === "ArrowUp" ? 1 : -1);
     for (const name of ["input", "change"]) this.slider.dispatchEvent(new Event(name));
   }
@@ -63,7 +65,7 @@ export class Dial extends NumberField {
   show(text) {
     if (this.held) return;
     super.show(text);
-    const value = this.spec.problem ? this.spec.inUse : Number(text);
+    const value = text && Number(text) >= 0 ? Number(text) : this.spec.inUse;
     this.stops = [...new Set([...this.spec.stops, value])].sort((a, b) => a - b);
     this.slider.max = `${this.stops.length - 1}`;
     this.slider.value = `${this.stops.indexOf(value)}`;
