@@ -4,6 +4,7 @@ import csv
 import io
 import subprocess
 import sys
+from contextlib import nullcontext
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from hypothesis import given
 from hypothesis import settings as trials
 from hypothesis import strategies as st
 
-from core import fit, read_table
+from core import InputError, fit, read_table
 from core.exports.script import standalone_script
 
 # For each column, its plain cells and then its awkward ones.
@@ -60,6 +61,10 @@ def test_the_same_answer_or_a_refusal(tmp_path_factory, drawn):
     except SystemExit as refusal:
         if "the cell above" in str(refusal):
             return
+        if "could be a share" in str(refusal):
+            with pytest.raises(InputError):
+                MODEL.predict(read_table(folder / "in.csv"))
+            return
         (name,) = awkward
         assert f"under {name!r}" in str(refusal)
         assert "logitlab score" in str(refusal)
@@ -98,3 +103,23 @@ def test_it_runs_alone_and_keeps_users_text_as_text(tmp_path):
 def test_a_file_that_is_not_plain_is_refused_and_nothing_is_written(spoil, tmp_path):
     done = run_alone(MODEL, spoil(training()), tmp_path)
     assert (done.returncode, "logitlab score" in done.stderr, (tmp_path / "out.csv").exists()) == (1, True, False)
+
+
+@pytest.mark.parametrize(
+    ("trained", "second", "is_asked"),
+    [
+        (range(101), [0.67, 0.81, 0.02], True),
+        ([*range(1, 100), 120], [1, 0.73, 0, 0.13], True),
+        (range(5, 100), [0.4, 0.5, 0.6, 45], True),
+        (np.arange(101) / 100, [67, 81, 0.5], True),
+        (range(101), [0.5, 40, 70], False),
+        (range(8), [0, 1, 1, 0], False),
+        (np.arange(60) / 10, [0.5, 0.8, 0.9], False),
+    ],
+)
+def test_shares_and_percentages_are_told_apart_by_the_bulk_of_their_values(trained, second, is_asked, tmp_path):
+    model = fit(read_table(pd.DataFrame({"v": trained, "y": np.arange(len(trained)) % 2})), "y", features=["v"])
+    data = pd.DataFrame({"v": second, "ward": "east"}).to_csv(index=False).encode()
+    assert ("could be a share" in run_alone(model, data, tmp_path).stderr) == is_asked
+    with pytest.raises(InputError, match="training data would call") if is_asked else nullcontext():
+        model.predict(read_table(data))

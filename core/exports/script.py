@@ -27,6 +27,7 @@ import re
 import sys
 from datetime import datetime
 from itertools import pairwise
+from statistics import median_low
 from typing import Any
 '''
 

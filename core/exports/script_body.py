@@ -6,6 +6,7 @@ import re
 import sys
 from datetime import datetime
 from itertools import pairwise
+from statistics import median_low
 from typing import Any
 
 from ..tables.writing.sheet import FORMULA, SIGNED_NUMBER
@@ -33,8 +34,6 @@ def number_in(cell: str, feature: dict[str, Any]) -> float:
         raise NotPlain("could be a code for a missing value")
     if outside and re.fullmatch(r"-?[1-9][0-9]{0,2}\.[0-9]{3}", cell):
         raise NotPlain("could have a thousands mark")
-    if outside and 0 < value < 1 and feature["low"] > 2 and not feature["unit"]:
-        raise NotPlain("could be a share where the model learned percentages")
     return value
 
 
@@ -121,6 +120,21 @@ def check_for_group_labels(header: list[str], rows: list[list[str]]) -> None:
             raise NotPlain(f"An empty cell under {name!r} could mean the same as the cell above")
 
 
+def check_the_scale(cells: list[str], feature: dict[str, Any]) -> None:
+    """Logit Lab asks where most numbers could be shares and the model's percentages, or the other way round."""
+    numbered = [(abs(float(cell)), number, cell) for number, cell in enumerate(cells, start=2) if cell]
+    low, median = feature["low"], feature["median"]
+    # It leaves out a missing code if this file shows it to be one.
+    for codes in ((), feature["missing_codes"]):
+        sized = [entry for entry in numbered if entry[0] and float(entry[2]) not in codes]
+        if sized and len(numbered) > 1:
+            size, number, cell = median_low(sized)
+            is_a_share = 2 < median <= 100 and size < min(1, max(low, median / 10))
+            if is_a_share or (0 < median < 1 and feature["high"] <= 1.5 and 2 < size <= 100):
+                where = f"In row {number}, {cell!r} under {feature['name']!r}"
+                raise NotPlain(f"{where} could be a share where the model learned percentages, or the reverse")
+
+
 def main(source: str, destination: str | None = None) -> None:
     try:
         with open(source, encoding="utf-8-sig", newline="") as file:
@@ -129,6 +143,9 @@ def main(source: str, destination: str | None = None) -> None:
             rows.pop()
         places = [place_of(feature, header) for feature in MODEL["features"]]
         odds = [log_odds(values_in(row, number, header, places)) for number, row in enumerate(rows, start=2)]
+        for place, feature in zip(places, MODEL["features"], strict=True):
+            if feature["type"] == "quantity" and not (feature["unit"] or feature["is_date"]):
+                check_the_scale([row[place] for row in rows], feature)
         if any(not row[place] for row in rows for place in places):
             check_for_group_labels(header, rows)
     except (NotPlain, UnicodeError, csv.Error) as fault:

@@ -10,7 +10,7 @@ from ...types import Floats
 from ...words import count, figure, quoted
 from .column import Column
 
-FEWEST_BARE_ROWS = 3
+FEWEST_BARE_ROWS = 2  # one number, as in the form, is taken as it stands
 NEAR = 10  # times the training median, or a part of it. So 45 and 0.45 are never both near.
 HEADROOM = 1.5  # how far a second file may reach beyond the training data
 
@@ -35,7 +35,9 @@ def on_the_models_scale(column: Column, unit: str, low: float, median: float, hi
     if column.unit == "%" and unit != "%" and _model_learned_shares(column, max(low, 0), abs(median), reach):
         note = f"{where} percentages were divided by 100 to match the training data: 45% is 0.45."
         return replace(column, values=column.values * 0.01).noted(note)
-    if column.unit != "%" and _could_be_percentages(column, unit, low, high) and _are_shares(column, unit, low, reach):
+    if not unit and not column.unit:
+        _check_bare_numbers(column, low, median, high)
+    if unit == "%" and column.unit != "%" and _are_shares(column, low, reach):
         note = f"{where} the numbers were multiplied by 100 to match the training data: 0.45 is 45%."
         return replace(column, values=column.values * 100).noted(note)
     return column
@@ -60,23 +62,28 @@ def _model_learned_shares(percentages: Column, low: float, median: float, reach:
     return fits_as_a_share
 
 
-def _could_be_percentages(column: Column, unit: str, low: float, high: float) -> bool:
-    """Of the training column: it had the sign, or neither has a unit and its range suits."""
-    return unit == "%" or (not unit and not column.unit and low > 2 and high <= 100)
+def _check_bare_numbers(column: Column, low: float, median: float, high: float) -> None:
+    """With no sign on either side, the bulk of the values can only raise the question."""
+    sizes = _sizes(column)
+    if len(sizes) < FEWEST_BARE_ROWS or not sizes.any():
+        return
+    size = float(np.quantile(sizes[sizes > 0], 0.5, method="lower"))
+    if 2 < median <= 100 and size < min(1, max(low, median / NEAR)):
+        raise _question(column, figure(size), 100 * size, "number, times 100")
+    if 0 < median < 1 and high <= HEADROOM and 2 < size <= 100:
+        raise _question(column, figure(size), size / 100, "number, over 100")
 
 
-def _are_shares(column: Column, unit: str, low: float, reach: float) -> bool:
+def _are_shares(column: Column, low: float, reach: float) -> bool:
     """Only numbers below all the training percentages are surely shares. Other small ones are a question."""
     sizes = _sizes(column)
-    if not sizes.any():
+    if not sizes.any() or np.median(sizes) > HEADROOM * reach / 100:
         return False
-    largest, largest_share = float(sizes.max()), HEADROOM * reach / 100
-    are_small = largest <= max(1, largest_share) and np.median(sizes) <= largest_share
-    if not are_small or (not unit and (len(sizes) < FEWEST_BARE_ROWS or largest >= 1)):
-        return False
-    if unit and largest < low:
+    largest = float(sizes.max())
+    if largest < low and largest <= max(1, HEADROOM * reach / 100):
         return True
-    raise _question(column, figure(largest), 100 * largest, "number, times 100", unit)
+    size = float(np.quantile(sizes[sizes > 0], 0.5, method="lower"))
+    raise _question(column, figure(size), 100 * size, "number, times 100", "%")
 
 
 def _question(column: Column, example: str, rescaled: float, rescaling: str, unit: str = "") -> Question:
