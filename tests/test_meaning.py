@@ -55,10 +55,11 @@ AGES = list(range(20, 62))
         (AGES, [999, 999], [999]),
         (AGES, [-99, -99, 9999, 9999], [-99, 9999]),
         (AGES, [998, 999, 999], [998, 999]),
-        (AGES, [-1, -1], [-1]),
+        (range(60, 90), [-1, -1], [-1]),
         (range(20, 90), [99, 99, 999, 999], [999]),
         (AGES, [99] * 5, [99]),
-        (AGES, [-99], [-99]),
+        (range(0, 5000, 50), [-99], []),
+        (range(11), [-7], []),
         (AGES, [-999.25] * 2, [-999.25]),
         (range(0, 600_000, 9000), [999_999] * 2, [999_999]),
         ([1, 2] * 9, [7, 9], [7, 9]),
@@ -232,7 +233,7 @@ def test_an_empty_cell_in_a_second_file_means_what_it_meant_in_training():
 def test_percentages_are_scored_alike_however_they_are_stored():
     model = fit(case("percent"), "bought")
     shares = pd.read_excel(CASES / "percent_second_file.xlsx", engine="openpyxl")
-    with pytest.raises(InputError, match=r"would call 60%, or 0\.6%"):
+    with pytest.raises(InputError, match=r"would call 30%, or 0\.3%"):
         model.predict(read_table(shares))
     for table in (
         read_table(CASES / "percent_second_file.xlsx"),
@@ -304,6 +305,15 @@ def test_nd_beside_a_detection_limit_is_a_question(nd, limit, rows):
         values_used(model_of(list(range(40))), cells)
 
 
+@pytest.mark.parametrize(
+    "cells",
+    [[*range(20), -7, -7], [*range(11), -9, -9], [0, 4, 25, 37] * 9 + [-8, -8], [*range(5000), -99, -99], [*AGES, -99]],
+)
+def test_a_negative_code_that_is_near_or_alone_is_a_question(cells):
+    column = column_of(cells)
+    assert (column.missing_count, "a real value, or a code" in column.doubt) == (0, True)
+
+
 def test_nd_with_no_limit_beside_it_is_missing_and_listed():
     column = column_of(["n.d.", ">90", *AGES])
     assert (column.missing_count, column.doubt, "“n.d.” (row 1)" in column.notes[0]) == (1, "", True)
@@ -311,7 +321,7 @@ def test_nd_with_no_limit_beside_it_is_missing_and_listed():
 
 def test_bare_shares_for_a_model_of_bare_percentages_are_a_question():
     model = model_of(list(range(21, 79)))
-    with pytest.raises(InputError, match=r"would call 65, or 0\.65"):
+    with pytest.raises(InputError, match=r"would call 45, or 0\.45"):
         values_used(model, [0.45, 0.3, 0.65])
     assert values_used(model, [0.45, 0.3, 0.65], types={"v": "number"}) == [0.45, 0.3, 0.65]
 

@@ -108,7 +108,7 @@ class _Suspects:
             return self._beside_a_scale()
         if not self.are_repeated:
             is_minus_99 = self.are_out_of_sign and 99 <= self.size < 10_000 and self.total >= FEWEST_ROWS
-            return Verdict.CODE if is_minus_99 else Verdict.VALUE
+            return Verdict.UNCLEAR if is_minus_99 and self.widths_away > 1 else Verdict.VALUE
         if 0 < self.codes[0] < 10 or (self.total < FEWEST_ROWS and self.size < 100):
             return Verdict.VALUE
         return self._among_many() if len(self.others) >= MANY_VALUES else self._among_few()
@@ -148,6 +148,8 @@ class _Suspects:
         nearest, starts_at_one = self.codes[0], bool(self.others[0])
         if (abs(nearest) >= 1000 and not self.are_repeated) or (nearest == -1 and not starts_at_one):
             return Verdict.VALUE
+        if nearest < 0 and not starts_at_one and self.widths_away <= 1:
+            return Verdict.UNCLEAR if self.are_repeated else Verdict.VALUE
         if nearest < 0 or (nearest >= 10 and self.gap > 10):
             return Verdict.CODE
         longest = 5 if starts_at_one else 2 if self.are_repeated else 1
@@ -157,15 +159,15 @@ class _Suspects:
 
     def _among_few(self) -> Verdict:
         """A common 99 may be one of a few prices, and -8 one of a few temperatures."""
-        if self.widths_away <= 1 and not self.are_out_of_sign:
-            return Verdict.VALUE
+        if self.widths_away <= 1:
+            return Verdict.UNCLEAR if self.are_out_of_sign else Verdict.VALUE
         is_common = self.rows.sum() >= COMMON * self.total
         return Verdict.UNCLEAR if is_common and self.widths_away < 10 else Verdict.CODE
 
     def _among_many(self) -> Verdict:
         away, is_a_spike = self.widths_away, self.rows.max() >= SPIKE
-        if self.are_out_of_sign:
-            return Verdict.CODE
+        if self.are_out_of_sign:  # a frost or a loss, unless it is far
+            return Verdict.CODE if away > 1 or (away > 1 / 2 and self.size >= 99) else Verdict.UNCLEAR
         if self.size < 99:  # a long tail reaches 77 or -7 by chance
             return Verdict.UNCLEAR if away > 1 else Verdict.VALUE
         if away > 1 or (away > 1 / 2 and is_a_spike) or (away > 1 / 10 and self.size > 9000):
