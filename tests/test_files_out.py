@@ -90,8 +90,10 @@ def test_the_csv_has_a_separator_that_a_spreadsheet_cuts_at(model, text, start):
 
 def test_a_cells_limit_counts_characters(model):
     assert downloaded(model, ["語" * 32_767, "b"])[0].value == "語" * 32_767
-    with pytest.raises(InputError, match="32,767 characters"):
-        downloaded(model, ["a" * 32_768, "b"])
+    assert downloaded(model, ["😀" * 16_383, "b"])[0].value == "😀" * 16_383
+    for text in ("a" * 32_768, "😀" * 16_384):
+        with pytest.raises(InputError, match="32,767 characters"):
+            downloaded(model, [text, "b"])
 
 
 PASTED = (

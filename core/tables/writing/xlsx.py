@@ -13,12 +13,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import xlsxwriter
 
+from ...errors import InputError
 from ...types import Floats, Progress
 from ..columns.guided import SPREADSHEET_EPOCH
 from ..values.cells import Cells, as_text, holds_numbers, sample
 from ..values.spelling import CLOCK, number_style, parse_number
 
 MOST_ROWS, MOST_CHARACTERS = 1_048_575, 32_767
+TOO_LONG = (
+    f"A workbook cell holds at most {MOST_CHARACTERS:,} characters, an emoji being two. Download the CSV instead."
+)
 BATCH_ROWS = 5000
 MANGLED = re.compile(r"\s*(?:0[0-9]+|[0-9]{16,})\s*")  # a spreadsheet drops the zeros, or rounds the ID
 NUMBER_OR_PERCENTAGE = r"^\s*[-+]?[0-9.,' ]+(?:[eE][-+]?[0-9]+)?[\s\x{a0}\x{202f}]*%?\s*$"
@@ -98,16 +102,23 @@ def workbook_problem(names: list[str], columns: list[Cells]) -> str:
     if len(columns[0]) > MOST_ROWS:
         return f"A workbook holds at most {MOST_ROWS:,} rows. Download the CSV instead."
     if any(_has_too_long_a_text(cells) for cells in (pa.array(names), *columns) if not holds_numbers(cells)):
-        return f"A workbook cell holds at most {MOST_CHARACTERS:,} characters. Download the CSV instead."
+        return TOO_LONG
     return ""
 
 
 def _has_too_long_a_text(cells: Cells) -> bool:
     # Bytes come first only because they are far quicker to count, and are never fewer than the characters.
-    return all((pc.max(length(cells)).as_py() or 0) > MOST_CHARACTERS for length in (pc.binary_length, pc.utf8_length))
+    return all((pc.max(length(cells)).as_py() or 0) > MOST_CHARACTERS for length in (pc.binary_length, _excel_length))
+
+
+def _excel_length(cells: Cells) -> Cells:
+    """Excel counts UTF-16 units, of which an emoji takes two."""
+    return pc.add(pc.utf8_length(cells), pc.count_substring_regex(cells, r"[\x{10000}-\x{10ffff}]"))
 
 
 def write_text(page: Any, row: int, place: int, text: str, *style: Any) -> int:
+    if 2 * len(text) > MOST_CHARACTERS and _has_too_long_a_text(pa.array([text])):
+        raise InputError(TOO_LONG)
     if text.startswith("<r>") and text.endswith("</r>"):  # whole, XlsxWriter would take it for its own markup
         return int(page.write_rich_string(row, place, text[0], text[1], text[2:], *filter(None, style)))
     return int(page.write_string(row, place, text, *style))
