@@ -25,12 +25,15 @@ class Labels:
 
 def combined(codes: Iterable[Ints], rows: int) -> Ints:
     """A number for each row, from 0, which is equal where the rows agree in all these columns."""
-    pattern = np.zeros(rows, np.int64)
+    pattern, kinds = np.zeros(rows, np.int64), 1
     for column in codes:
-        if all_differ(pattern):
-            break
-        pattern = pd.factorize(pattern * (rows + 2) + column)[0]
-    return pattern
+        width = int(column.max(initial=0)) + 2  # from -1
+        if kinds * width >= 2**62:  # numbering is the slow step, so it waits until the digits run out
+            pattern, kinds = pd.factorize(pattern)[0], rows
+            if all_differ(pattern):
+                return pattern
+        pattern, kinds = pattern * width + column, kinds * width
+    return pd.factorize(pattern)[0]
 
 
 def all_differ(pattern: Ints) -> bool:
