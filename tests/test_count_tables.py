@@ -11,7 +11,7 @@ from tab import Tab
 from core import InputError, fit, load_model, read_table
 from core.evaluate.held_out import known_rows
 from core.exports.script import standalone_script
-from core.prepare.targets import suggest_target
+from core.prepare.targets import suggest_outcome, suggest_target
 from ui.session.corrections import AdoptWithCounts
 from ui.session.targeting import ChooseTarget
 from ui.widgets.uploads import edit_for
@@ -148,7 +148,7 @@ def test_renamed_counts_and_targets_match_by_either_name(frame, kind, own):
             assert len(known_rows(scorer.predict(text_table(second)))) == 4526
 
 
-@pytest.mark.parametrize("rows", [20, 40, 150])
+@pytest.mark.parametrize("rows", [8, 10, 12, 20, 40, 150])
 @pytest.mark.parametrize("seed", range(8))
 def test_ordinary_tables_get_no_question(rows, seed):
     random = np.random.default_rng(seed)
@@ -163,3 +163,103 @@ def test_ids_with_gaps_start_unticked(name):
     frame = pd.DataFrame(RANDOM.choice(10**6, (300, 3), replace=False), columns=[name, "income", "AMOUNT_PAID"])
     frame = frame.assign(ticket_stub=RANDOM.choice(2000, 300, replace=False), y=[0, 1, 1] * 100)
     assert Tab().upload(csv(frame)).settings.features == ("income", "AMOUNT_PAID")
+
+
+PEOPLE = BERKELEY.loc[BERKELEY.index.repeat(BERKELEY.Freq)].reset_index(drop=True)
+ADMITTED = PEOPLE.Admit == "Admitted"
+CROSSED = pd.crosstab([PEOPLE.Dept, PEOPLE.Gender], ADMITTED.map({True: "Yes", False: "No"})).reset_index()
+
+
+def with_sums(frame, labels, *groupings):
+    """For each grouping, the sums over the other keys, which take their labels."""
+    counts = list(frame.select_dtypes("number"))
+    sums = (frame.assign(**dict.fromkeys(keys, labels)) for keys in groupings)
+    keys = [name for name in frame if name not in counts]
+    return pd.concat([frame, *(part.groupby(keys, as_index=False).sum() for part in sums)])
+
+
+@pytest.mark.parametrize("frame", [BERKELEY, CROSSED])
+@pytest.mark.parametrize("label", ["All", "Overall", "Both", ""])
+@pytest.mark.parametrize(
+    "groupings",
+    [[["Gender"]], [["Dept", "Gender"]], [["Gender"], ["Dept", "Gender"]], [["Dept"], ["Gender"], ["Dept", "Gender"]]],
+)
+def test_margins_hold_no_cases_wherever_they_stand(frame, label, groupings):
+    text = csv(with_sums(frame, label, *groupings).sample(frac=1, random_state=1))
+    target = "Yes" if frame is CROSSED else "Admit"
+    model = fit(text_table(text), target, positive=() if frame is CROSSED else "Admitted")
+    assert sex_effect(model) == (4526, -0.0999)
+    assert len(model.predict(text_table(text)).frame) == text.count("\n") - 1
+
+
+def test_a_margin_of_the_target_is_no_class():
+    frame = with_sums(BERKELEY.replace({"Admitted": "left", "Rejected": "right"}), "All", ["Admit"])
+    table = text_table(csv(frame))
+    model = fit(table, **suggest_outcome(table, "Admit"))
+    assert (model.row_count, "All" in model.outcome.labels) == (4526, False)
+
+
+@pytest.mark.parametrize(("place", "cases"), [(0, 4526), (1, 2 * 4526)])
+def test_a_sum_under_any_other_label_is_a_question(place, cases):
+    tab = Tab().upload(csv(with_sums(CROSSED, "Persons", ["Gender"])))
+    assert "“Persons” a total" in tab.me.work.refused.reason
+    answers = tab.me.work.refused.answers
+    assert len(tab.do(edit_for(answers[place], answers, "refused")).me.setup.problem.rows) == cases
+
+
+@pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.parametrize("grand", [[], [("Campus", 2771, 1755)]])
+def test_totals_under_their_groups_own_names(step, grand):
+    rows = []
+    for dept, group in CROSSED.groupby("Dept"):
+        rows += [(dept, group.No.sum(), group.Yes.sum()), *group[["Gender", "No", "Yes"]].to_numpy()][::step]
+    assert first_model(csv(pd.DataFrame(rows + grand, columns=["Row Labels", "No", "Yes"]))).row_count == 4526
+
+
+@pytest.mark.parametrize(
+    ("text", "cases"),
+    [
+        ("dose,died,total\n1,1,20\n2,3,20\n4,4,40\n", 80),
+        ("hand,died,total\nLeft,3,20\nRight,5,25\nBoth,8,30\n", 75),
+        ("sex,ill,n\nF,0,10\nF,1,20\nM,0,30\nM,1,60\n", 120),
+        ("site,ill,n\nA,0,10\nA,1,4\nB,0,20\nB,1,7\nC,0,30\nC,1,9\n", 80),
+    ],
+)
+def test_a_sum_by_chance_is_no_total(text, cases):
+    assert first_model(text).row_count == cases
+
+
+@pytest.mark.parametrize("kind", [bool, int, float])
+@pytest.mark.parametrize("margins", [False, True])
+def test_a_cross_table_of_any_two_classes(kind, margins):
+    crossed = pd.crosstab([PEOPLE.Dept, PEOPLE.Gender], ADMITTED.astype(kind), margins=margins)
+    assert sex_effect(first_model(crossed.to_csv())) == (4526, -0.0999)
+
+
+@pytest.mark.parametrize("figures", [["mean", "count"], ["size", "mean"], ["mean", "std", "count"]])
+def test_a_rate_beside_its_count_is_asked_about(figures):
+    tab = Tab().upload(ADMITTED.groupby([PEOPLE.Dept, PEOPLE.Gender]).agg(figures).to_csv())
+    assert tab.me.work.refused.reason.startswith("Does “mean” give the share of events")
+    problem = tab.do(AdoptWithCounts(tab.me.work.refused.answers[0].value, "trials")).me.setup.problem
+    assert (tab.settings.features, len(problem.rows), problem.y[problem.rows].sum()) == (("Dept", "Gender"), 4526, 1755)
+
+
+@pytest.mark.parametrize("total", ["total", "N", "size"])
+def test_a_neighbours_name_alone_counts_nothing(total):
+    frame = pd.DataFrame(RANDOM.integers([1, 0, 30], [20, 30, 99], (40, 3)), columns=["hours", "quiz", total])
+    assert first_model(csv(frame.assign(grade=list("ABCD") * 10))).outcome.column == "grade"
+    with pytest.raises(InputError, match="Does “quiz” count events"):
+        first_model(csv(frame))
+
+
+@pytest.mark.parametrize("name", ["cell count", "word_count", "PlateletCount"])
+def test_a_count_of_something_is_asked_about(name):
+    with pytest.raises(InputError, match=f"Does “{name}” say"):
+        first_model(csv(BERKELEY.rename(columns={"Freq": name})))
+
+
+@pytest.mark.parametrize(("name", "cells"), [("bonus", [273.5, 466, 237.25]), ("Notes", ["recheck", "moved", "late"])])
+def test_a_sparse_column_is_no_outline(name, cells):
+    frame = pd.DataFrame({name: pd.Series(cells, [0, 12, 35]), "age": pd.Series(RANDOM.integers(20, 80, 60))})
+    column = text_table(csv(frame))[name]
+    assert (column.doubt, column.missing_count) == ("", 57)

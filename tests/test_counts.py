@@ -74,7 +74,7 @@ COUNTED = pd.read_csv(CASES / "frequency_column.csv")
         DOSES.rename(columns={"tested": "N", "died": "r"}),
         DOSES.assign(alive=DOSES.tested - DOSES.died, share=DOSES.died / DOSES.tested),
         COUNTED.rename(columns={"count": "Number"}),
-        COUNTED.rename(columns={"count": "mouse_count"}),
+        COUNTED.rename(columns={"count": "case_count"}),
         DOSES.assign(numdead=DOSES.died, numalive=DOSES.tested - DOSES.died)[["dose", "numdead", "numalive"]],
         DOSES.assign(notUsing=DOSES.tested - DOSES.died, using=DOSES.died)[["dose", "notUsing", "using"]],
         DOSES.assign(mortality=DOSES.died / DOSES.tested).drop(columns="died"),

@@ -9,14 +9,15 @@ from ..errors import Answer, InputError, Question
 from ..limits import MAX_CASES
 from ..settings import Settings
 from ..tables.columns.column import Column
-from ..tables.columns.guided import with_real_codes
+from ..tables.columns.guided import exact_counts
 from ..tables.columns.marks import code_question
 from ..tables.table import Table
 from ..types import Floats, Ints, Mask
 from ..words import count, figure, listing, quoted
-from .counted_events import events_from_shares
+from .counted_events import SPREAD_NAMES, events_from_shares, holds_counts, name_of
 from .counting import counting_of, is_share, restates, summaries
 from .outcome import Counting, Outcome, outcome_of, sides_of
+from .totals import total_rows, without_totals
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,7 @@ class Cases:
     outcome: Outcome
     y: Floats  # for each row of `table`; NaN where the class is unknown or the row holds no case
     weights: Ints | None = None  # the cases in each row of `table`, if it is counted
+    totals: tuple[int, ...] = ()  # rows of the source that only add up others, and so hold no cases
 
     @property
     def unit(self) -> str:
@@ -46,6 +48,11 @@ class Cases:
     def notes(self) -> list[str]:
         counting, target = self.outcome.counting, quoted(self.outcome.column)
         held = f"The {count(len(self.source), 'row')} hold {count(self.among(~np.isnan(self.y)), 'case')}."
+        if self.totals:
+            rows = listing((f"{row + 1:,}" for row in self.totals), 5)
+            held += (
+                f" Skipped {count(len(self.totals), 'total')} of other rows: row{'s' * (len(self.totals) > 1)} {rows}."
+            )
         if counting.counts_events:
             way = "out of" if counting.trials else "beside those without it in"
             return [
@@ -61,7 +68,7 @@ class Cases:
         counting, notes = self.outcome.counting, []
         for name in filter(None, (counting.column, self.outcome.column * counting.counts_events)):
             column = self.source[name]
-            if rows := np.flatnonzero(np.isnan(_exact(column))).tolist():
+            if rows := np.flatnonzero(np.isnan(exact_counts(column))).tolist():
                 cells = (f"{quoted(str(column.as_typed[row].as_py() or ''))} (row {row + 1:,})" for row in rows[:5])
                 notes.append(
                     f"Left out {count(len(rows), 'row')} with no count in {quoted(name)}: {listing(cells, 5)}"
@@ -89,9 +96,10 @@ class Cases:
         sides = self.weights.reshape(-1, 2).T
         total = sides.sum(axis=0)
         shares = sides / np.where(total, total, np.nan)
-        return any(np.array_equal(column.values, n) for n in (total, sides[1])) or any(
-            is_share(column, s) for s in shares
-        )
+        is_a_count = any(np.array_equal(column.values[total > 0], n[total > 0]) for n in (total, sides[1]))
+        is_from_shares = not holds_counts(self.source[self.outcome.column])
+        is_their_spread = is_from_shares and bool(SPREAD_NAMES.search(name_of(column)))
+        return is_a_count or is_their_spread or any(is_share(column, s) for s in shares)
 
 
 def cases_of(table: Table, settings: Settings) -> Cases:
@@ -101,7 +109,8 @@ def cases_of(table: Table, settings: Settings) -> Cases:
     if counting.column == column.name:
         raise InputError(f"{quoted(column.name)} is the target, so it cannot count the cases too.")
     if not counting.counts_events:
-        outcome = outcome_of(column, settings.positive, settings.cut, settings.negative)
+        classes = without_totals(column, table, counting.counts)
+        outcome = outcome_of(classes, settings.positive, settings.cut, settings.negative)
     elif settings.positive or settings.negative or settings.cut is not None:
         raise InputError(f"{quoted(column.name)} counts events, so it has no classes to choose or cut.")
     else:
@@ -120,14 +129,16 @@ def cases_for(table: Table, outcome: Outcome) -> Cases:
         twice = np.repeat(np.arange(len(table)), 2)
         rows = replace(table, columns=tuple(column.taken(twice) for column in table.columns))
         y, weights = np.tile([1.0, 0.0], len(table)), _events_and_rest(target, table[counting.column], counting)
-    y = np.where(weights > 0, y, np.nan)
+    counted = [table[counting.column], *([target] if counting.counts_events and holds_counts(target) else [])]
+    totals = total_rows(table, counted, asking=True)
+    y = np.where((weights > 0) & ~np.repeat(totals, len(rows) // len(table)), y, np.nan)
     weights = np.where(np.isnan(y), 0, weights)
     if weights.sum() > MAX_CASES:
         raise InputError(
             f"By {quoted(counting.column)}, the table holds {figure(weights.sum())} cases, and the limit is "
             f"{MAX_CASES:,}. Leave out some rows."
         )
-    return Cases(table, rows, outcome, y, weights.astype(np.int64))
+    return Cases(table, rows, outcome, y, weights.astype(np.int64), tuple(np.flatnonzero(totals).tolist()))
 
 
 def _events_and_rest(target: Column, other: Column, counting: Counting) -> Floats:
@@ -145,16 +156,11 @@ def _events_and_rest(target: Column, other: Column, counting: Counting) -> Float
     return np.column_stack([np.where(np.isnan(rest), np.nan, events), np.where(np.isnan(events), np.nan, rest)]).ravel()
 
 
-def _exact(column: Column) -> Floats:
-    """99 cases are 99 cases, and “<5” is no number of them."""
-    return with_real_codes(replace(column, values=column.exact_values), column.guessed_codes)
-
-
 def _counts(column: Column, may_be_a_feature: bool = False) -> Floats:
     column.check_is_readable()
     if column.kind != "number":
         raise InputError(f"{quoted(column.name)} does not hold numbers, so it cannot count cases.")
-    values = _exact(column)
+    values = exact_counts(column)
     wrong = (values < 0) | (values % 1 > 0)
     if wrong.any():
         row = int(np.argmax(wrong))

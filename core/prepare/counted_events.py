@@ -8,13 +8,20 @@ import numpy as np
 
 from ..tables.columns.column import Column
 from ..tables.table import Table
-from ..tables.values.spelling import words_in
+from ..tables.values.spelling import label_key, words_in
+from ..tables.values.yes_no import SIDES
 from ..types import Floats
 from .event_words import EVENT_COUNTS, are_opposites
 from .identifiers import identifier
 from .keys import keys_among
 from .outcome import Counting
 
+COUNT_NAMES = re.compile(
+    r"n|no|num|number|freq|frequency|(\w+ )?counts?|cnt|tally|cases|anzahl|häufigkeit|effectif|nobs"
+    r"|(n|no|num|number|count) (of )?(cases|obs|rows|people|persons|patients|students|respondents)"
+    r"|((distinct|unique) )?(count|cnt|anzahl) .+|sum (of )?(n|freq|frequency|count)"
+    r"|(n|no|num|number) (of )?(\w+ )?ids?"
+)
 TRIAL_NAMES = re.compile(
     r"[nm]|size|total|number|denominator|gesamt|n?total|(sample|group|batch) size|n?trials?|tested|treated|exposed"
     r"|subjects|patients|animals|mice|insects|attempts|examined|sampled|at risk|tries|applicants|applications|applied"
@@ -25,6 +32,8 @@ SHARE_NAMES = re.compile(
 )
 DESIGN_NAMES = re.compile(r"(log ?|l)?(dose|conc\w*)|age|period|year|month|week|day|time|temp\w*|level|grade|group|x")
 SUMMARY_NAMES = re.compile(r"\b(avg|average|mean|median|min|max|sd|percent(age)?|pct|rate)\b")
+SPREAD_NAMES = re.compile(r"\b(sd|std|stdev|var|se|sem)\b")
+RATE_NAMES = re.compile(r"\b(percent(age)?|pct|rate)\b")
 MEASURE_NAMES = re.compile(
     r"\b(age|year|height|weight|length|width|score|hours|\w+stolic"
     r"|price|cost|income|salary|revenue|profit|amount|budget)\b"
@@ -60,7 +69,9 @@ def events_from_shares(target: Column, trials: Floats) -> Floats | None:
     """A share of each row's trials as a count, if it is one to within the rounding of a printed table."""
     if target.kind != "number" or not (target.unit == "%" or (target.exact_values % 1 > 0).any()):
         return None
-    if np.nanmax(target.values) > 1 and not (target.unit or is_named_as_a_share(target)):
+    if np.nanmax(target.values) > 1 and not (
+        target.unit or is_named_as_a_share(target) or RATE_NAMES.search(name_of(target))
+    ):
         return None
     events = target.values * trials / (100 if target.unit == "%" or np.nanmax(target.values) > 1 else 1)
     return events.round() if not (np.abs(events - events.round()) > 0.0051 * trials).any() else None
@@ -77,7 +88,8 @@ def events_counting(table: Table, target: Column, others: Collection[Column]) ->
             and _counts_among(table, target, column)
         ):
             return Counting(trials=column.name)
-    opposite = next((c for c in others if is_the_event_beside(target, c) or is_the_event_beside(c, target)), None)
+    opposites = (c for c in others if is_the_event_beside(table, target, c) or is_the_event_beside(table, c, target))
+    opposite = next(opposites, None)
     if opposite and holds_counts(opposite) and _could_count_events(target):
         return Counting(failures=opposite.name)
     return None
@@ -90,8 +102,22 @@ def _counts_among(table: Table, target: Column, trials: Column) -> bool:
         return False
     if is_named_as_events(target):
         return _mostly_fits_within(target, trials) and not _could_be_a_measurement(table, target, trials)
+    is_vague = name_of(trials) in ("n", *VAGUE_TRIAL_NAMES)
+    return _may_count_among(table, target, trials) and (not is_vague or _is_a_series(table, target, trials))
+
+
+def _may_count_among(table: Table, target: Column, trials: Column) -> bool:
+    """Of a target whose own name says nothing."""
     is_a_grade = _repeats_its_values(target) and len(trials.labels.names) > 1
     return _stands_beside(table, target, trials) and not is_a_grade and not DESIGN_NAMES.fullmatch(name_of(target))
+
+
+def _is_a_series(table: Table, target: Column, trials: Column) -> bool:
+    """The only other column is a dose, an age or the like, which rises from row to row."""
+    rest = [c for c in table.columns if c not in (target, trials) and not identifier(c)]
+    if len(rest) != 1 or rest[0].kind != "number" or not DESIGN_NAMES.fullmatch(name_of(rest[0])):
+        return False
+    return bool((np.diff(rest[0].values[~rest[0].missing]) > 0).all())
 
 
 def _mostly_fits_within(target: Column, trials: Column) -> bool:
@@ -124,17 +150,35 @@ def possible_trials(table: Table, target: Column, others: Collection[Column]) ->
     """Columns of any name, such as “beetles”: beside a target named like “killed”, or in a table of groups."""
     is_named = is_named_as_events(target) and _could_count_events(target) and not _repeats_its_values(target)
     beside = [c for c in others if is_named and _could_be_a_count(c) and _stands_beside(table, target, c)]
-    return trials_of_groups(table, target, others) or beside
+    return trials_of_groups(table, target, others) or beside or named_trials_beside(table, target, others)
+
+
+def named_trials_beside(table: Table, target: Column, others: Collection[Column]) -> list[Column]:
+    """A neighbour such as “total” or “N”, which may as well be a sum of marks, or nitrogen."""
+    named = (c for c in others if TRIAL_NAMES.fullmatch(_counted_thing(c)) and holds_counts(c))
+    return [c for c in named if _could_count_events(target) and _may_count_among(table, target, c)]
 
 
 def trials_of_groups(table: Table, target: Column, others: Collection[Column]) -> list[Column]:
-    """In a table with a row for each group, the counts that the target never exceeds."""
-    if len(table) > MOST_GRID_ROWS or not _could_be_a_count(target) or not _could_count_events(target):
+    """In a table with a row for each group, the counts that the target never exceeds, or is a share of."""
+    if len(table) > MOST_GRID_ROWS:
         return []
-    counts = [c for c in others if _could_be_a_count(c) and _fits_within(target, c) and not _is_a_level(c)]
+    if _could_be_a_count(target) and _could_count_events(target):
+        counts = [c for c in others if _could_be_a_count(c) and _fits_within(target, c) and not _is_a_level(c)]
+    else:
+        counts = [c for c in others if _is_a_share_of(target, c)]
     if not counts or _is_a_level(target) or not _has_a_row_for_each_group(table, target, counts):
         return []
     return counts[:MOST_ANSWERS]
+
+
+def _is_a_share_of(target: Column, trials: Column) -> bool:
+    """As the mean of a 0/1 column is, beside its count."""
+    is_named = COUNT_NAMES.fullmatch(name_of(trials)) or TRIAL_NAMES.fullmatch(_counted_thing(trials))
+    if not (is_named and holds_counts(trials)) or SPREAD_NAMES.search(name_of(target)):
+        return False
+    events = events_from_shares(target, trials.values)
+    return events is not None and not ((events < 0) | (events > trials.values)).any()
 
 
 def _is_a_level(column: Column) -> bool:
@@ -152,12 +196,19 @@ def _has_a_row_for_each_group(table: Table, target: Column, trials: list[Column]
     """The other columns run through their combinations, and none of them is left over to be a class."""
     rest = [c for c in table.columns if c is not target and c not in trials and not identifier(c)]
     keys = keys_among(rest)
-    if not keys or len(table) < MOSTLY * prod(len(key.labels.names) for key in keys):
+    if not keys or len(table) < MOSTLY * prod(map(_level_count, keys)):
         return False
     if any(len(c.labels.names) == 2 < len(table) for c in rest if c not in keys):
         return False
     is_a_few_groups = keys[0].kind == "category" and len(table) <= FEW_GROUPS
-    return len(keys) > 1 or is_a_few_groups or (len(rest) == 1 and bool(DESIGN_NAMES.fullmatch(name_of(keys[0]))))
+    is_by_design = bool(DESIGN_NAMES.fullmatch(name_of(keys[0]))) or not holds_counts(target)
+    return len(keys) > 1 or is_a_few_groups or (len(rest) == 1 and is_by_design)
+
+
+def _level_count(key: Column) -> int:
+    """Without the word that only a grand total has."""
+    rows = key.labels.counts
+    return len(rows) - int(key.kind == "category" and np.count_nonzero(rows == 1) == 1)
 
 
 def _could_count_events(column: Column) -> bool:
@@ -169,5 +220,16 @@ def is_named_as_events(column: Column) -> bool:
     return bool(EVENT_COUNTS.fullmatch(_counted_thing(column)))
 
 
-def is_the_event_beside(event: Column, other: Column) -> bool:
-    return are_opposites(_counted_thing(event), _counted_thing(other))
+def is_the_event_beside(table: Table, event: Column, other: Column) -> bool:
+    is_yes_beside_no = _side_of(event) == 1 and _side_of(other) == 0 and not _has_numbered_columns(table)
+    return is_yes_beside_no or are_opposites(_counted_thing(event), _counted_thing(other))
+
+
+def _side_of(column: Column) -> int | None:
+    """Of a name such as True or 1. A letter is too often something else, as in y out of n."""
+    key = label_key(column.name)
+    return None if len(key) == 1 and key.isalpha() else SIDES.get(key)
+
+
+def _has_numbered_columns(table: Table) -> bool:
+    return table.names[0] == "0" or "2" in table.names

@@ -13,6 +13,7 @@ from ..tables.table import Table
 from ..types import Floats
 from ..words import listing, quoted
 from .counted_events import (
+    COUNT_NAMES,
     DESIGN_NAMES,
     SUMMARY_NAMES,
     events_counting,
@@ -25,12 +26,8 @@ from .identifiers import ROW_NUMBER, identifier
 from .keys import keys_among, pattern_of, twin_rows
 from .outcome import Counting
 
-COUNT_NAMES = re.compile(
-    r"n|no|num|number|freq|frequency|(\w+ )?counts?|cnt|tally|cases|anzahl|häufigkeit|effectif|nobs"
-    r"|(n|no|num|number|count) (of )?(cases|obs|rows|people|persons|patients|students|respondents)"
-    r"|((distinct|unique) )?(count|cnt|anzahl) .+|sum (of )?(n|freq|frequency|count)"
-    r"|(n|no|num|number) (of )?(\w+ )?ids?"
-)
+# A “word count” or a “cell count” is as often a measurement.
+COUNT_OF_SOMETHING = re.compile(r"(?!(case|row|record|obs|id|freq|total|distinct|unique) )\w+ counts?")
 WEIGHT_NAMES = re.compile(r"weights?|wt|wgt")
 MATCHING = re.compile(r"pair|match|strat|twin|\bset\b")
 MOST_ROWS, MOST_COLUMNS = 200_000, 15
@@ -54,8 +51,9 @@ def counting_of(table: Table, settings: Settings) -> Counting:
     has_classes = settings.positive or settings.negative or settings.cut is not None
     events = None if has_classes else events_counting(table, target, free)
     if not (events or has_classes) and (trials := possible_trials(table, target, free)):
+        verb = "count events" if holds_counts(target) else "give the share of events"
         raise Question(
-            f"Does {quoted(target.name)} count events out of {listing((quoted(c.name) for c in trials), last='or')}?",
+            f"Does {quoted(target.name)} {verb} out of {listing((quoted(c.name) for c in trials), last='or')}?",
             *(Answer(f"Yes, out of {quoted(column.name)}", "trials", column.name) for column in trials),
             Answer("No, each row is one case", "counts", ""),
         )
@@ -70,6 +68,7 @@ def is_examined(table: Table) -> bool:
 class _Shape:
     """What the rows look like without the column that may count them."""
 
+    rows: int
     all_differ: bool
     repeats_evenly: bool  # as in a cross-table from which a column was removed
     twinned: float  # the share of rows that have the features of another row
@@ -81,10 +80,11 @@ class _Shape:
         rows = len(target.cells)
         repeats = np.bincount(pattern_of([*rest, target], rows))
         return cls(
+            rows,
             len(repeats) == rows,
             bool(repeats.min() == repeats.max()),
             twin_rows(rest) / rows,
-            all(len(c.labels.names) <= FEW_VALUES for c in rest),
+            all(len(c.labels.names) <= min(FEW_VALUES, (rows + 1) // 2) for c in rest),
             any(MATCHING.search(name_of(c)) for c in rest),
         )
 
@@ -98,8 +98,8 @@ class _Shape:
 
     @property
     def could_be_a_cross_table(self) -> bool:
-        if self.all_differ:  # one with many empty cells
-            return self.twinned >= 0.15 or self.is_few_valued
+        if self.all_differ:  # one with many empty cells. In a dozen rows, a pair of twins is chance.
+            return self.twinned >= max(0.15, min(0.3, 3 / self.rows)) or self.is_few_valued
         return self.repeats_evenly and self.is_few_valued
 
 
@@ -110,9 +110,9 @@ def _count_column(table: Table, target: Column, free: list[Column]) -> str:
             continue
         shape, laid_out = _Shape.of(rest, target), _shape_by_keys(rest, target) if holds_counts(column) else None
         is_plain = laid_out and laid_out.is_full and laid_out.is_few_valued and len(table) >= FEWEST_SURE_ROWS
-        if shape.is_a_cross_table or is_plain:
+        if (shape.is_a_cross_table or is_plain) and not COUNT_OF_SOMETHING.fullmatch(name_of(column)):
             return column.name
-        if laid_out or (holds_counts(column) and shape.could_be_a_cross_table):
+        if laid_out or shape.is_a_cross_table or (holds_counts(column) and shape.could_be_a_cross_table):
             raise _question(column, target, laid_out or shape)
     if 4 <= len(table) <= MOST_UNNAMED_ROWS and _has_few_measurements(numbers):
         for column in sorted(filter(_could_count_by_shape_alone, numbers), key=lambda c: bool(identifier(c))):

@@ -11,11 +11,18 @@ from ..tables.columns.column import Column
 from ..tables.table import Table
 from ..tables.values.spelling import label_key, name_key, words_in
 from ..tables.values.yes_no import SIDES
-from .counted_events import events_counting, is_named_as_events, is_the_event_beside, trials_of_groups
+from .counted_events import (
+    events_counting,
+    is_named_as_events,
+    is_the_event_beside,
+    named_trials_beside,
+    trials_of_groups,
+)
 from .counting import counting_of, is_examined
 from .event_words import NEGATIVES, OUTCOMES, OUTCOMES_AT_AN_END, POSITIVES
 from .identifiers import GLANCE, identifier
 from .outcome import Counting, real_answers, usual_positive, word_of
+from .totals import without_totals
 
 ROLES = re.compile(r"y|target|label|outcome|result|response|diagnosis")
 ABOUT_THE_PERSON = {"sex", "gender", "male", "female", "married", "smoker", "smoke", "race", "site", "arm", "treatment"}
@@ -109,9 +116,10 @@ def _counts_events(column: Column, table: Table) -> Counting | None:
 def _points_of(column: Column, table: Table, ends: Ends) -> int:
     is_one_of_groups = is_examined(table) and bool(trials_of_groups(table, column, _others(column, table)))
     if counting := _counts_events(column, table):
-        is_the_rest = any(is_the_event_beside(other, column) for other in table.columns)
+        is_the_rest = any(is_the_event_beside(table, other, column) for other in table.columns)
+        is_the_event = is_named_as_events(column) or any(is_the_event_beside(table, column, c) for c in table.columns)
         has_a_rival = _has_two_classes_last(ends) and ends[1].name != counting.column
-        is_named = is_named_as_events(column) and not is_the_rest and not has_a_rival
+        is_named = is_the_event and not is_the_rest and not has_a_rival
         least = MAY_COUNT_EVENTS if is_one_of_groups else COUNTS_EVENTS
         return least + NAMED * is_named - HINTED * is_the_rest
     classes, name = _answer_count(column), _name_points(column, ends)
@@ -119,6 +127,8 @@ def _points_of(column: Column, table: Table, ends: Ends) -> int:
     place += MOSTLY_EMPTY * (column.missing_count > 0.75 * len(table))
     if is_one_of_groups:
         return MAY_COUNT_EVENTS + max(name, 0)
+    if ends[1].kind == "number" and is_examined(table) and named_trials_beside(table, column, _others(column, table)):
+        return COUNTS_EVENTS  # with labels in the last column, those are the likelier target
     if classes == 2:
         return TWO_CLASSES + name + place
     if classes <= min(FEW_CLASSES, len(table) // 2 + 1):
@@ -156,6 +166,7 @@ def suggest_outcome(table: Table, target: str, **given: str | None) -> dict[str,
     counting = counting_of(table, DEFAULTS.but(target=column.name, **given))
     found = {"counts": counting.counts, "trials": counting.trials or None, "failures": counting.failures or None}
     classes = {"target": column.name, "positive": (), "negative": (), "cut": None}
+    column = without_totals(column, table, counting.counts)
     return classes | found | ({} if counting.counts_events else suggest_classes(column))
 
 

@@ -53,7 +53,7 @@ def typed(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
     if grid.ragged.size:
         hidden = np.isin(np.arange(len(trusted[0])), grid.ragged)
         trusted = [pa.compute.if_else(hidden, None, cells) for cells in trusted]
-    outline = outline_of(trusted) if grid.form.kind in ("text", "workbook") else Outline({})
+    outline = outline_of(header, trusted) if grid.form.kind in ("text", "workbook") else Outline({})
     fills = {
         at: fills_down(
             outline.is_sure,

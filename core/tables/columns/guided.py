@@ -91,6 +91,11 @@ def with_real_codes(column: Column, codes: Collection[float]) -> Floats:
     return np.where(np.isin(every, list(codes)), every * (column.factor or 1), column.values)
 
 
+def exact_counts(column: Column) -> Floats:
+    """99 cases are 99 cases, and “<5” is no number of them."""
+    return with_real_codes(replace(column, values=column.exact_values), column.guessed_codes)
+
+
 def _within(values: Floats, span: Span) -> int:
     return int(np.count_nonzero((span[0] <= values) & (values <= span[1])))
 

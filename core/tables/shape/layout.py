@@ -205,8 +205,10 @@ class _Reader:
         return full, not self.echoes(row), index not in self.prose, after_gap, -index
 
     def has_numbers_for_names(self, row: Row) -> bool:
-        """Headers such as 0,1,2 or “outcome,2019,2020”."""
+        """Headers such as 0,1,2 or “outcome,2019,2020”, and the classes over a cross-table's counts."""
         if len(row) > 2 and row == [str(place) for place in range(len(row))]:
+            return True
+        if self.has_classes_for_names(row):
             return True
         label_columns = [
             place
@@ -216,3 +218,11 @@ class _Reader:
         ]
         whole = all(row[place].isdigit() for place in self.numeric if place < len(row))
         return len(self.rows) >= 12 and bool(label_columns) and whole and not self.echoes(row)
+
+    def has_classes_for_names(self, row: Row) -> bool:
+        """As in “region,0,1”: new words, then 0 and 1 over numbers that are mostly larger."""
+        names = [row[place].removesuffix(".0") for place in self.numeric if place < len(row)]
+        below = [other[at] for other in self.lower if other != row for at in self.numeric if at < len(other)]
+        are_counts = 2 * sum(cell.removesuffix(".0").isdigit() and float(cell) > 2 for cell in below) > len(below)
+        is_numbered = names in (["0", "1"], ["1", "0"], ["1", "2"], ["0", "1", "2"])
+        return is_numbered and are_counts and self.sort_of(row[0]) != "value" and not self.echoes(row)

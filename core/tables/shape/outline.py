@@ -1,16 +1,19 @@
 """Group labels that are written only on each group's first row, as a pivot table writes them."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...types import Ints, Mask
-from ..values.cells import Cells, distinct
+from ..values.cells import Cells, as_text, distinct
 from ..values.labels import all_differ, combined
+from ..values.spelling import sort_key, split_number, words_in
 
 FIRST_COLUMNS, FEWEST_ROWS, MOST_ROWS = 5, 4, 200_000
 MOST_WRITTEN = 0.6  # of the rows
 FEWEST_UNCROSSED_ROWS, LARGEST_GROUP = 10, 0.75
+REMARKS = re.compile(r"(note|comment|remark|memo|flag|warning|error|reason|detail|other)s?|bemerkung|kommentar|notiz")
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +22,7 @@ class Outline:
     is_sure: bool = False
 
 
-def outline_of(columns: list[Cells]) -> Outline:
+def outline_of(header: list[str], columns: list[Cells]) -> Outline:
     rows, first = len(columns[0]), columns[:FIRST_COLUMNS]
     has_gaps = any(cells[0].is_valid and cells.null_count >= (1 - MOST_WRITTEN) * rows for cells in first)
     if not (has_gaps and FEWEST_ROWS <= rows <= MOST_ROWS):
@@ -41,7 +44,18 @@ def outline_of(columns: list[Cells]) -> Outline:
     if _is_crossed(groups, [filled.get(at, columns[at]) for at in range(inner, len(columns))][:FIRST_COLUMNS]):
         return Outline(filled, is_sure=True)
     is_likely = rows >= FEWEST_UNCROSSED_ROWS and np.bincount(groups).max() <= LARGEST_GROUP * rows
-    return Outline(filled if is_likely else {})
+    return Outline(filled if is_likely and _could_name_groups(header[inner - 1], columns[inner - 1]) else {})
+
+
+def _could_name_groups(name: str, cells: Cells) -> bool:
+    """As against remarks, or amounts that few rows have: those come in no order and at uneven steps."""
+    labels = as_text(cells.drop_null()).to_pylist()
+    sizes = np.diff(np.flatnonzero(cells.is_valid()), append=len(cells))
+    if np.ptp(sizes) == 0:
+        return True
+    if not all(map(split_number, labels)):
+        return not any(map(REMARKS.fullmatch, words_in(name)))
+    return sorted(labels, key=sort_key) in (labels, labels[::-1])
 
 
 def _opens_groups(written: Mask, own: Ints, outer: Ints) -> bool:

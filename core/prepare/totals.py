@@ -1,0 +1,150 @@
+"""Rows of a counted table that only add up other rows, such as margins and subtotals."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..errors import Answer, Question
+from ..tables.columns.column import Column
+from ..tables.columns.guided import exact_counts
+from ..tables.shape.foot import SUM
+from ..tables.table import Table
+from ..types import Floats, Ints, Mask
+from ..words import quoted
+from .counting import is_examined
+from .keys import pattern_of
+
+TOTAL_WORDS = re.compile(rf"(?i)\b({SUM}|all|overall|both|combined|pooled|alle|insgesamt|tous|todos)\b")
+MOST_KEYS, DEEPEST = 6, 4
+
+
+def total_rows(table: Table, counted: list[Column], asking: bool = False) -> Mask:
+    """Where a label does not bear the sums out, its rows stay, or if `asking` there is a question."""
+    totals = np.zeros(len(table), bool)
+    if not is_examined(table) or any(column.kind != "number" for column in counted):
+        return totals
+    counts = np.column_stack([exact_counts(column) for column in counted])
+    labelled = [column for column in table.columns if column not in counted]
+    doubts = []
+    for keys in _groupings(labelled):
+        rows = np.flatnonzero(~totals)
+        groups = _Groups.of(rows, pattern_of(keys, len(table))[rows], counts[rows])
+        for column in (c for c in labelled if c not in keys and groups.is_telling.any()):
+            for code, is_throughout in groups.labels_of_sums(column):
+                if is_throughout if code < 0 else TOTAL_WORDS.search(column.labels.names[code]):
+                    totals[groups.totals_labelled(column, code)] = True
+                elif is_throughout and not column.has_own_marks:
+                    doubts.append((column, code))
+    rows = np.flatnonzero(~totals)
+    totals[_headings(rows, counts, [column for column in labelled if column.kind != "number"])] = True
+    for column, code in doubts:
+        if asking and not totals[column.labels.codes == code].all():
+            raise _question(column, column.labels.names[code])
+    return totals
+
+
+def without_totals(target: Column, table: Table, counts: str) -> Column:
+    """A margin's label is no class."""
+    if not counts or len(target.labels.names) <= 2:
+        return target
+    totals = total_rows(table, [table[counts]])
+    return target.taken(np.flatnonzero(~totals)) if totals.any() else target
+
+
+def _groupings(columns: list[Column]) -> Iterator[tuple[Column, ...]]:
+    """The finest come first, so that a grand total is compared with rows that hold no subtotals."""
+    repeating = (c for c in columns if c.kind != "text" and 1 < len(c.labels.names) <= len(c.cells) / 2)
+    keys = sorted(repeating, key=lambda column: len(column.labels.names))[:MOST_KEYS]
+    for size in range(len(keys), -1, -1):
+        yield from combinations(keys, size)
+
+
+@dataclass(frozen=True, eq=False)
+class _Groups:
+    """Some of a table's rows, grouped by some of its columns. Each array has an entry for each of these rows."""
+
+    rows: Ints
+    group: Ints
+    is_checked: Mask  # it has company, and no count in its group is withheld
+    is_the_sum: Mask  # of the others in its group, in every column of counts
+    is_telling: Mask  # and several of them hold cases
+
+    @classmethod
+    def of(cls, rows: Ints, group: Ints, counts: Floats) -> "_Groups":
+        def in_group(values: ArrayLike) -> Floats:
+            return np.bincount(group, values).astype(float)[group]
+
+        sums = np.column_stack([in_group(column) for column in counts.T])
+        is_checked = (np.bincount(group)[group] > 1) & ~np.isnan(sums).any(axis=1)
+        is_the_sum = is_checked & (2 * counts == sums).all(axis=1)
+        return cls(rows, group, is_checked, is_the_sum, is_the_sum & (in_group(counts.any(axis=1)) > 2))
+
+    def labels_of_sums(self, column: Column) -> Iterator[tuple[int, bool]]:
+        """The code of each label or gap that marks a sum wherever it occurs, and whether most groups have it.
+
+        Chance makes a sum here and there, such as that of one dose, but not in most groups under one label.
+        """
+        codes = column.labels.codes[self.rows]
+        gaps = codes < 0  # a real gap may stand beside the one that marks the total
+        is_beside_its_total = gaps & np.isin(self.group, self.group[gaps & self.is_the_sum])
+        belied = codes[self.is_checked & ~self.is_the_sum & ~is_beside_its_total]
+        sums = np.bincount(codes[self.is_the_sum] + 1)
+        groups = np.count_nonzero(np.bincount(self.group[self.is_checked]))
+        for code in np.setdiff1d(codes[self.is_telling], belied).tolist():
+            fewest = 2 if column.is_quantity and code >= 0 else 1
+            yield code, bool(sums[code + 1] >= fewest and 2 * sums[code + 1] > groups)
+
+    def totals_labelled(self, column: Column, code: int) -> Ints:
+        return self.rows[(column.labels.codes[self.rows] == code) & (self.is_the_sum | ~self.is_checked)]
+
+
+def _headings(rows: Ints, counts: Floats, labelled: list[Column]) -> Ints:
+    """Totals that go by their groups' own names, as in a compact pivot table. They must part the whole table."""
+    for depth in range(DEEPEST, 0, -1):
+        left = rows
+        for level in range(depth, 0, -1):
+            ways = (_heads(order, counts[order], level) for order in (left, left[::-1]))
+            heads = next((heads for heads in ways if _have_own_names(heads, left, labelled)), rows[:0])
+            if len(heads) < (2 if level == 1 else 1):
+                break
+            left = np.setdiff1d(left, heads)
+        else:
+            return np.setdiff1d(rows, left)
+    return rows[:0]
+
+
+def _heads(rows: Ints, counts: Floats, level: int) -> Ints:
+    """The rows that each add up a run of the next ones, which holds every case `level` times; none if any fails."""
+    running, heads = np.cumsum(counts, axis=0), [0]
+    rising = running.sum(axis=1)
+    while (head := heads[-1]) < len(rows):
+        wanted = running[head] + level * counts[head]
+        end = int(np.searchsorted(rising, wanted.sum(), side="right"))
+        if end <= head + 1 or (running[end - 1] != wanted).any():
+            return rows[:0]
+        heads.append(end)
+    are_sums = np.count_nonzero(np.diff(heads) > 2) >= min(2, len(heads) - 1)  # and not just pairs of equal rows
+    return rows[heads[:-1]] if are_sums else rows[:0]
+
+
+def _have_own_names(heads: Ints, rows: Ints, labelled: list[Column]) -> bool:
+    """In some column their labels differ, and are mostly those of no other row."""
+    if not heads.size:
+        return False
+    others = np.setdiff1d(rows, heads)
+    return any(
+        len(np.unique(codes[heads])) >= min(2, len(heads)) and np.isin(codes[heads], codes[others]).mean() < 0.5
+        for codes in (column.labels.codes for column in labelled)
+    )
+
+
+def _question(column: Column, label: str) -> Question:
+    return Question(
+        f"In {quoted(column.name)}, is {quoted(label)} a total of other rows, or a group of its own?",
+        Answer("A total", "missing", [*column.marks_found, label], column.name),
+        Answer("A group of its own", "missing", list(column.marks_found), column.name),
+    )
