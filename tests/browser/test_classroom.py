@@ -175,5 +175,5 @@ def test_back_restores_the_epoch_and_a_new_page_opens_at_its_top(visit):
     assert app.click("Next lesson").main.evaluate("main => main.scrollTop") == 0
     app.page.evaluate("history.go(-3)")
     app.at_epoch(90).page.go_back()
-    app.at_epoch(37).shows("On the line").page.go_forward()
+    app.at_epoch(37).shows("P = 0.5").page.go_forward()
     app.at_epoch(90).shows("z, the log-odds")

@@ -136,6 +136,10 @@ def test_hostile_names_show_as_typed_everywhere(visit):
             assert [name for name in HOSTILE if name not in shown] == [], (page, tab)
             assert app.main.locator("img, .katex, a[href*=example], a[href=q], a[href=y]").count() == 0
     app.go("Evaluate").shows("Really [yes](q)").press("Worst mistakes").shows("![x](y)").go("Playground")
+    expect(app.panel("weights")).to_contain_text("<b>")
+    app.press("Slice").choose("Feature across", "→ ![x](y)").choose("Feature up", "↑ <b>")
     expect(app.panel("surface").locator(".xtitle")).to_have_text("![x](y)")
     expect(app.panel("surface").locator(".ytitle")).to_have_text("<b>")
+    app.panel("surface").hover()
+    expect(app.panel("surface").locator(".ll-card")).to_contain_text("<b>")
     assert not [url for url in app.requests if url.rsplit("/", 1)[-1] in ("x", "y", "w")]

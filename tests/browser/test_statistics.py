@@ -5,7 +5,10 @@ from core.evaluate.held_out import evaluate_run
 
 
 def test_one_threshold_moves_everything_and_reaches_the_other_pages(visit):
-    app, judged = visit("evaluate").shows("113 test rows"), evaluate_run(run_of("breast_cancer")).judged
+    app, judged = (
+        visit("evaluate?dataset=breast_cancer").shows("113 test rows"),
+        evaluate_run(run_of("breast_cancer")).judged,
+    )
     app.shows(f"{judged.auc.value:.3f}")
     slider, before = app.main.get_by_role("slider", name="Threshold"), len(app.sent)
     marker = app.panel("roc").locator("canvas").last.evaluate("canvas => canvas.toDataURL()")

@@ -119,8 +119,8 @@ def draws_panel(judged: Judged, accuracies: Floats, by_threshold: float, growing
     live = {"y": {"row": heights if growing else heights[-1:]}}
     data = [
         parts.line(np.repeat(edges, 2), None, "draws", SAMPLED, 1, live=live, fill="toself", fillcolor=SAMPLED_BAND),
-        parts.line([expected] * 2, [0, top], f"expected {expected:.1%}", SAMPLED, 2.5, "dash"),
-        parts.line([by_threshold] * 2, [0, top], f"threshold {by_threshold:.1%}", INK, 2.5),
+        parts.line([expected] * 2, [0, top], f"{expected:.1%} on average", SAMPLED, 2.5, "dash"),
+        parts.line([by_threshold] * 2, [0, top], f"{by_threshold:.1%} by threshold", INK, 2.5),
     ]
     low, high = min(edges[0], by_threshold) - 0.01, max(edges[-1], by_threshold) + 0.01
     layout = {"xaxis": parts.axis("accuracy", (low, high), tickformat=".1~%"), "yaxis": parts.axis("draws", (0, top))}
