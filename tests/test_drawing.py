@@ -8,7 +8,7 @@ from ui.player.staging import stage_of
 from ui.session.address import Navigate
 from ui.session.choices import ClearFeatures, OpenDataset, Reset, Set, Tick
 from ui.session.drawing import ClearDrawing, Draw, MovePoint, Paint
-from ui.session.looking import Turn
+from ui.session.looking import SetEpoch, Turn
 from ui.session.playing import ClearPins, Pin
 from ui.session.project import SaveProject
 from ui.session.results import my_run
@@ -73,3 +73,15 @@ def test_the_canvas_stays_a_map_to_draw_on(edit):
     canvas = stage_of(tab.me, my_run(tab.me)).panels[0]
     axes = [(canvas.layout[axis]["title"]["text"], canvas.layout[axis]["range"]) for axis in ("xaxis", "yaxis")]
     assert (axes, canvas.click) == ([("x", [0, 10]), ("y", [0, 10])], Draw())
+
+
+def test_undo_passes_over_a_stroke_that_back_has_taken_away():
+    tab = Tab().do(OpenDataset("drawn"), Draw(value=(1, 1)))
+    earlier = tab.address
+    tab.do(Draw(value=(9, 1)), Navigate(earlier, by_history=True), Undo(of_drawing=True))
+    assert len(points(tab)) == 42
+    assert "nothing to bring back" in tab.do(Undo(of_drawing=True)).notes
+
+
+def test_a_stroke_shows_the_fit_even_if_the_player_stood_at_the_start():
+    assert Tab().do(OpenDataset("drawn"), SetEpoch("drawn", 0), Draw(value=(1, 1))).me.study.epoch is None

@@ -8,6 +8,7 @@ import pytest
 from helpers import ROOT, random_frame, run_of
 from hypothesis import given
 from hypothesis import strategies as st
+from tab import Tab
 
 from core import read_table, train
 from core.datasets.library import built_in
@@ -18,6 +19,10 @@ from ui.figures.look import PLAIN, Look
 from ui.figures.parts import label_axis
 from ui.figures.player import ladder_stage, player
 from ui.player.pins import pin_label
+from ui.player.staging import stage_of
+from ui.session.choices import OpenDataset
+from ui.session.playing import Pin
+from ui.session.results import my_run
 
 
 def panel(run, name, look=PLAIN, **view):
@@ -180,3 +185,11 @@ def test_no_row_or_bar_leaves_its_chart_in_mid_run_and_the_ladder_counts_those_t
 def test_shortened_labels_stay_distinct(middles):
     labels = [f"Department of the {middle} Arts and Science" for middle in middles]
     assert len(set(label_axis("", labels, longest=24)["ticktext"])) == len(labels)
+
+
+@pytest.mark.parametrize("dataset", ["blobs", "cookies"])
+def test_the_current_run_is_drawn_over_its_pins(dataset):
+    tab = Tab().do(OpenDataset(dataset), Pin())
+    for shown in stage_of(tab.me, my_run(tab.me)).panels:
+        names = [trace.get("name") for trace in shown.data]
+        assert (names[-1].startswith("Pin"), "Pin 1: this run" in names) == (False, True)

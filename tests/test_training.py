@@ -216,3 +216,11 @@ def test_the_tuned_forms_equal_the_textbooks(seed, count):
     for _ in range(3):
         by_hand = formulas.step(by_hand, formulas.gradient(X, y, by_hand), 0.3)
     np.testing.assert_allclose(descend(rows, w, 0.3, Plan(epochs=3)).weights[-1], by_hand, atol=1e-12)
+
+
+@pytest.mark.parametrize(("dataset", "optimiser"), [("election", "plain"), ("penguins", "momentum"), ("moons", "adam")])
+def test_a_chaotic_rung_ends_where_its_own_run_does(dataset, optimiser):
+    run = run_of(dataset, optimiser=optimiser, epochs=300)
+    for rung in sweep(run.setup, run.settings)[-12:]:
+        alone = run_of(dataset, optimiser=optimiser, epochs=300, learning_rate=rung.settings.learning_rate)
+        np.testing.assert_allclose(rung.history.iloc[-1], alone.history.iloc[-1], rtol=1e-5)

@@ -17,7 +17,7 @@ from . import parts
 from .epochs import Curve, EpochAxis
 from .look import Look
 
-LADDER_POINTS, PIN_POINTS = 110, 300
+LADDER_POINTS, PIN_POINTS = 110, 501
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,22 +46,23 @@ class Curves:
             return self.axis.lines_by_frame(curves, LADDER_POINTS, title, colour, width, **more)
         return self.axis.line(curves[0], len(self.places), title, colour, width, **more)
 
-    def labelled(self, name: str, form: str, words: str, colour: str, width: float = 2) -> Json:
-        """`words` follow the figure, and have a line break where the label has."""
+    def labelled(self, name: str, form: str, words: str, colour: str, width: float = 2, top: float = 1) -> Json:
+        """`words` follow the figure, with the label's line break. An arrow marks a figure above the chart's `top`."""
         values = self.by_frame(name)
         trace = self.trace(name, words.replace("\n", " "), colour, width)
-        return parts.labelled(trace, [parts.number(values, form), f" {words}"], values)
+        arrow = [{"values": (values > top).astype(np.uint8), "words": ["", "↑"]}] * bool((values > top).any())
+        return parts.labelled(trace, [*arrow, parts.number(values, form), f" {words}"], values)
 
     def keyed(self, name: str, words: str, colour: str, dash: str = "dash") -> Json:
         key: Text = [parts.number(self.by_frame(name), "percent"), f" {words}"]
-        return self.trace(name, words, colour, 1.5, dash=dash, key=key)
+        return self.trace(name, words.removeprefix("of "), colour, 1.5, dash=dash, key=key)
 
     def behind(self, name: str, part: str) -> list[Json]:
         """Other rates, and the pins, whose names stand under the stage."""
         others = [_curve(run, name) for run in self.look.other_rates]
         faint = [self.axis.faint_lines(others, LADDER_POINTS, INK)] if others else []
-        pins = [self.axis.line(getattr(pin, part), PIN_POINTS, pin.name, pin.colour) for pin in self.look.pins]
-        return [trace | {"meta": {"unlisted": True}} for trace in (*faint, *pins)]
+        pins = [self.axis.line(getattr(pin, part), PIN_POINTS, pin.name, pin.colour, 3) for pin in self.look.pins]
+        return list(map(parts.unlisted, (*faint, *pins)))
 
     def cursors(self, *marked: tuple[str, str]) -> list[Json]:
         run = self.runs[0]
@@ -83,16 +84,18 @@ def _curve(run: Run, name: str) -> Curve:
 def loss_panel(curves: Curves) -> Panel:
     run, look = curves.runs[0], curves.look
     rows, penalised = f"{run.setup.problem.cases.unit}s", run.settings.l1 or run.settings.l2
-    data = curves.behind("loss", "loss")
+    data, y = curves.behind("loss", "loss"), _loss_axis(curves)
+    top = 10 ** y["range"][1] if y["type"] == "log" else y["range"][1]
     if "test_loss" in run.curves:
-        data.append(curves.labelled("test_loss", "fixed", f"on\ntest {rows}", ACCENT))
-    data.append(curves.labelled("loss", "fixed", "with\nthe penalty" if penalised else f"on\ntraining {rows}", INK))
+        data.append(curves.labelled("test_loss", "fixed", f"on\ntest {rows}", ACCENT, top=top))
+    words = "with\nthe penalty" if penalised else f"on\ntraining {rows}"
+    data.append(curves.labelled("loss", "fixed", words, INK, top=top))
     if look.detailed and not look.unfinished and run.optimum:
         lowest = run.optimum.loss
         data.append(
             parts.level(curves.axis.span, lowest, "lowest possible", key=[f"{lowest:.3f} is the lowest possible"])
         )
-    layout = {"xaxis": curves.axis.layout(), "yaxis": _loss_axis(curves)}
+    layout = {"xaxis": curves.axis.layout(), "yaxis": y}
     overlays = curves.cursors(("test_loss", ACCENT), ("loss", INK))
     title = "Loss: how surprised the model is"
     return Panel("loss", title, data, layout, overlays, subject=run.settings.dataset)

@@ -87,6 +87,11 @@ def labelled(trace: Json, words: Text, heights: Any) -> Json:
     return trace | {"meta": trace["meta"] | {"label": {"words": words, "heights": heights}}}
 
 
+def unlisted(trace: Json) -> Json:
+    """Left out of the chart's own key, but named in its PNG."""
+    return trace | {"meta": trace["meta"] | {"unlisted": True}}
+
+
 def beyond(values: Any, reach: float, what: str) -> list[str | Json]:
     """For a caption: how many of each frame's values are off the chart. It is empty if none ever is."""
     counts = (np.abs(values) > reach).sum(axis=1)

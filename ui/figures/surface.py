@@ -24,6 +24,7 @@ from .look import PLAIN, Look
 MOST_POINTS = 1000
 BASIS_CELLS = 12_000  # points × terms that the view along z may send
 AXIS_IN_3D = {"gridcolor": "#999", "nticks": 5}
+PIN_WIDTH = 4  # so that a pin shows on both sides of a run that lies on top of it
 LIFT = 0.03  # in 3D, so that a point is not inside the surface where that is flat
 
 
@@ -157,11 +158,11 @@ class _View:
         data = [
             surface | {"type": "heatmap", "colorscale": SURFACE, "zmin": 0, "zmax": 1, "zsmooth": "fast"},
             *self.points(places[0], places[1]),
-            parts.line(None, None, f"P = {self.settings.threshold:.3g}", live=edge, hoverinfo="skip"),
         ]
         for pin in self.look.pins:
             live = boundary(pin.model.recipe, pin.model.weights, axes[0], axes[1], pin.model.threshold)
-            data.append(parts.line(None, None, pin.name, pin.colour, live=live, key=(), hoverinfo="name"))
+            data.append(parts.unlisted(parts.line(None, None, pin.name, pin.colour, PIN_WIDTH, live=live)))
+        data.append(parts.line(None, None, f"P = {self.settings.threshold:.3g}", live=edge, hoverinfo="skip"))
         pen = GESTURES if drawn else {}
         return Panel("surface", self.title, data, layout, caption=caption, height=_height_for(features[1]), **pen)
 
@@ -184,15 +185,15 @@ class _View:
         return [f"A slice, holding {what}, so a point's own probability may differ. "] if others else []
 
     def curve(self, axis: Axis, x: Floats, layout: Json, caption: list[str]) -> Panel:
-        def line(recipe: Recipe, weights: Floats, name: str, colour: str) -> Json:
+        def line(recipe: Recipe, weights: Floats, name: str, colour: str, width: float) -> Json:
             live = {"y": _product(recipe, weights, axis, None) | {"sigmoid": True}}
-            return parts.line(axis.positions, None, name, colour, 2.5, live=live, key=())
+            return parts.unlisted(parts.line(axis.positions, None, name, colour, width, live=live))
 
         data = [
             *self.points(x, self.heights),
             parts.level(layout["xaxis"]["range"], self.settings.threshold, "threshold"),
-            line(self.recipe, self.weights, self.chance, INK),
-            *(line(pin.model.recipe, pin.model.weights, pin.name, pin.colour) for pin in self.look.pins),
+            *(line(pin.model.recipe, pin.model.weights, pin.name, pin.colour, PIN_WIDTH) for pin in self.look.pins),
+            line(self.recipe, self.weights, self.chance, INK, 2.5),
         ]
         if self.shown.is_counted:
             places, shares = observed_shares(self.setup.problem, axis.feature)

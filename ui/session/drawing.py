@@ -1,5 +1,6 @@
 """The edits of Draw your own."""
 
+from dataclasses import replace
 from typing import Any
 
 from core import InputError
@@ -27,7 +28,9 @@ class Stroke(Edit, frozen=True):
         points = self.redrawn(me.study.settings.points, PEN.of(me) == "orange")
         # A blank canvas is a map whatever the view, and must stay one when training starts in mid-stroke.
         view = {"view": "auto"} if me.is_unfinished else {}
-        return restudying(me.study, change(me, points=points, **view), DRAWING)
+        work = change(me, points=points, **view)
+        at_the_fit = work.with_study(replace(work.study, epoch=None))
+        return restudying(replace(me.study, epoch=None), at_the_fit, DRAWING)
 
     def redrawn(self, points: Points, orange: bool) -> Points:
         raise NotImplementedError

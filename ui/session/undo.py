@@ -150,6 +150,8 @@ class Undo(Edit, frozen=True):
             back, again = _taken_back(me.at(work), step)
         except InputError as error:
             return work.noting(Note("warning", f"Could not bring back {step.what}. {error}"))
+        if step.what == DRAWING and back.study.settings.points == work.studies[back.dataset].settings.points:
+            return self.apply(me.at(work))  # Back or Reset has taken that stroke away already
         back = replace(back, undone=_latest((*work.undone, again)))
         return back.noting(Note("info", f"Brought back {step.what}. Redo reverses that."))
 

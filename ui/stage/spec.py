@@ -13,7 +13,7 @@ from .payload import pack
 Json = dict[str, Any]
 Text = Sequence[str | Json]  # words, and figures made by figures.parts.number
 PRESENTING = 1.45  # type and lines are this much larger in presentation mode
-LABEL_WIDTH = 88  # pixels, for the words at the ends of lines
+LABEL_WIDTH = 96  # pixels, for the words at the ends of lines
 
 
 @dataclass(frozen=True)

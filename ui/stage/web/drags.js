@@ -27,6 +27,7 @@ export function listenForDrags(panel, session) {
     holdsPoint = Boolean(point);
     const moved = (/** @type {PointerEvent} */ event) => {
       if (event.pointerId !== down.pointerId || (!edit && samePlace(down, event))) return;
+      if (!edit) panel.stage.toEnd();
       if (!edit) session.finishDrafts();
       gesture ??= point ? moving(panel, point.place, echo) : painting(panel, down);
       edit = gesture(event);

@@ -176,7 +176,10 @@ export class Panel {
     const { camera, home } = plotly().Icons;
     const save = () => {
       const title = { text: this.spec.title.replaceAll("&", "&amp;").replaceAll("<", "&lt;") };
-      const layout = { ...this.plot.layout, title, showlegend: true, margin: { t: 50 } };
+      // The picture cannot use the page's font, and Plotly must measure its legend in the one that it does use.
+      const font = { ...this.plot.layout.font, family: "sans-serif" };
+      const legend = { orientation: "h", x: 0, y: -0.12, yanchor: "top" };
+      const layout = { ...this.plot.layout, title, font, legend, showlegend: true, margin: { t: 50 } };
       plotly().downloadImage(
         { data: this.plot.data, layout },
         { filename: this.spec.name, width: 1000, height: 620, scale: 2 },
