@@ -232,7 +232,7 @@ class _View:
             parts.line([cut, cut], [-0.08, 1.08], "threshold", MUTED, 1.5, "dot"),
         ]
         across = f"z, the log-odds of each {self.unit}"
-        layout = {"xaxis": parts.axis(across, (-reach, reach)), "yaxis": parts.share_axis(self.chance, (-0.08, 1.08))}
+        layout = {"xaxis": parts.axis(across, (-reach, reach)), "yaxis": parts.share_axis("probability", (-0.08, 1.08))}
         caption = [] if self.recipe.features else ["With no features, every row gets the same z. Choose a feature. "]
         lost = parts.beyond(self.shown.log_odds(self.weights), reach, f"{self.unit.title()}s")
         return Panel("surface", self.title, data, layout, caption=[*caption, *lost])

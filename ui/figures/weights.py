@@ -20,8 +20,11 @@ def weights_panel(run: Run, weights: Floats) -> Panel:
     strength = np.abs(run.weights) * design.rows.sample(SAMPLE_ROWS).X.std(axis=0)
     shown = 1 + np.argsort(-strength[1:], kind="stable")[:MOST_BARS]
     sizes, places = weights[:, shown], np.arange(len(shown))
+    thick = 0.7 * min(len(shown) / 4, 1)  # a bar or two would otherwise be slabs
     data = [
-        parts.bars(None, places, f"towards {name}", colour, {"x": {"row": side(sizes, 0)}}, orientation="h", width=0.7)
+        parts.bars(
+            None, places, f"towards {name}", colour, {"x": {"row": side(sizes, 0)}}, orientation="h", width=thick
+        )
         for name, colour, side in zip(classes, CLASS_COLOURS, (np.minimum, np.maximum), strict=True)
     ]
     reach = 1.1 * max(np.abs(run.path.weights[:, shown]).max(), 0.1)
