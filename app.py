@@ -25,6 +25,7 @@ MODULES = dict(zip(PAGES, (playground, data, evaluate, explain, predict, learn),
 PRESENTING = """<style>@media (min-width: 700px) {
   html { font-size: 19px !important; }
   .ll-stage { font-size: 0.95rem; --around: 16.4rem; }
+  .st-key-player-dials .ll-control { font-size: 0.8rem; }
   .st-key-player-headline { min-height: 2.2rem; }
   .st-key-player-headline .ll-warning { font-size: 0.8rem; line-height: 1.15; }
   .st-key-player-headline .ll-button, .st-key-player-buttons .ll-button { min-height: 1.9rem; }

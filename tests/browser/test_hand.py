@@ -103,8 +103,10 @@ def swipe(app, start, end):
 
 
 def test_a_phone_scrolls_over_charts_and_forgives_a_finger(visit):
-    app = visit("?dataset=drawn", width=390, height=800, has_touch=True, is_mobile=True)
-    assert app.page.get_by_role("slider", name="Epoch", exact=True).bounding_box()["width"] > 320
+    app = visit("?dataset=drawn", width=360, height=800, has_touch=True, is_mobile=True)
+    scrubber = app.page.get_by_role("slider", name="Epoch", exact=True).bounding_box()
+    assert scrubber["width"] > 300
+    assert scrubber["y"] + scrubber["height"] <= app.panel("surface").bounding_box()["y"]
     x, y = app.place(2, 3)
     app.page.touchscreen.tap(x - 13, y + 10)
     expect(app.stage).to_have_attribute("data-rows", "13")
@@ -120,7 +122,7 @@ def test_a_phone_scrolls_over_charts_and_forgives_a_finger(visit):
     )
     assert len(labels) == 3
     assert all(upper["y"] + upper["height"] <= lower["y"] for upper, lower in pairwise(labels))
-    assert max(box["x"] + box["width"] for box in labels) <= 390
+    assert max(box["x"] + box["width"] for box in labels) <= 360
 
 
 def test_on_a_slow_line_a_point_can_be_dragged_again_at_once(visit, server):
