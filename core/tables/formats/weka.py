@@ -13,6 +13,7 @@ from .decoding import as_utf8
 
 SIGNATURE = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|%[^\r\n]*+)*+@relation\s", re.IGNORECASE)
 ATTRIBUTE = re.compile(r"""@attribute\s+('(?:\\.|[^'\\])*'|"[^"]*"|[^\s{]+)\s*(.*)""", re.IGNORECASE)
+WEIGHT = re.compile(r"[,\s]\{\s*[0-9.][0-9.eE+-]*\s*\}\s*(%.*)?$")
 
 
 def is_arff(data: bytes) -> bool:
@@ -29,6 +30,11 @@ def read_arff(data: bytes, encoding: str | None) -> Grid:
         nonlocal number
         for line in io.TextIOWrapper(io.BytesIO(data), "utf-8"):
             number += 1
+            if "{" in line and not line.lstrip().startswith(("@", "%")) and WEIGHT.search(line):
+                raise InputError(
+                    f"Line {number:,} of the ARFF file ends in an instance weight, and those are not read. Remove "
+                    "the weights or, if they count cases, make them an attribute and choose it as the counts."
+                )
             yield _plain_declaration(line.strip())
 
     try:
