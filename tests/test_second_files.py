@@ -72,7 +72,7 @@ def test_a_percentage_that_fits_in_neither_way_is_a_question():
         used(fit(text_table(file_of("rate", np.arange(27) / 10)), "y"), "rate", ["4.5%"])
 
 
-@pytest.mark.parametrize("others", [[1000, 20], ["ask", "later", "soon", 20]])
+@pytest.mark.parametrize("others", [[1500, 20], ["ask", "later", "soon", 20]])
 @pytest.mark.parametrize(("place", "value"), [(0, 999), (1, np.nan)])
 def test_a_lone_999_is_a_question(others, place, value):
     tab = Tab().upload(file_of("balance", range(5, 399, 3))).upload(file_of("balance", [999, *others]), box="second")
@@ -124,3 +124,20 @@ def test_the_charts_say_cases_where_rows_are_counted():
         evaluation.shares_panel(names, 0.1, 0.2, 0.3, "case"),
     ]
     assert all(" cases" in repr(chart) and not re.search("(of|such|:) rows", repr(chart)) for chart in charts)
+
+
+@pytest.mark.parametrize("cells", [[88, 92, 99, 99, 105, 97, 97], [999, 999, 1200, 850], [99, 105], [500, 999, 2000]])
+def test_a_code_among_a_second_files_own_values_is_real(cells):
+    assert used(fit(text_table(file_of("price", range(5, 45))), "y"), "price", cells) == cells
+
+
+def test_a_far_typing_error_makes_no_code_real():
+    model = fit(text_table(file_of("price", range(5, 45))), "y")
+    np.testing.assert_equal(used(model, "price", [20, 99, 99, 4100]), [20, np.nan, np.nan, 4100])
+
+
+@pytest.mark.parametrize("least", [0, 5])
+def test_shares_above_the_training_percentages_are_a_question(least):
+    model = fit(text_table(file_of("off", [f"{n}%" for n in range(least, 60)])), "y")
+    with pytest.raises(InputError, match=r"would call 95%, or 0\.95%"):
+        used(model, "off", [0.9, 0.95, 1])

@@ -123,14 +123,18 @@ def check_for_group_labels(header: list[str], rows: list[list[str]]) -> None:
 def check_the_scale(cells: list[str], feature: dict[str, Any]) -> None:
     """Logit Lab asks where most numbers could be shares and the model's percentages, or the other way round."""
     numbered = [(abs(float(cell)), number, cell) for number, cell in enumerate(cells, start=2) if cell]
-    low, median = feature["low"], feature["median"]
+    low, median, high = feature["low"], feature["median"], feature["high"]
     # It leaves out a missing code if this file shows it to be one.
     for codes in ((), feature["missing_codes"]):
         sized = [entry for entry in numbered if entry[0] and float(entry[2]) not in codes]
         if sized and len(numbered) > 1:
             size, number, cell = median_low(sized)
-            is_a_share = 2 < median <= 100 and size < min(1, max(low, median / 10))
-            if is_a_share or (0 < median < 1 and feature["high"] <= 1.5 and 2 < size <= 100):
+            learned_percentages = median >= 15 and high <= 150
+            fits_times_100 = len(numbered) >= 10 and median / 2 <= 100 * size <= 2 * median
+            is_too_small = size < low or (size < median / 10 and (learned_percentages or fits_times_100))
+            learned_shares = high <= 1 or (high <= 1.5 and median / 2 <= size / 100 <= 2 * median)
+            is_a_share = 2 < median <= 100 and size < 1 and is_too_small
+            if is_a_share or (0 < median < 1 and 2 < size <= 100 and learned_shares):
                 where = f"In row {number}, {cell!r} under {feature['name']!r}"
                 raise NotPlain(f"{where} could be a share where the model learned percentages, or the reverse")
 

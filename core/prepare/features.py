@@ -14,7 +14,7 @@ from ..tables.columns.guided import dates_like, labels_like, numbers_like
 from ..tables.columns.marks import code_question
 from ..tables.columns.percentages import on_the_models_scale
 from ..tables.same_unit import check_same_unit
-from ..tables.values.codes import codes_beyond
+from ..tables.values.codes import stray_codes
 from ..tables.values.dates import date_text
 from ..tables.values.labels import Labels
 from ..tables.values.missing import AMONG_NUMBERS
@@ -69,7 +69,7 @@ class Quantity:
 
     def _far_codes(self, column: Column, values: Floats) -> Counter[float]:
         """The rows of each number such as 999 far outside the training range, unless the user has settled them."""
-        return Counter(() if column.has_own_marks else values[codes_beyond(values, self.low, self.high)].tolist())
+        return Counter(() if column.has_own_marks else values[stray_codes(values, self.low, self.high)].tolist())
 
     def factor(self, values: Input, power: int) -> Floats:
         scaled = values - self.centre

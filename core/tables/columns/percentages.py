@@ -13,6 +13,8 @@ from .column import Column
 FEWEST_BARE_ROWS = 2  # one number, as in the form, is taken as it stands
 NEAR = 10  # times the training median, or a part of it. So 45 and 0.45 are never both near.
 HEADROOM = 1.5  # how far a second file may reach beyond the training data
+MANY_ROWS = 10  # enough for their median to be compared with the training median
+USUAL_PERCENTAGE = 15  # bare numbers that are mostly smaller are more often amounts
 
 
 def on_one_scale(column: Column) -> Column:
@@ -37,7 +39,7 @@ def on_the_models_scale(column: Column, unit: str, low: float, median: float, hi
         return replace(column, values=column.values * 0.01).noted(note)
     if not unit and not column.unit:
         _check_bare_numbers(column, low, median, high)
-    if unit == "%" and column.unit != "%" and _are_shares(column, low, reach):
+    if unit == "%" and column.unit != "%" and _are_shares(column, low, median, reach):
         note = f"{where} the numbers were multiplied by 100 to match the training data: 0.45 is 45%."
         return replace(column, values=column.values * 100).noted(note)
     return column
@@ -68,19 +70,30 @@ def _check_bare_numbers(column: Column, low: float, median: float, high: float) 
     if len(sizes) < FEWEST_BARE_ROWS or not sizes.any():
         return
     size = float(np.quantile(sizes[sizes > 0], 0.5, method="lower"))
-    if 2 < median <= 100 and size < min(1, max(low, median / NEAR)):
+    learned_percentages = median >= USUAL_PERCENTAGE and high <= 100 * HEADROOM
+    fits_times_100 = len(sizes) >= MANY_ROWS and _matches(100 * size, median)
+    is_too_small = size < low or (size < median / NEAR and (learned_percentages or fits_times_100))
+    if 2 < median <= 100 and size < 1 and is_too_small:
         raise _question(column, figure(size), 100 * size, "number, times 100")
-    if 0 < median < 1 and high <= HEADROOM and 2 < size <= 100:
+    learned_shares = high <= 1 or (high <= HEADROOM and _matches(size / 100, median))
+    if 0 < median < 1 and 2 < size <= 100 and learned_shares:
         raise _question(column, figure(size), size / 100, "number, over 100")
 
 
-def _are_shares(column: Column, low: float, reach: float) -> bool:
-    """Only numbers below all the training percentages are surely shares. Other small ones are a question."""
+def _matches(size: float, median: float) -> bool:
+    return median / 2 <= size <= 2 * median
+
+
+def _are_shares(column: Column, low: float, median: float, reach: float) -> bool:
+    """They surely are if they fit the training percentages in that way alone. Both ways, or neither, is a question."""
     sizes = _sizes(column)
-    if not sizes.any() or np.median(sizes) > HEADROOM * reach / 100:
+    if not sizes.any():
         return False
-    largest = float(sizes.max())
-    if largest < low and largest <= max(1, HEADROOM * reach / 100):
+    middle, largest, most = float(np.median(sizes)), float(sizes.max()), HEADROOM * reach / 100
+    is_too_small = middle <= 1 and middle < max(low, median / NEAR)
+    if middle > most and not is_too_small:
+        return False
+    if middle <= most and largest < low and largest <= max(1, most):
         return True
     size = float(np.quantile(sizes[sizes > 0], 0.5, method="lower"))
     raise _question(column, figure(size), 100 * size, "number, times 100", "%")

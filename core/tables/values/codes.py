@@ -18,6 +18,7 @@ STRAY_ROWS = 3  # typing errors that may lie beyond a code
 FEWEST_ROWS, MANY_VALUES = 10, 10
 SPIKE = 3  # rows with one value
 COMMON = 0.1  # of the rows
+CLOSE, ALIKE = 0.25, 3  # a share of a code; a multiple of it
 
 
 class Verdict(Enum):
@@ -40,6 +41,28 @@ def codes_beyond(values: Floats, low: float, high: float) -> Mask:
     far = (values > 2 * high - low) | (values < 2 * low - high)
     codes = [value for value in np.unique(values[far]).tolist() if is_a_usual_code(value)]
     return np.isin(values, codes) if codes else np.zeros(len(values), bool)
+
+
+def stray_codes(values: Floats, low: float, high: float) -> Mask:
+    """The codes beyond a known range, but for those that lie among other values out there, as 99 does beside 105."""
+    suspects = codes_beyond(values, low, high)
+    if not suspects.any():
+        return suspects
+    outside = np.unique(values[(values < low) | (values > high)]).tolist()
+    company = np.array([value for value in outside if not _could_be_a_code(value)])
+    real = [code for code in np.unique(values[suspects]).tolist() if _lies_among(code, company)]
+    return suspects & ~np.isin(values, real)
+
+
+def _could_be_a_code(value: float) -> bool:
+    return looks_like_a_code(value) or (abs(value) > 100 and bool(COMPANION.fullmatch(number_label(value))))
+
+
+def _lies_among(code: float, others: Floats) -> bool:
+    """Close to one of them, or between two that are of its size."""
+    ratios = others / code
+    alike = ratios[(ratios > 1 / ALIKE) & (ratios < ALIKE)]
+    return bool((np.abs(alike - 1) <= CLOSE).any() or (alike.size and alike.min() < 1 < alike.max()))
 
 
 def missing_codes(values: Floats) -> dict[float, Verdict]:
