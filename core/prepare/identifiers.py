@@ -21,6 +21,11 @@ WHO = re.compile(
     r"|invoice|receipt|ticket|booking|transaction|encounter)(no|num|nr|code|ref)?"
     r"|([psu]|hh|loan|item|visit|policy|claim|study|household)(no|num|nr|code|ref)|\w+(id|nbr|nummer)"
 )
+# What is stepped through on purpose, and so may well run 1, 2, 3.
+STEPPED = re.compile(
+    r"\b((hour|hr|minute|day|week|month|year|yr|dose|age|level|score|size|point|attempt)s?"
+    r"|dosage|conc\w*|temp(erature)?|time|distance|experience|tenure|weight|height|length|price|amount)\b"
+)
 CODE_NAMES = re.compile(r"(?i)\b(zip|post|postal|plz)[\W_]?(code)?$|phone[\W_]?(no|number)?$")
 GLANCE, LONG, VERY_LONG = 2000, 20, 100  # rows
 REPEATS_BY_CHANCE = 6  # where so many are due, a measurement has none once in 400 times
@@ -46,6 +51,12 @@ def identifier(column: Column) -> str:
     return ID if is_id or is_someone or is_code else ""
 
 
+def is_a_row_number_by_values_alone(column: Column) -> bool:
+    words = words_in(column.name_in_file) or [""]
+    is_named = ID_WORDS.intersection(words) or _names_someone(words) or words[0].startswith("rowname")
+    return identifier(column) == ROW_NUMBER and not is_named and not UNNAMED.fullmatch(" ".join(words))
+
+
 def _names_someone(words: list[str]) -> bool:
     return bool(WHO.fullmatch("".join(words))) and not NO_ID.fullmatch(words[-1])
 
@@ -62,7 +73,8 @@ def _is_row_number(column: Column, values: Floats, named: bool) -> bool:
     name, rows = " ".join(words_in(column.name_in_file)), len(values)
     if name.replace(" ", "") in ("row", "rowname", "rownames"):
         return True
-    if rows == np.ptp(values) + 1 and (named or rows > 200 or (rows >= LONG and values.min() in (0, 1))):
+    is_long = rows > 200 or (rows >= LONG and values.min() in (0, 1))
+    if rows == np.ptp(values) + 1 and (named or (is_long and not STEPPED.search(name))):
         return True
     # An index keeps its old numbers when its table is filtered or shuffled. R calls it X.
     rises = bool((np.diff(values) > 0).all())

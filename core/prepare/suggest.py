@@ -12,7 +12,7 @@ from ..tables.values.spelling import name_key
 from ..types import Floats, Mask
 from ..words import count, percent
 from .cases import Cases
-from .identifiers import GLANCE, identifier
+from .identifiers import GLANCE, identifier, is_a_row_number_by_values_alone
 from .targets import class_count
 
 SURVEY_WEIGHT = re.compile(
@@ -36,6 +36,8 @@ def suggest_features(cases: Cases, fill_missing: bool = False, wary: bool = Fals
     known = ~np.isnan(y)
     others = [column for column in cases.source.columns if column.name not in (outcome.column, outcome.counting.column)]
     reasons = {column.name: reason for column in others if (reason := _unsuitable_among(cases, column))}
+    if len(reasons) == len(others):  # with nothing else to go by, 1, 2, 3 is the measurement
+        reasons = {c.name: reasons[c.name] for c in others if not is_a_row_number_by_values_alone(c)}
     kept = [table[column.name] for column in others if column.name not in reasons]
     giveaways = [column for column in kept if gives_away(column, y)]
     for column in giveaways:
