@@ -85,8 +85,8 @@ def _counting_in(scored: Scored) -> Counting:
     try:
         found = counting_of(table, settings)
     except Question as question:  # the model was trained on such a table, which answers it if it has one answer
-        yes, *others = (answer for answer in question.answers if answer.value)
-        if others:
+        alike = [answer for answer in question.answers if answer.value and getattr(own, answer.option)]
+        if len(alike) > 1:
             raise
-        found = Counting(**{yes.option: yes.value})
+        found = Counting(**{alike[0].option: alike[0].value}) if alike else own
     return found if found.counts_events == own.counts_events else own

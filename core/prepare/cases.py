@@ -16,6 +16,7 @@ from ..types import Floats, Ints, Mask
 from ..words import count, figure, listing, quoted
 from .counted_events import SPREAD_NAMES, events_from_shares, holds_counts, name_of
 from .counting import counting_of, is_share, restates, summaries
+from .empty_counts import with_zeros
 from .outcome import Counting, Outcome, outcome_of, sides_of
 from .totals import total_rows, without_totals
 
@@ -28,6 +29,7 @@ class Cases:
     y: Floats  # for each row of `table`; NaN where the class is unknown or the row holds no case
     weights: Ints | None = None  # the cases in each row of `table`, if it is counted
     totals: tuple[int, ...] = ()  # rows of the source that only add up others, and so hold no cases
+    zeros: int = 0  # empty cells and dashes that the source now has as counts of 0
 
     @property
     def unit(self) -> str:
@@ -53,6 +55,8 @@ class Cases:
             held += (
                 f" Skipped {count(len(self.totals), 'total')} of other rows: row{'s' * (len(self.totals) > 1)} {rows}."
             )
+        if self.zeros:
+            held += f" Counted {count(self.zeros, 'empty cell or dash', 'empty cells or dashes')} as 0."
         if counting.counts_events:
             way = "out of" if counting.trials else "beside those without it in"
             return [
@@ -96,7 +100,8 @@ class Cases:
         sides = self.weights.reshape(-1, 2).T
         total = sides.sum(axis=0)
         shares = sides / np.where(total, total, np.nan)
-        is_a_count = any(np.array_equal(column.values[total > 0], n[total > 0]) for n in (total, sides[1]))
+        written = np.nan_to_num(column.values[total > 0])  # a pivot table leaves 0 empty
+        is_a_count = any(np.array_equal(written, n[total > 0]) for n in (total, sides[1]))
         is_from_shares = not holds_counts(self.source[self.outcome.column])
         is_their_spread = is_from_shares and bool(SPREAD_NAMES.search(name_of(column)))
         return is_a_count or is_their_spread or any(is_share(column, s) for s in shares)
@@ -123,9 +128,12 @@ def cases_for(table: Table, outcome: Outcome) -> Cases:
     target, counting = table[outcome.column], outcome.counting
     if not counting.column:
         return Cases(table, table, outcome, outcome.read(target))
+    zeros = 0
     if counting.counts:
         rows, y, weights = table, outcome.read(target), _counts(table[counting.counts], may_be_a_feature=True)
     else:
+        table, zeros = with_zeros(table, target, counting)
+        target = table[outcome.column]
         twice = np.repeat(np.arange(len(table)), 2)
         rows = replace(table, columns=tuple(column.taken(twice) for column in table.columns))
         y, weights = np.tile([1.0, 0.0], len(table)), _events_and_rest(target, table[counting.column], counting)
@@ -138,7 +146,7 @@ def cases_for(table: Table, outcome: Outcome) -> Cases:
             f"By {quoted(counting.column)}, the table holds {figure(weights.sum())} cases, and the limit is "
             f"{MAX_CASES:,}. Leave out some rows."
         )
-    return Cases(table, rows, outcome, y, weights.astype(np.int64), tuple(np.flatnonzero(totals).tolist()))
+    return Cases(table, rows, outcome, y, weights.astype(np.int64), tuple(np.flatnonzero(totals).tolist()), zeros)
 
 
 def _events_and_rest(target: Column, other: Column, counting: Counting) -> Floats:

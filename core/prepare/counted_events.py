@@ -11,7 +11,7 @@ from ..tables.table import Table
 from ..tables.values.spelling import label_key, words_in
 from ..tables.values.yes_no import SIDES
 from ..types import Floats
-from .event_words import EVENT_COUNTS, are_opposites
+from .event_words import EVENT_COUNTS, are_opposites, is_denied_by
 from .identifiers import identifier
 from .keys import keys_among
 from .outcome import Counting
@@ -41,6 +41,8 @@ MEASURE_NAMES = re.compile(
 VAGUE_TRIAL_NAMES = ("m", "size", "total", "number")  # as often a measurement
 FEW_ROWS, FEW_COLUMNS, FEW_CLASSES = 100, 6, 3
 ROWS_A_VALUE = 3
+TWO_CLASSES = (("0", "1"), ("1", "2"))
+TINY = 4  # rows, which are too few to be single cases
 MOST_GRID_ROWS, FEW_GROUPS, MOST_ANSWERS = 5000, 15, 3
 MOSTLY = 0.8  # of the rows. The rest are typing errors, which are then refused by row.
 
@@ -79,7 +81,9 @@ def events_from_shares(target: Column, trials: Floats) -> Floats | None:
 
 def events_counting(table: Table, target: Column, others: Collection[Column]) -> Counting | None:
     """The names must say so, or the table be a small one that could hardly mean anything else."""
-    if target.kind != "number" or (np.fmax.reduce(target.values) <= 1 and not is_named_as_a_share(target)):
+    if target.kind != "number":
+        return None
+    if np.fmax.reduce(target.values) <= 1 and len(table) > TINY and not is_named_as_a_share(target):
         return None
     for column in others:
         if (
@@ -90,15 +94,16 @@ def events_counting(table: Table, target: Column, others: Collection[Column]) ->
             return Counting(trials=column.name)
     opposites = (c for c in others if is_the_event_beside(table, target, c) or is_the_event_beside(table, c, target))
     opposite = next(opposites, None)
-    if opposite and holds_counts(opposite) and _could_count_events(target):
-        return Counting(failures=opposite.name)
-    return None
+    if not (opposite and holds_counts(opposite) and holds_counts(target)):
+        return None
+    are_counts = _could_count_events(target) or (len(table) <= TINY and _could_count_events(opposite))
+    return Counting(failures=opposite.name) if are_counts else None
 
 
 def _counts_among(table: Table, target: Column, trials: Column) -> bool:
     if is_named_as_a_share(target) and events_from_shares(target, trials.values) is not None:
         return len(table) <= FEW_ROWS and not any(map(is_named_as_events, table.columns))
-    if not _could_count_events(target):
+    if not _could_count_events(target) or _are_initials(target, trials):
         return False
     if is_named_as_events(target):
         return _mostly_fits_within(target, trials) and not _could_be_a_measurement(table, target, trials)
@@ -146,11 +151,26 @@ def _fits_within(target: Column, trials: Column) -> bool:
     return not (target.exact_values > trials.exact_values).any()
 
 
-def possible_trials(table: Table, target: Column, others: Collection[Column]) -> list[Column]:
+def possible_partners(table: Table, target: Column, others: Collection[Column]) -> list[Column]:
     """Columns of any name, such as “beetles”: beside a target named like “killed”, or in a table of groups."""
     is_named = is_named_as_events(target) and _could_count_events(target) and not _repeats_its_values(target)
-    beside = [c for c in others if is_named and _could_be_a_count(c) and _stands_beside(table, target, c)]
-    return trials_of_groups(table, target, others) or beside or named_trials_beside(table, target, others)
+    beside = [c for c in others if is_named and could_be_a_count(c) and _stands_beside(table, target, c)]
+    trials = trials_of_groups(table, target, others) or beside or named_trials_beside(table, target, others)
+    return trials or other_side_of_groups(table, target, others)
+
+
+def other_side_of_groups(table: Table, target: Column, others: Collection[Column]) -> list[Column]:
+    """The second of just two counts in a table of groups, whichever is the larger."""
+    if len(table) > MOST_GRID_ROWS or not _could_count_events(target):
+        return []
+    counts = [c for c in table.columns if could_be_a_count(c) and not _holds_labels(c) and not _is_a_level(c)]
+    if len(counts) != 2 or target not in counts:
+        return []
+    groups = [c for c in table.columns if c not in counts]
+    is_short = len(table) <= FEW_GROUPS
+    are_labels = all(_holds_labels(c) or (is_short and DESIGN_NAMES.fullmatch(name_of(c))) for c in groups)
+    is_laid_out = are_labels and _has_a_row_for_each_group(table, target, counts)
+    return [c for c in counts if c in others] if is_laid_out else []
 
 
 def named_trials_beside(table: Table, target: Column, others: Collection[Column]) -> list[Column]:
@@ -163,8 +183,8 @@ def trials_of_groups(table: Table, target: Column, others: Collection[Column]) -
     """In a table with a row for each group, the counts that the target never exceeds, or is a share of."""
     if len(table) > MOST_GRID_ROWS:
         return []
-    if _could_be_a_count(target) and _could_count_events(target):
-        counts = [c for c in others if _could_be_a_count(c) and _fits_within(target, c) and not _is_a_level(c)]
+    if could_be_a_count(target) and _could_count_events(target):
+        counts = [c for c in others if could_be_a_count(c) and _fits_within(target, c) and not _is_a_level(c)]
     else:
         counts = [c for c in others if _is_a_share_of(target, c)]
     if not counts or _is_a_level(target) or not _has_a_row_for_each_group(table, target, counts):
@@ -186,7 +206,7 @@ def _is_a_level(column: Column) -> bool:
     return 1 < len(column.labels.names) <= min(FEW_CLASSES, len(column.cells) / 2)
 
 
-def _could_be_a_count(column: Column) -> bool:
+def could_be_a_count(column: Column) -> bool:
     name = name_of(column)
     is_a_measure = DESIGN_NAMES.fullmatch(name) or SUMMARY_NAMES.search(name) or MEASURE_NAMES.search(name)
     return not is_a_measure and holds_counts(column) and not identifier(column)
@@ -200,9 +220,14 @@ def _has_a_row_for_each_group(table: Table, target: Column, trials: list[Column]
         return False
     if any(len(c.labels.names) == 2 < len(table) for c in rest if c not in keys):
         return False
-    is_a_few_groups = keys[0].kind == "category" and len(table) <= FEW_GROUPS
+    is_a_few_groups = _holds_labels(keys[0]) and len(table) <= FEW_GROUPS
     is_by_design = bool(DESIGN_NAMES.fullmatch(name_of(keys[0]))) or not holds_counts(target)
     return len(keys) > 1 or is_a_few_groups or (len(rest) == 1 and is_by_design)
+
+
+def _holds_labels(column: Column) -> bool:
+    """Words, or the 0 and 1 that name the two rows of a table."""
+    return column.kind == "category" or (len(column.cells) == 2 and column.labels.names in TWO_CLASSES)
 
 
 def _level_count(key: Column) -> int:
@@ -213,7 +238,7 @@ def _level_count(key: Column) -> int:
 
 def _could_count_events(column: Column) -> bool:
     """0 and 1, or 1 and 2, are two classes far more often."""
-    return holds_counts(column) and column.labels.names not in (("0", "1"), ("1", "2")) and len(column.labels.names) > 1
+    return holds_counts(column) and not any({*column.labels.names} <= {*classes} for classes in TWO_CLASSES)
 
 
 def is_named_as_events(column: Column) -> bool:
@@ -221,8 +246,24 @@ def is_named_as_events(column: Column) -> bool:
 
 
 def is_the_event_beside(table: Table, event: Column, other: Column) -> bool:
+    if _are_initials(event, other):  # Y may as well be out of N, if it fits and no column adds the two up
+        is_next = abs(table.columns.index(event) - table.columns.index(other)) == 1
+        return is_next and (not _fits_within(event, other) or _has_column(table, event.values + other.values))
     is_yes_beside_no = _side_of(event) == 1 and _side_of(other) == 0 and not _has_numbered_columns(table)
-    return is_yes_beside_no or are_opposites(_counted_thing(event), _counted_thing(other))
+    is_denied = any(is_denied_by(name(event), name(other)) for name in (name_of, _counted_thing))
+    is_signed = event.name.endswith("+") and other.name in (event.name[:-1] + minus for minus in "-−–")
+    return is_yes_beside_no or is_denied or is_signed or are_opposites(_counted_thing(event), _counted_thing(other))
+
+
+def _are_initials(event: Column, other: Column) -> bool:
+    return (event.name, other.name) in (("Y", "N"), ("T", "F")) and holds_counts(event) and holds_counts(other)
+
+
+def _has_column(table: Table, values: Floats) -> bool:
+    """One that has these values, wherever they are known."""
+    known = ~np.isnan(values)
+    numbers = (column for column in table.columns if column.kind == "number")
+    return bool(known.any()) and any(np.array_equal(column.values[known], values[known]) for column in numbers)
 
 
 def _side_of(column: Column) -> int | None:

@@ -16,20 +16,21 @@ from .counted_events import (
     COUNT_NAMES,
     DESIGN_NAMES,
     SUMMARY_NAMES,
+    TINY,
     events_counting,
     holds_counts,
     is_named_as_a_share,
     name_of,
-    possible_trials,
+    possible_partners,
 )
+from .cross_tables import ONE_CASE, check_for_single_cases, check_the_layout
 from .identifiers import ROW_NUMBER, identifier
-from .keys import keys_among, pattern_of, twin_rows
+from .keys import MATCHING, keys_among, pattern_of, twin_rows
 from .outcome import Counting
 
 # A “word count” or a “cell count” is as often a measurement.
 COUNT_OF_SOMETHING = re.compile(r"(?!(case|row|record|obs|id|freq|total|distinct|unique) )\w+ counts?")
 WEIGHT_NAMES = re.compile(r"weights?|wt|wgt")
-MATCHING = re.compile(r"pair|match|strat|twin|\bset\b")
 MOST_ROWS, MOST_COLUMNS = 200_000, 15
 MOST_UNNAMED_ROWS, FEW_VALUES = 5000, 15
 REPEATS_DUE = 4  # where chance would give so many, it gives none once in 50 times
@@ -50,14 +51,34 @@ def counting_of(table: Table, settings: Settings) -> Counting:
     free = [column for column in table.columns if column is not target and column not in taken]
     has_classes = settings.positive or settings.negative or settings.cut is not None
     events = None if has_classes else events_counting(table, target, free)
-    if not (events or has_classes) and (trials := possible_trials(table, target, free)):
-        verb = "count events" if holds_counts(target) else "give the share of events"
-        raise Question(
-            f"Does {quoted(target.name)} {verb} out of {listing((quoted(c.name) for c in trials), last='or')}?",
-            *(Answer(f"Yes, out of {quoted(column.name)}", "trials", column.name) for column in trials),
-            Answer("No, each row is one case", "counts", ""),
-        )
-    return events or Counting(_count_column(table, target, free))
+    if events:
+        return events
+    check_the_layout(table, target, free)
+    if not has_classes and (partners := possible_partners(table, target, free)):
+        raise _events_question(target, partners)
+    counts = _count_column(table, target, free)
+    if not (counts or has_classes):
+        check_for_single_cases(table, target, free)
+    return Counting(counts)
+
+
+def _events_question(target: Column, partners: list[Column]) -> Question:
+    answers = _ways_to_count_events(target, partners)
+    verb = "count events" if holds_counts(target) else "give the share of events"
+    columns = listing((quoted(column.name) for column in partners), last="or")
+    way = f" out of {columns}" if answers[0].option == "trials" else f", and {columns} the cases without"
+    hint = " If the outcome runs down the rows, swap the rows and columns in the file." * (len(target.cells) < TINY)
+    return Question(f"Does {quoted(target.name)} {verb}{way}?{hint}", *answers, ONE_CASE)
+
+
+def _ways_to_count_events(target: Column, partners: list[Column]) -> list[Answer]:
+    are_counts, events = holds_counts(target), quoted(target.name)
+    trials = (c.name for c in partners if not (are_counts and (target.exact_values > c.exact_values).any()))
+    failures = (c.name for c in partners if are_counts)
+    return [
+        *(Answer(f"{events} out of {quoted(name)} in all", "trials", name) for name in trials),
+        *(Answer(f"{events} with the event, {quoted(name)} without", "failures", name) for name in failures),
+    ]
 
 
 def is_examined(table: Table) -> bool:
@@ -190,10 +211,6 @@ def is_share(column: Column, shares: Floats) -> bool:
 
 def _question(column: Column, target: Column, shape: _Shape) -> Question:
     answers = [Answer("Yes, it counts cases", "counts", column.name)]
-    if not shape.twinned and holds_counts(target) and not (target.values > column.values).any():
-        answers.append(Answer(f"Yes, and {quoted(target.name)} counts the events among them", "trials", column.name))
-    return Question(
-        f"Does {quoted(column.name)} say how many cases each row stands for?",
-        *answers,
-        Answer("No, each row is one case", "counts", ""),
-    )
+    if not shape.twinned and holds_counts(target):
+        answers += _ways_to_count_events(target, [column])
+    return Question(f"Does {quoted(column.name)} say how many cases each row stands for?", *answers, ONE_CASE)

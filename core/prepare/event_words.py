@@ -43,6 +43,13 @@ OPPOSITES = [  # the event first
     ("pass|passed", "fail|failed"),
     ("wins?|won", "loss|losses|lost"),
 ]
+DENIALS = r"(no|not|non|un|without|never|didn.?t)"
+
+
+def is_denied_by(event: str, other: str) -> bool:
+    """Of two counts' names, such as “with rash” and “no rash”. Among labels, a third may lie between such two."""
+    thing = re.sub(r"^(with|has|had) ", "", event).replace(" ", "")
+    return bool(thing and re.fullmatch(rf"{DENIALS}-?{re.escape(thing)}", other.replace(" ", "")))
 
 
 def are_opposites(event: str, other: str) -> bool:

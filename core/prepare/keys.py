@@ -1,5 +1,6 @@
 """The columns by which a table of counts is laid out, apart from those that only describe its rows."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,6 +8,8 @@ import numpy as np
 from ..tables.columns.column import Column
 from ..tables.values.labels import all_differ, combined
 from ..types import Ints
+
+MATCHING = re.compile(r"pair|match|strat|twin|\bset\b")  # names of a column that pairs single cases
 
 
 def pattern_of(columns: Sequence[Column], rows: int) -> Ints:

@@ -5,22 +5,26 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InputError
+from ..errors import Answer, InputError, Question
 from ..settings import DEFAULTS
 from ..tables.columns.column import Column
 from ..tables.table import Table
 from ..tables.values.spelling import label_key, name_key, words_in
 from ..tables.values.yes_no import SIDES
+from ..words import quoted
 from .counted_events import (
     events_counting,
     is_named_as_events,
     is_the_event_beside,
     named_trials_beside,
+    other_side_of_groups,
     trials_of_groups,
 )
 from .counting import counting_of, is_examined
-from .event_words import NEGATIVES, OUTCOMES, OUTCOMES_AT_AN_END, POSITIVES
+from .cross_tables import runs_down_the_rows
+from .event_words import EVENTS, NEGATIVES, OUTCOMES, OUTCOMES_AT_AN_END, POSITIVES
 from .identifiers import GLANCE, identifier
+from .keys import keys_among, twin_rows
 from .outcome import Counting, real_answers, usual_positive, word_of
 from .totals import without_totals
 
@@ -102,7 +106,8 @@ def _name_points(column: Column, ends: Ends) -> int:
 def _points(table: Table) -> dict[Column, int]:
     ends = _ends(table)
     usable = (c for c in table.columns if c.kind in ("number", "category") and not identifier(c))
-    return {column: _points_of(column, table, ends) for column in usable if _answer_count(column) > 1}
+    varied = (c for c in usable if _answer_count(c) > 1 or _counts_events(c, table))  # counts may all be equal
+    return {column: _points_of(column, table, ends) for column in varied}
 
 
 def _others(column: Column, table: Table) -> list[Column]:
@@ -118,7 +123,7 @@ def _points_of(column: Column, table: Table, ends: Ends) -> int:
     if counting := _counts_events(column, table):
         is_the_rest = any(is_the_event_beside(table, other, column) for other in table.columns)
         is_the_event = is_named_as_events(column) or any(is_the_event_beside(table, column, c) for c in table.columns)
-        has_a_rival = _has_two_classes_last(ends) and ends[1].name != counting.column
+        has_a_rival = _has_two_classes_last(ends) and ends[1].name not in (column.name, counting.column)
         is_named = is_the_event and not is_the_rest and not has_a_rival
         least = MAY_COUNT_EVENTS if is_one_of_groups else COUNTS_EVENTS
         return least + NAMED * is_named - HINTED * is_the_rest
@@ -126,7 +131,12 @@ def _points_of(column: Column, table: Table, ends: Ends) -> int:
     place = LAST * (column is ends[1]) + FIRST * (column is ends[0])
     place += MOSTLY_EMPTY * (column.missing_count > 0.75 * len(table))
     if is_one_of_groups:
-        return MAY_COUNT_EVENTS + max(name, 0)
+        return MAY_COUNT_EVENTS + max(name, 0) + is_named_as_events(column)
+    other = other_side_of_groups(table, column, _others(column, table)) if is_examined(table) else []
+    if other and not trials_of_groups(table, other[0], [column]):  # the event usually stands first
+        return MAY_COUNT_EVENTS + max(name, 0) + (table.columns.index(column) < table.columns.index(other[0]))
+    if classes <= FEW_CLASSES and _lists_events(column, table):
+        return TWO_CLASSES + NAMED
     if ends[1].kind == "number" and is_examined(table) and named_trials_beside(table, column, _others(column, table)):
         return COUNTS_EVENTS  # with labels in the last column, those are the likelier target
     if classes == 2:
@@ -134,6 +144,34 @@ def _points_of(column: Column, table: Table, ends: Ends) -> int:
     if classes <= min(FEW_CLASSES, len(table) // 2 + 1):
         return name + place + GRADED * (column is ends[1] and not table.form.header_row)  # as in the UCI collection
     return MANY_VALUES + min(name, HINTED) + place
+
+
+def _lists_events(column: Column, table: Table) -> bool:
+    """As “Died” and “Survived” do down the side of a cross-table."""
+    has_an_event = column.kind == "category" and EVENTS.intersection(map(word_of, column.labels.names))
+    return bool(has_an_event) and is_examined(table) and runs_down_the_rows(table, column, _others(column, table))
+
+
+def _rival_class(table: Table, target: Column, counting: Counting) -> Column | None:
+    """A yes or no in the first column, unless it only parts the table's groups in two."""
+    ends = _ends(table)
+    first, counted = ends[0], (target, table[counting.column])
+    if first in counted or not _answer_count(first) == 2 < len(table) or _name_points(first, ends) < 0:
+        return None
+    if first.kind != "number" and not {*SIDES, *POSITIVES, *NEGATIVES} & set(map(word_of, first.labels.names)):
+        return None
+    keys = keys_among([c for c in _others(first, table) if c not in counted], first)
+    return None if keys and 2 * twin_rows(keys) >= len(table) else first
+
+
+def _rival_question(rival: Column, target: Column, counting: Counting) -> Question:
+    kind, way = ("trials", "out of") if counting.trials else ("failures", "beside")
+    events = f"{quoted(target.name)} {way} {quoted(counting.column)}"
+    return Question(
+        f"Do you want to predict {quoted(rival.name)} for each row, or the events that are counted in {events}?",
+        Answer(f"{quoted(rival.name)}: each row is one case", "counts", ""),
+        Answer(events, kind, counting.column),
+    )
 
 
 def suggest_target(table: Table, **counting: str | None) -> dict[str, Any]:
@@ -148,6 +186,10 @@ def suggest_target(table: Table, **counting: str | None) -> dict[str, Any]:
                 return {"target": column.name}
     if best is None:
         raise InputError("Every column is text, dates or has only one class, so there is nothing to predict.")
+    if (found := _counts_events(best, table)) and (rival := _rival_class(table, best, found)):
+        if all(name is None for name in counting.values()):
+            raise _rival_question(rival, best, found)
+        best = best if counting.get("trials") or counting.get("failures") else rival
     return suggest_outcome(table, best.name, **counting)
 
 
@@ -161,7 +203,7 @@ def _is_evident(column: Column, best: Column | None, ends: Ends) -> bool:
 
 
 def suggest_outcome(table: Table, target: str, **given: str | None) -> dict[str, Any]:
-    """Settings that make two classes of this column. `given` may hold `counts` or `trials`, as in Settings."""
+    """Settings that make two classes of this column. `given` may hold a kind of counting, as in Settings."""
     column = table[target]
     counting = counting_of(table, DEFAULTS.but(target=column.name, **given))
     found = {"counts": counting.counts, "trials": counting.trials or None, "failures": counting.failures or None}

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+import pyarrow.compute as pc
 from numpy.typing import ArrayLike
 
 from ..errors import Answer, Question
@@ -13,13 +14,16 @@ from ..tables.columns.column import Column
 from ..tables.columns.guided import exact_counts
 from ..tables.shape.foot import SUM
 from ..tables.table import Table
+from ..tables.values.cells import as_text
 from ..types import Floats, Ints, Mask
 from ..words import quoted
 from .counting import is_examined
 from .keys import pattern_of
 
 TOTAL_WORDS = re.compile(rf"(?i)\b({SUM}|all|overall|both|combined|pooled|alle|insgesamt|tous|todos)\b")
+PLAIN_TOTAL = re.compile(rf"(?i)(.+ )?({SUM})\W*|all( .+)?|overall")  # unlike “Both”, or “Total hip”
 MOST_KEYS, DEEPEST = 6, 4
+NEARLY = 0.8  # of a sum
 
 
 def total_rows(table: Table, counted: list[Column], asking: bool = False) -> Mask:
@@ -41,10 +45,38 @@ def total_rows(table: Table, counted: list[Column], asking: bool = False) -> Mas
                     doubts.append((column, code))
     rows = np.flatnonzero(~totals)
     totals[_headings(rows, counts, [column for column in labelled if column.kind != "number"])] = True
-    for column, code in doubts:
-        if asking and not totals[column.labels.codes == code].all():
-            raise _question(column, column.labels.names[code])
+    worded = {column: found for column in labelled if (found := _has_a_total_word(column)).any()}
+    for column, is_worded in worded.items():
+        totals |= is_worded & column.missing
+    if asking:
+        for column, code in doubts:
+            if not totals[column.labels.codes == code].all():
+                raise _question(column, [column.labels.names[code]])
+        _check_for_rough_totals(worded, counts, ~totals)
     return totals
+
+
+def _has_a_total_word(column: Column) -> Mask:
+    if column.is_quantity and not column.missing_count:
+        return column.missing
+    return np.asarray(pc.match_substring_regex(as_text(column.cells), TOTAL_WORDS.pattern).fill_null(False))
+
+
+def _check_for_rough_totals(worded: dict[Column, Mask], counts: Floats, left: Mask) -> None:
+    """A total is off where figures are rounded or withheld, or a group is not shown. But so a large group may be."""
+    plain = left & ~np.any([*worded.values()], axis=0)
+    sums = np.nansum(counts[plain], axis=0)
+    for column, is_worded in worded.items():
+        codes, rows = column.labels.codes, is_worded & left
+        if column.has_own_marks or not rows.any() or len(np.unique(codes[plain])) < 2:
+            continue
+        labels = [column.labels.names[code] for code in np.unique(codes[rows])]
+        own = np.nansum(counts[rows], axis=0)
+        is_known = ~np.isnan(counts[rows]).all(axis=0)
+        may_be_larger = all(map(PLAIN_TOTAL.fullmatch, labels))
+        is_near = (own >= NEARLY * sums) & (may_be_larger | (NEARLY * own <= sums))
+        if is_known.any() and is_near[is_known].all():
+            raise _question(column, labels)
 
 
 def without_totals(target: Column, table: Table, counts: str) -> Column:
@@ -142,9 +174,9 @@ def _have_own_names(heads: Ints, rows: Ints, labelled: list[Column]) -> bool:
     )
 
 
-def _question(column: Column, label: str) -> Question:
+def _question(column: Column, labels: list[str]) -> Question:
     return Question(
-        f"In {quoted(column.name)}, is {quoted(label)} a total of other rows, or a group of its own?",
-        Answer("A total", "missing", [*column.marks_found, label], column.name),
+        f"In {quoted(column.name)}, is {quoted(labels[0])} a total of other rows, or a group of its own?",
+        Answer("A total", "missing", [*column.marks_found, *labels], column.name),
         Answer("A group of its own", "missing", list(column.marks_found), column.name),
     )

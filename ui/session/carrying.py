@@ -19,7 +19,7 @@ def kinds_of(table: Table) -> dict[str, str]:
 
 
 def outcome_with(table: Table, given: dict[str, str]) -> dict[str, Any]:
-    """`given` may hold the user's `target`, and their answer about `counts` or `trials`."""
+    """`given` may hold the user's `target`, and their answer about `counts`, `trials` or `failures`."""
     return suggest_outcome(table, **given) if "target" in given else suggest_target(table, **given)
 
 

@@ -49,7 +49,7 @@ class AdoptWithTarget(Edit, frozen=True):
 
 class AdoptWithCounts(Edit, frozen=True):
     value: str = ""
-    kind: Literal["counts", "trials"] = "counts"
+    kind: Literal["counts", "trials", "failures"] = "counts"
 
     def apply(self, me: Visitor) -> Work:
         target = me.work.refused.target if me.work.refused else ""

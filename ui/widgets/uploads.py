@@ -92,6 +92,6 @@ def edit_for(answer: Answer, among: Sequence[Answer], slot: Slot) -> Edit:
         return Reply(slot, answer.column, {mark: mark in answer.value for other in among for mark in other.value})
     if answer.column:
         return Reply(slot, answer.column, answer.value)
-    if option in ("counts", "trials"):
+    if option in ("counts", "trials", "failures"):
         return AdoptWithCounts(answer.value, option)
     return Correct(slot, option, str(answer.value))

@@ -1,0 +1,151 @@
+"""Small cross-tables as textbooks and pivot tables print them: their names, empty cells, totals and layouts."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import text_table
+from tab import Tab
+
+from core import InputError, fit
+from ui.widgets.uploads import edit_for
+
+
+def held(tab):
+    """The target, its events and all the cases."""
+    assert tab.me.work.refused is None
+    problem = tab.me.setup.problem
+    return tab.settings.target, problem.y[problem.rows].sum(), len(problem.rows)
+
+
+def answered(text, question, label):
+    tab = Tab().upload(text)
+    refused = tab.me.work.refused
+    assert question in refused.reason
+    answer = next(answer for answer in refused.answers if label in answer.label)
+    return tab.do(edit_for(answer, refused.answers, "refused"))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("dose,dead,alive\n0,-,20\n1,3,17\n2,8,12\n3,20,-\n", ("dead", 31, 80)),
+        ("age,No,Yes,Grand Total\na,21,,21\nb,17,3,20\nc,,9,9\n", ("Yes", 12, 50)),
+        ("age,Died,Survived,Total\na,,21,21\nb,3,17,20\nc,9,,9\n", ("Died", 12, 50)),
+        ("town,tested,positive\na,21,–\nb,20,3\nc,9,5\nTotal,50,8\n", ("positive", 8, 50)),
+        ("age,No,Yes\n1,1,\n2,1,\n3,,1\n4,1,1\n5,,1\n6,2,3\n", ("Yes", 6, 11)),
+        ("age,No,Yes\n1,,1\n2,2,5\n3,7,\n4,1,2\n5,,2\n", ("Yes", 10, 20)),
+    ],
+)
+def test_an_empty_count_is_zero_where_the_table_shows_it(text, expected):
+    assert held(Tab().upload(text)) == expected
+
+
+@pytest.mark.parametrize("cell", ["", "-"])
+@pytest.mark.parametrize(("label", "events", "cases"), [("No cases", 26, 95), ("Not known", 11, 55)])
+def test_any_other_empty_count_is_one_question(cell, label, events, cases):
+    text = f"dose,dead,alive\n0,{cell},25\n1,3,17\n2,8,27\n4,15,{cell}\n"
+    assert held(answered(text, "mean no cases", label)) == ("dead", events, cases)
+
+
+@pytest.mark.parametrize("margin", ["", ",Total"])
+@pytest.mark.parametrize(
+    ("event", "other"),
+    [
+        ("Disease", "No disease"),
+        ("MI", "NoMI"),
+        ("Infected", "Uninfected"),
+        ("With rash", "Without rash"),
+        ("Y", "N"),
+        ("Flu +", "Flu -"),
+    ],
+)
+def test_opposite_names(event, other, margin):
+    total = ",100" * bool(margin)
+    for rows in (
+        f"{event},{other}{margin}\nA,70,30{total}\nB,10,90",
+        f"{other},{event}{margin}\nA,30,70{total}\nB,90,10",
+    ):
+        assert held(Tab().upload(f"Group,{rows}{total}\n")) == (event, 80, 200)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Plan,Churned,Retained\nA,30,70\nB,10,90\nC,22,100\n", ("Churned", 62, 322)),
+        ("Plan,Left,Stayed\nA,80,20\nB,10,90\n", ("Left", 90, 200)),
+        ("exposed,sick,well\n1,80,70\n0,10,90\n", ("sick", 90, 250)),
+        ("dose,N,Y\n1,40,3\n2,30,9\n4,28,20\n", ("Y", 32, 130)),
+    ],
+)
+def test_a_question_about_two_counts_offers_them_as_opposites(text, expected):
+    assert held(answered(text, "count events", "without")) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Dose,Dead,Alive\n1,10,40\n2,10,30\n", ("Dead", 20, 90)),
+        ("Arm,n,cured\nA,50,10\nB,40,10\nC,30,10\n", ("cured", 30, 120)),
+        ("Arm,Died,Survived\nA,1,49\nB,1,39\n", ("Died", 2, 90)),
+    ],
+)
+def test_equal_counts_are_not_one_class(text, expected):
+    assert held(Tab().upload(text)) == expected
+
+
+@pytest.mark.parametrize("total", ["Total,755,80", "All ages,760,101", "Overall,900,98", "Combined,745,80"])
+@pytest.mark.parametrize(("withheld", "events", "cases"), [("15", 80, 750), ("<5", 65, 500)])
+def test_a_total_that_is_off_is_a_question(total, withheld, events, cases):
+    text = f"region,tested,positive\nNorth,200,20\nSouth,300,45\nEast,250,{withheld}\n{total}\n"
+    assert held(answered(text, "a total of other rows", "A total")) == ("positive", events, cases)
+
+
+def test_one_answer_settles_a_total_in_two_columns():
+    text = "sex,age,tested,positive\nM,a,200,20\nM,b,300,45\nF,a,250,15\nF,b,150,30\nAll,All,905,110\n"
+    assert held(answered(text, "a total of other rows", "A total")) == ("positive", 110, 900)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Outcome,Drug,Placebo,Total\nDied,30,15,45\nSurvived,20,35,55\nTotal,50,50,100\n",
+        ",Drug,Placebo\nDied,30,15\nSurvived,20,35\n",
+        "Survived,female,male\n0,81,468\n1,233,109\n",
+        "Dept,Admit,Female,Male\nA,Admitted,89,512\nA,Rejected,19,313\nB,Admitted,17,353\nB,Rejected,8,207\n",
+        "Group,Yes,No\nMale,30 (30%),70 (70%)\nFemale,45 (45%),55 (55%)\n",
+        "Group,n,Died\nA,100,30 (30.0)\nB,100,45 (45.0)\nC,50,5 (10.0)\n",
+        "Group,Mild,Moderate,Severe\nA,10,20,15\nB,20,10,14\n",
+    ],
+)
+def test_a_layout_that_cannot_be_read_is_explained(text):
+    assert "a row for each group" in Tab().upload(text).me.work.refused.reason
+
+
+@pytest.mark.parametrize("names", [("wins", "losses"), ("clicks", "sent")])
+def test_a_class_in_the_first_column_is_asked_about(names):
+    columns = np.random.default_rng(0).integers([0, 20, 0, 10], [2, 70, 10, 40], (80, 4))
+    frame = pd.DataFrame(columns, columns=["renewed", "age", *names])
+    text = frame.to_csv(index=False)
+    assert held(answered(text, "want to predict", "one case")) == ("renewed", frame.renewed.sum(), 80)
+    assert held(answered(text, "want to predict", names[1]))[:2] == (names[0], frame[names[0]].sum())
+
+
+def test_a_class_that_parts_the_groups_is_not_asked_about():
+    text = "vaccinated,dose,dead,alive\n0,1,3,17\n0,2,8,12\n0,4,15,5\n1,1,4,16\n1,2,5,15\n1,4,9,11\n"
+    assert held(Tab().upload(text)) == ("dead", 44, 120)
+
+
+@pytest.mark.parametrize(
+    ("names", "features"),
+    [(["hours", "z"], ("hours", "z")), (["revisions"], ("revisions",)), (["entry", "z"], ("z",)), (["id"], ())],
+)
+def test_a_run_of_numbers_may_be_the_measurement(names, features):
+    frame = pd.DataFrame({names[0]: range(1, 25), "z": np.arange(24) % 5 + 0.5, "y": [0, 1, 1] * 8})
+    model = fit(text_table(frame[[*names, "y"]].to_csv(index=False)), "y")
+    assert tuple(feature.name for feature in model.recipe.features) == features
+
+
+@pytest.mark.parametrize("row", ["6,yes,{6}", "{0 6,1 yes}, {0.5}"])
+def test_arff_weights_are_named(row):
+    with pytest.raises(InputError, match=r"Line 5 .* instance weight"):
+        text_table(f"@relation x\n@attribute a numeric\n@attribute class {{no,yes}}\n@data\n{row}\n")
