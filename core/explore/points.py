@@ -37,15 +37,20 @@ class Shown:
     def jitter(self, size: float, axis: int) -> Floats:
         return Stream.JITTER.of(axis).uniform(-size, size, len(self.index))
 
-    def positions(self, table: Table, features: Sequence[Feature], spread: bool = True) -> list[Floats]:
-        """Along each feature. Rows that share a spot are spread around it, so that none hides another."""
-        exact = [_exact(feature, feature.read(table[feature.name])[self.index]) for feature in features]
-        _, spot, sharing = np.unique(exact, axis=1, return_inverse=True, return_counts=True)
-        crowded = (sharing[spot] > 1) * spread
-        return [
-            values + (1 if feature.steps and spread else crowded) * self.jitter(_room(feature, values), axis)
-            for axis, (feature, values) in enumerate(zip(features, exact, strict=True), start=1)
-        ]
+    def positions(self, table: Table, features: Sequence[Feature]) -> Floats:
+        """Features by rows."""
+        return np.array([_exact(feature, feature.read(table[feature.name])[self.index]) for feature in features])
+
+    def spread(self, exact: Floats, features: Sequence[Feature]) -> Floats:
+        """Rows that share a spot are spread around it, so that none hides another."""
+        spots = exact[0] + 1j * exact[-1]  # as one number, which is far quicker to sort than a pair
+        _, spot, sharing = np.unique(spots, return_inverse=True, return_counts=True)
+        places = exact.copy()
+        for axis, feature in enumerate(features):
+            moves = sharing[spot] > 1 if not feature.steps else np.ones(len(spots), bool)
+            if moves.any():
+                places[axis] += moves * self.jitter(_room(feature, exact[axis]), axis + 1)
+        return places
 
 
 def _exact(feature: Feature, values: Input) -> Floats:
@@ -61,8 +66,8 @@ def _room(feature: Feature, values: Floats) -> float:
     distinct = np.unique(values)
     if len(distinct) < 2:
         return 0.0
-    gap = np.quantile(np.diff(distinct), 0.5, method="lower")
-    middle = np.ptp(np.quantile(distinct, [0.25, 0.75], method="lower"))  # not the range, which an outlier sets
+    gap = np.sort(np.diff(distinct))[(len(distinct) - 2) // 2]
+    middle = np.ptp(distinct[(len(distinct) - 1) // 4 : 3 * (len(distinct) - 1) // 4 + 1])  # an outlier sets the range
     return float(min(max(SPREAD * gap, middle / 60), np.ptp(distinct) / 15))
 
 

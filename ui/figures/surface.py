@@ -135,14 +135,14 @@ class _View:
 
     def over(self, axes: Sequence[Axis]) -> Panel:
         features, drawn = [axis.feature for axis in axes], self.settings.dataset == "drawn"
-        table = self.setup.problem.table
-        exact, places = (self.shown.positions(table, features, spread) for spread in (False, not drawn))
+        exact = self.shown.positions(self.setup.problem.table, features)
+        places = exact if drawn else self.shown.spread(exact, features)
         axes = [axis.holding(values) for axis, values in zip(axes, places, strict=True)]
         layout = {
             name: parts.feature_axis(axis.feature, axis.positions[[0, -1]].tolist())
             for name, axis in zip(("xaxis", "yaxis"), axes, strict=False)
         }
-        caption = self.held(features) + self.placing(np.array(exact), np.array(places))
+        caption = self.held(features) + self.placing(exact, places)
         if len(axes) == 1:
             return self.curve(axes[0], places[0], layout, caption)
         edge = boundary(self.recipe, self.weights, axes[0], axes[1], self.settings.threshold)
@@ -201,7 +201,7 @@ class _View:
         layout["yaxis"] = parts.share_axis(self.chance, (-0.08, 1.08))
         return Panel("surface", self.title, data, layout, caption=caption)
 
-    def in_3d(self, surface: Json, places: list[Floats], layout: Json, caption: list[str]) -> Panel:
+    def in_3d(self, surface: Json, places: Floats, layout: Json, caption: list[str]) -> Panel:
         pale = [[0, "#94c1e4"], [0.5, "#b8b3ab"], [1, "#f3c682"]]  # so that the points stand out against it
         data: list[Json] = [surface | {"type": "surface", "colorscale": pale, "cmin": 0, "cmax": 1, "opacity": 0.65}]
         for label, name in enumerate(self.classes):

@@ -66,6 +66,8 @@ def _model_learned_shares(percentages: Column, low: float, median: float, reach:
 
 def _check_bare_numbers(column: Column, low: float, median: float, high: float) -> None:
     """With no sign on either side, the bulk of the values can only raise the question."""
+    if not (2 < median <= 100 or (0 < median < 1 and high <= HEADROOM)):  # spares most columns their median
+        return
     sizes = _sizes(column)
     if len(sizes) < FEWEST_BARE_ROWS or not sizes.any():
         return
