@@ -157,3 +157,48 @@ def test_the_counting_outlasts_corrections_and_comes_back_on_reset(tab):
     assert tab.do(ChooseCounting(), Reset()).settings == first
     tab.do(Rename("count", "k"), Retype("dose", "text"), Reset())
     assert (cases(tab), tab.me.table["dose"].kind) == (300, "text")
+
+
+def with_x(cells, separator=","):
+    rows = (separator.join([str(x), str(n * 7 % 11), "ny"[n % 3 == 0]]) for n, x in enumerate(cells))
+    return "\n".join([separator.join("xzy"), *rows])
+
+
+REGIONS = "Region,Yes,No\nNorth,120,880\nSouth,230,1410\nEast,90,660\nWest,310,1200\n"
+PLAIN = with_x(range(20, 80, 2))
+ASKED = {
+    "total": (REGIONS, REGIONS + "Total,760,4140\n"),
+    "empty count": (REGIONS, REGIONS.replace("120,", ",")),
+    "code": (PLAIN, with_x([*range(0, 56, 2), -9, -9])),
+    "not detected": (PLAIN, with_x([*range(20, 74, 2), "<5", "ND", "ND"])),
+    "date": (PLAIN, with_x(f"0{1 + n % 9}/0{1 + n % 7}/2024" for n in range(30))),
+    "decimal": (PLAIN, with_x((f"{1 + n % 9},{101 + 7 * n}" for n in range(30)), "\t")),
+    "list": (PLAIN, with_x(["1,2", "2", "2,4", "3,4", "1,3"] * 6, ";")),
+    "counts": (
+        pd.read_csv(io.StringIO(COUNTED)).drop(columns="count").to_csv(index=False),
+        COUNTED.replace("count", "mice"),
+    ),
+}
+
+
+def open_questions(tab):
+    if refused := tab.me.work.refused:
+        return [(refused.answers, "refused")]
+    return [(column.question.answers, "upload") for column in tab.me.table.columns if column.question]
+
+
+@pytest.mark.parametrize("choice", [0, 1])
+@pytest.mark.parametrize("kind", ASKED)
+def test_an_answer_counts_after_an_upload_with_the_same_columns(kind, choice):
+    earlier, later = ASKED[kind]
+    tab = Tab().upload(earlier, "old.csv").upload(later, "new.csv")
+    [(answers, slot)] = open_questions(tab)
+    tab.do(edit_for(answers[choice], answers, slot))
+    assert (open_questions(tab), tab.me.source.name) == ([], "new.csv")
+
+
+def test_an_answer_joins_the_earlier_corrections_of_its_column():
+    tab = Tab().upload(REGIONS).do(MarkMissing("Region", "East")).upload(ASKED["total"][1])
+    [(answers, slot)] = open_questions(tab)
+    tab.do(edit_for(answers[0], answers, slot))
+    assert tab.me.source.reading.marked == {"Region": {"East": True, "Total": True}}

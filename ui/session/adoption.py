@@ -16,6 +16,7 @@ from .readings import (
     places_by_name,
     places_when_reread,
     ways_to_read,
+    with_earlier,
 )
 from .renaming import Names
 from .undo import renaming_steps, replacing
@@ -96,7 +97,7 @@ def _new_version(me: Visitor, old: Upload, source: Source, given: dict[str, str]
             continue
         if any(column.unsure for column in table.columns) and not candidate.reading.decimal:
             kept["decimal"] = old.source.reading.decimal
-        candidate = candidate.read_with(**kept)
+        candidate = with_earlier(candidate, kept)
         table = me.read(candidate)
         study, upsets = carried_over(earlier, table, Names(places, table), given)
         studies = by_new_sheets(old.studies, old.source, candidate) if table.form.sheets else {}

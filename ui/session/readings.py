@@ -60,6 +60,14 @@ def column_corrections(old: Upload, table: Table) -> tuple[dict[str, Any], Readi
     return used, Reading(**waiting)
 
 
+def with_earlier(source: Source, kept: dict[str, Any]) -> Source:
+    """The corrections kept from an earlier version give way to this one's own, such as an answer just given."""
+    own = source.reading
+    marked = kept["marked"] | {name: kept["marked"].get(name, {}) | marks for name, marks in own.marked.items()}
+    merged = {"types": kept["types"] | own.types, "marked": marked, "names": kept["names"] | own.names}
+    return source.read_with(**kept | merged)
+
+
 def new_places(in_old_file: list[str], renamed: dict[str, str], table: Table) -> dict[str, str]:
     """A new version may call a column as the old file did, or as the user did."""
     as_renamed = places_by_name(list(renamed.values()), table.names)
