@@ -113,7 +113,7 @@ GROUPS = GROUPS.assign(made=RANDOM.integers(800, 2000, 12), scrap=RANDOM.integer
 
 def test_events_out_of_trials_under_any_names_are_asked_about():
     tab = Tab().upload(csv(GROUPS))
-    assert tab.me.work.refused.reason == "Does “scrap” count events out of “made”?"
+    assert tab.me.work.refused.reason == "Does “scrap” count events? If so, what does “made” count?"
     tab.do(AdoptWithCounts("made", "trials"))
     assert (tab.settings.target, len(tab.me.setup.problem.rows)) == ("scrap", GROUPS.made.sum())
 

@@ -159,7 +159,7 @@ def test_ordinary_tables_are_neither_counted_nor_asked_about(frame):
     ("frame", "cause"),
     [
         (COUNTED.iloc[[0, 1, 2, 3, 4, 6]], "Does “count” say"),
-        (DOSES.rename(columns={"tested": "beetles", "died": "killed"}), "count events out of “beetles”"),
+        (DOSES.rename(columns={"tested": "beetles", "died": "killed"}), "what does “beetles” count"),
         (pd.concat([COUNTED] * 10), "Does “count” say"),
         (
             pd.concat([COUNTED.assign(dose=5 * COUNTED.dose), pd.DataFrame({"dose": [999], "count": 40, "cured": 1})]),

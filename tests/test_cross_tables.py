@@ -149,3 +149,94 @@ def test_a_run_of_numbers_may_be_the_measurement(names, features):
 def test_arff_weights_are_named(row):
     with pytest.raises(InputError, match=r"Line 5 .* instance weight"):
         text_table(f"@relation x\n@attribute a numeric\n@attribute class {{no,yes}}\n@data\n{row}\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Dept,No,Yes,Grand Total\na,12,,12\nb,30,1,31\nc,22,2,24\nd,15,,15\ne,9,1,10\n", ("Yes", 4, 92)),
+        ("Dept,No,Yes,Grand Total\na,12,,12\nb,30,1,31\nc,22,1,23\nd,15,,15\ne,9,1,10\n", ("Yes", 3, 91)),
+        ("Dept,Left,Stayed,Total\na,,12,12\nb,1,30,31\nc,1,22,23\nd,,15,15\nTotal,2,79,81\n", ("Left", 2, 81)),
+        ("Dose,Dead,Alive\n1,0,10\n2,0,10\n4,1,9\n8,1,9\n16,1,9\n", ("Dead", 3, 50)),
+        ("Dose,Dead,N\n1,0,10\n2,0,10\n4,1,10\n8,1,10\n16,1,10\n", ("Dead", 3, 50)),
+        (
+            "Town,Events,Total\n" + "".join(f"T{n},{1 + n % 2},{100 + 10 * n}\n" for n in range(12)),
+            ("Events", 18, 1860),
+        ),
+        ("Group,Events,N\nDrug,1,20\nPlacebo,2,40\n", ("Events", 3, 60)),
+        ("Group,Deaths,Patients\nDrug,1,200\nPlacebo,2,100\n", ("Deaths", 3, 300)),
+        ("Group,Events,Total\nDrug,0,20\nPlacebo,1,20\n", ("Events", 1, 40)),
+        ("Group,Events,Total\nDrug,2,20\nPlacebo,2,40\n", ("Events", 4, 60)),
+    ],
+)
+def test_rare_events_are_counts(text, expected):
+    assert held(Tab().upload(text)) == expected
+
+
+@pytest.mark.parametrize("rows", [8, 14, 60])
+@pytest.mark.parametrize(
+    "names",
+    ["name,Total,Passed", "age,N,cases", "age,Total,Event", "age,Alive,Dead", "sex,age,failures,success"],
+)
+def test_two_classes_beside_a_total_or_their_opposite_are_single_cases(names, rows):
+    at = np.arange(rows)
+    y = (at % 3 == 0).astype(int)
+    known = {"name": [f"P{n}" for n in at], "age": 20 + at * 17 % 61, "sex": np.where(at % 2, "m", "f"), "Alive": 1 - y}
+    *features, target = names.split(",")
+    frame = pd.DataFrame({name: known.get(name, 3 + at * 5 % 17) for name in features} | {target: y})
+    assert held(Tab().upload(frame.to_csv(index=False))) == (target, y.sum(), rows)
+
+
+@pytest.mark.parametrize(
+    ("text", "offered"),
+    [
+        ("Smoker,Cancer,Healthy\nYes,30,70\nNo,10,90\n", [("failures", "Healthy"), ("trials", "Healthy")]),
+        ("Shop,Spoilt,N\nA,30,70\nB,10,90\n", [("trials", "N"), ("failures", "N")]),
+        ("Shop,Spoilt,Total\nA,30,70\nB,10,90\n", [("trials", "Total")]),
+    ],
+)
+def test_out_of_comes_first_only_for_a_total(text, offered):
+    refused = Tab().upload(text).me.work.refused
+    assert "out of" not in refused.reason
+    assert [(answer.option, answer.value) for answer in refused.answers] == [*offered, ("counts", "")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Group,Cancer,Healthy,Total\nSmoker,30,70,100\nNon-smoker,10,90,100\nTotal,40,160,200\n",
+        "Group,Healthy,Cancer,Total\nSmoker,70,30,100\nNon-smoker,90,10,100\n",
+    ],
+)
+def test_a_margin_settles_the_layout(text):
+    assert held(Tab().upload(text)) == ("Cancer", 40, 200)
+
+
+def test_a_longer_table_with_a_margin_is_asked_about():
+    text = "Town,Cancer,Healthy,Total\n" + "".join(f"T{n},{n + 3},{40 + 3 * n},{43 + 4 * n}\n" for n in range(6))
+    answers = Tab().upload(text).me.work.refused.answers
+    assert ("failures", "Total") not in [(answer.option, answer.value) for answer in answers]
+    tab = answered(text, "count events", answers[0].label)
+    assert (held(tab)[2], tab.settings.features) == (318, ("Town",))
+
+
+def test_groups_may_be_numbered():
+    text = "Class,Left,Stayed\n1,80,136\n2,97,187\n3,72,119\n"
+    assert held(answered(text, "count events", "without")) == ("Left", 249, 691)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Party,Agree,Neutral,Disagree\nA,30,20,50\nB,50,20,30\nC,10,10,60\nD,25,30,20\nE,40,12,9\n",
+        "Group,Yes,No\nDrug,30%,70%\nPlacebo,10%,90%\n",
+        "Group,Yes,No\nDrug,0.3,0.7\nPlacebo,0.1,0.9\n",
+    ],
+)
+def test_a_short_summary_is_not_a_few_cases(text):
+    assert "a row for each group" in Tab().upload(text).me.work.refused.reason
+
+
+def test_the_note_on_a_bound_holds_where_its_row_is_left_out():
+    table = text_table("Age,Yes,No\na,12,88\nb,<5,70\nc,25,60\nd,31,40\ne,8,9\n")
+    assert "If “Yes” is used as a measurement, it is read as 2.5 for “<5” (1 row)." in table.notes

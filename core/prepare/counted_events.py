@@ -8,12 +8,13 @@ import numpy as np
 
 from ..tables.columns.column import Column
 from ..tables.table import Table
+from ..tables.values.labels import all_differ
 from ..tables.values.spelling import label_key, words_in
 from ..tables.values.yes_no import SIDES
 from ..types import Floats
-from .event_words import EVENT_COUNTS, are_opposites, is_denied_by
+from .event_words import EVENT_COUNTS, NEGATIVES, are_opposites, is_denied_by
 from .identifiers import identifier
-from .keys import keys_among
+from .keys import keys_among, pattern_of
 from .outcome import Counting
 
 COUNT_NAMES = re.compile(
@@ -31,6 +32,7 @@ SHARE_NAMES = re.compile(
     r"((row|col|column|cum|cumulative) )?(p|prop|proportion|mortality|share|pct|perc|percent(age)?|)"
 )
 DESIGN_NAMES = re.compile(r"(log ?|l)?(dose|conc\w*)|age|period|year|month|week|day|time|temp\w*|level|grade|group|x")
+GROUP_NAMES = re.compile(r"(log ?|l)?(dose|conc\w*)|group|study|arm|treatment")
 SUMMARY_NAMES = re.compile(r"\b(avg|average|mean|median|min|max|sd|percent(age)?|pct|rate)\b")
 SPREAD_NAMES = re.compile(r"\b(sd|std|stdev|var|se|sem)\b")
 RATE_NAMES = re.compile(r"\b(percent(age)?|pct|rate)\b")
@@ -38,6 +40,7 @@ MEASURE_NAMES = re.compile(
     r"\b(age|year|height|weight|length|width|score|hours|\w+stolic"
     r"|price|cost|income|salary|revenue|profit|amount|budget)\b"
 )
+TOTAL_WORDS = {"total", "all", "overall", "population", "pop", "participants", "respondents", "enrolled"}
 VAGUE_TRIAL_NAMES = ("m", "size", "total", "number")  # as often a measurement
 FEW_ROWS, FEW_COLUMNS, FEW_CLASSES = 100, 6, 3
 ROWS_A_VALUE = 3
@@ -83,8 +86,6 @@ def events_counting(table: Table, target: Column, others: Collection[Column]) ->
     """The names must say so, or the table be a small one that could hardly mean anything else."""
     if target.kind != "number":
         return None
-    if np.fmax.reduce(target.values) <= 1 and len(table) > TINY and not is_named_as_a_share(target):
-        return None
     for column in others:
         if (
             TRIAL_NAMES.fullmatch(_counted_thing(column))
@@ -94,19 +95,48 @@ def events_counting(table: Table, target: Column, others: Collection[Column]) ->
             return Counting(trials=column.name)
     opposites = (c for c in others if is_the_event_beside(table, target, c) or is_the_event_beside(table, c, target))
     opposite = next(opposites, None)
-    if not (opposite and holds_counts(opposite) and holds_counts(target)):
-        return None
-    are_counts = _could_count_events(target) or (len(table) <= TINY and _could_count_events(opposite))
-    return Counting(failures=opposite.name) if are_counts else None
+    if opposite and holds_counts(opposite) and _could_count_events(table, target, opposite):
+        return Counting(failures=opposite.name)
+    rest = next((part for part in parts_of_the_total(table) if part in others), None)
+    return Counting(failures=rest.name) if rest and target in parts_of_the_total(table) else None
+
+
+def is_named_as_a_total(column: Column) -> bool:
+    return bool(TRIAL_NAMES.fullmatch(_counted_thing(column))) or bool(TOTAL_WORDS.intersection(words_in(column.name)))
+
+
+def parts_of_the_total(table: Table) -> list[Column]:
+    """The two counts of a cross-table with a margin, the likelier event first. A longer list may add up marks."""
+    if len(table) > (FEW_GROUPS if table.left_out.places.size else TINY):
+        return []
+    numbers = [c for c in table.columns if not (_holds_labels(c) or _is_worked_out(c))]
+    parts = [c for c in numbers if could_be_a_count(c) and not is_named_as_a_total(c)]
+    if len(numbers) != 3 or len(parts) != 2 or not any(map(_holds_labels, table.columns)):
+        return []
+    is_one_hot = all(map(_has_two_classes, parts))
+    return [] if is_one_hot or not add_up(table, *parts) else sorted(parts, key=lambda c: name_of(c) in NEGATIVES)
+
+
+def add_up(table: Table, first: Column, second: Column) -> bool:
+    """To a third column, with an empty cell as 0."""
+    sums = np.nan_to_num(first.values) + np.nan_to_num(second.values)
+    return any(
+        c.kind == "number" and c not in (first, second) and np.array_equal(c.values, sums) for c in table.columns
+    )
+
+
+def _is_worked_out(column: Column) -> bool:
+    return column.unit == "%" or is_named_as_a_share(column) or bool(SUMMARY_NAMES.search(name_of(column)))
 
 
 def _counts_among(table: Table, target: Column, trials: Column) -> bool:
     if is_named_as_a_share(target) and events_from_shares(target, trials.values) is not None:
         return len(table) <= FEW_ROWS and not any(map(is_named_as_events, table.columns))
-    if not _could_count_events(target) or _are_initials(target, trials):
+    if not _could_count_events(table, target, trials) or _are_initials(target, trials):
         return False
     if is_named_as_events(target):
-        return _mostly_fits_within(target, trials) and not _could_be_a_measurement(table, target, trials)
+        is_in_doubt = not _has_two_classes(target) and _could_be_a_measurement(table, target, trials)
+        return _mostly_fits_within(target, trials) and not is_in_doubt
     is_vague = name_of(trials) in ("n", *VAGUE_TRIAL_NAMES)
     return _may_count_among(table, target, trials) and (not is_vague or _is_a_series(table, target, trials))
 
@@ -153,15 +183,16 @@ def _fits_within(target: Column, trials: Column) -> bool:
 
 def possible_partners(table: Table, target: Column, others: Collection[Column]) -> list[Column]:
     """Columns of any name, such as “beetles”: beside a target named like “killed”, or in a table of groups."""
-    is_named = is_named_as_events(target) and _could_count_events(target) and not _repeats_its_values(target)
-    beside = [c for c in others if is_named and could_be_a_count(c) and _stands_beside(table, target, c)]
+    is_named = is_named_as_events(target) and not _repeats_its_values(target)
+    counts = (c for c in others if is_named and could_be_a_count(c) and _could_count_events(table, target, c))
+    beside = [c for c in counts if _stands_beside(table, target, c)]
     trials = trials_of_groups(table, target, others) or beside or named_trials_beside(table, target, others)
     return trials or other_side_of_groups(table, target, others)
 
 
 def other_side_of_groups(table: Table, target: Column, others: Collection[Column]) -> list[Column]:
     """The second of just two counts in a table of groups, whichever is the larger."""
-    if len(table) > MOST_GRID_ROWS or not _could_count_events(target):
+    if len(table) > MOST_GRID_ROWS or not holds_counts(target):
         return []
     counts = [c for c in table.columns if could_be_a_count(c) and not _holds_labels(c) and not _is_a_level(c)]
     if len(counts) != 2 or target not in counts:
@@ -170,24 +201,26 @@ def other_side_of_groups(table: Table, target: Column, others: Collection[Column
     is_short = len(table) <= FEW_GROUPS
     are_labels = all(_holds_labels(c) or (is_short and DESIGN_NAMES.fullmatch(name_of(c))) for c in groups)
     is_laid_out = are_labels and _has_a_row_for_each_group(table, target, counts)
-    return [c for c in counts if c in others] if is_laid_out else []
+    return [c for c in counts if c in others and _could_count_events(table, target, c)] if is_laid_out else []
 
 
 def named_trials_beside(table: Table, target: Column, others: Collection[Column]) -> list[Column]:
     """A neighbour such as “total” or “N”, which may as well be a sum of marks, or nitrogen."""
     named = (c for c in others if TRIAL_NAMES.fullmatch(_counted_thing(c)) and holds_counts(c))
-    return [c for c in named if _could_count_events(target) and _may_count_among(table, target, c)]
+    return [c for c in named if _could_count_events(table, target, c) and _may_count_among(table, target, c)]
 
 
 def trials_of_groups(table: Table, target: Column, others: Collection[Column]) -> list[Column]:
     """In a table with a row for each group, the counts that the target never exceeds, or is a share of."""
     if len(table) > MOST_GRID_ROWS:
         return []
-    if could_be_a_count(target) and _could_count_events(target):
-        counts = [c for c in others if could_be_a_count(c) and _fits_within(target, c) and not _is_a_level(c)]
+    if could_be_a_count(target):
+        larger = (c for c in others if _could_count_events(table, target, c) and could_be_a_count(c))
+        counts = [c for c in larger if _fits_within(target, c) and not _is_a_level(c)]
     else:
         counts = [c for c in others if _is_a_share_of(target, c)]
-    if not counts or _is_a_level(target) or not _has_a_row_for_each_group(table, target, counts):
+    is_a_level = bool(counts) and _is_a_level(target) and not (holds_counts(target) and _has_two_classes(target))
+    if not counts or is_a_level or not _has_a_row_for_each_group(table, target, counts):
         return []
     return counts[:MOST_ANSWERS]
 
@@ -226,8 +259,11 @@ def _has_a_row_for_each_group(table: Table, target: Column, trials: list[Column]
 
 
 def _holds_labels(column: Column) -> bool:
-    """Words, or the 0 and 1 that name the two rows of a table."""
-    return column.kind == "category" or (len(column.cells) == 2 and column.labels.names in TWO_CLASSES)
+    """Words, or the 0, 1 or 1, 2, 3 that name the few rows of a table."""
+    if column.kind != "number" or len(column.cells) > TINY or is_named_as_events(column):
+        return column.kind == "category"
+    values = np.sort(column.values)
+    return values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
 def _level_count(key: Column) -> int:
@@ -236,9 +272,44 @@ def _level_count(key: Column) -> int:
     return len(rows) - int(key.kind == "category" and np.count_nonzero(rows == 1) == 1)
 
 
-def _could_count_events(column: Column) -> bool:
-    """0 and 1, or 1 and 2, are two classes far more often."""
-    return holds_counts(column) and not any({*column.labels.names} <= {*classes} for classes in TWO_CLASSES)
+def _has_two_classes(column: Column) -> bool:
+    return len(column.labels.names) <= 2 and any({*column.labels.names} <= {*classes} for classes in TWO_CLASSES)
+
+
+def _could_count_events(table: Table, target: Column, partner: Column) -> bool:
+    return holds_counts(target) and (not _has_two_classes(target) or _counts_rare_events(table, target, partner))
+
+
+def _counts_rare_events(table: Table, target: Column, partner: Column) -> bool:
+    """0 and 1, or 1 and 2, are two classes far more often. It takes a row for each group, and one more sign."""
+    if len(table) > MOST_GRID_ROWS or not holds_counts(partner) or np.nanmax(partner.values) <= 2:
+        return False
+    is_opposite = is_the_event_beside(table, target, partner) or is_the_event_beside(table, partner, target)
+    if is_opposite and len(table) <= TINY:
+        return True
+    if not (is_opposite or is_named_as_events(target) or len(table) < TINY or add_up(table, target, partner)):
+        return False
+    margins = np.nan_to_num(partner.values) + np.outer([1, -1], np.nan_to_num(target.values))
+    rest = (c for c in table.columns if c not in (target, partner) and not identifier(c) and not _is_worked_out(c))
+    groups: list[Column] = []
+    sums: list[Column] = []
+    for column in rest:
+        is_a_margin = column.kind == "number" and (margins == column.values).all(axis=1).any()
+        (sums if is_a_margin else groups).append(column)
+    is_plural = is_named_as_events(target) and bool(re.search(r"(?<!s)s$", name_of(target)))  # “deaths”, not “died”
+    are_named_as_groups = is_named_as_a_total(partner) and all(GROUP_NAMES.fullmatch(name_of(c)) for c in groups)
+    has_a_sign = is_opposite or sums or is_plural or are_named_as_groups or len(table) < TINY
+    return bool(has_a_sign) and _name_a_group_each(groups, len(table))
+
+
+def _name_a_group_each(columns: list[Column], rows: int) -> bool:
+    are_labels = all(_holds_labels(c) or c.kind == "text" or DESIGN_NAMES.fullmatch(name_of(c)) for c in columns)
+    if not (columns and are_labels and all_differ(pattern_of(columns, rows))):
+        return False
+    if len(columns) == 1 and columns[0].kind == "number":  # the ages of single cases may all differ too
+        steps = np.diff(columns[0].values[~columns[0].missing])
+        return bool((steps > 0).all() or (steps < 0).all())
+    return rows >= MOSTLY * prod(map(_level_count, columns))
 
 
 def is_named_as_events(column: Column) -> bool:

@@ -17,9 +17,11 @@ from .counted_events import (
     DESIGN_NAMES,
     SUMMARY_NAMES,
     TINY,
+    add_up,
     events_counting,
     holds_counts,
     is_named_as_a_share,
+    is_named_as_a_total,
     name_of,
     possible_partners,
 )
@@ -55,30 +57,45 @@ def counting_of(table: Table, settings: Settings) -> Counting:
         return events
     check_the_layout(table, target, free)
     if not has_classes and (partners := possible_partners(table, target, free)):
-        raise _events_question(target, partners)
+        raise _events_question(table, target, partners)
     counts = _count_column(table, target, free)
     if not (counts or has_classes):
         check_for_single_cases(table, target, free)
     return Counting(counts)
 
 
-def _events_question(target: Column, partners: list[Column]) -> Question:
-    answers = _ways_to_count_events(target, partners)
-    verb = "count events" if holds_counts(target) else "give the share of events"
+def _events_question(table: Table, target: Column, partners: list[Column]) -> Question:
+    answers = _ways_to_count_events(table, target, partners)
     columns = listing((quoted(column.name) for column in partners), last="or")
-    way = f" out of {columns}" if answers[0].option == "trials" else f", and {columns} the cases without"
+    asked = f"count events? If so, what does {columns} count"
+    if not holds_counts(target):
+        asked = f"give the share of events out of {columns}"
     hint = " If the outcome runs down the rows, swap the rows and columns in the file." * (len(target.cells) < TINY)
-    return Question(f"Does {quoted(target.name)} {verb}{way}?{hint}", *answers, ONE_CASE)
+    return Question(f"Does {quoted(target.name)} {asked}?{hint}", *answers, ONE_CASE)
 
 
-def _ways_to_count_events(target: Column, partners: list[Column]) -> list[Answer]:
+def _ways_to_count_events(table: Table, target: Column, partners: list[Column]) -> list[Answer]:
+    """The readings that the numbers allow. “Out of” comes first only under a name that suggests a total."""
     are_counts, events = holds_counts(target), quoted(target.name)
-    trials = (c.name for c in partners if not (are_counts and (target.exact_values > c.exact_values).any()))
-    failures = (c.name for c in partners if are_counts)
-    return [
-        *(Answer(f"{events} out of {quoted(name)} in all", "trials", name) for name in trials),
-        *(Answer(f"{events} with the event, {quoted(name)} without", "failures", name) for name in failures),
-    ]
+    first: list[Answer] = []
+    opposites: list[Answer] = []
+    last: list[Answer] = []
+    for column in partners:
+        name = quoted(column.name)
+        fits = not (are_counts and ((target.exact_values > column.exact_values).any() or add_up(table, target, column)))
+        if fits:
+            is_named = is_named_as_a_total(column) or COUNT_NAMES.fullmatch(name_of(column))
+            (first if is_named else last).append(Answer(f"{events} out of {name} in all", "trials", column.name))
+        if are_counts and not (fits and _is_the_margin(table, target, column)):
+            opposites.append(Answer(f"{events} with the event, {name} without", "failures", column.name))
+    return first + opposites + last
+
+
+def _is_the_margin(table: Table, target: Column, column: Column) -> bool:
+    """It includes the target's cases, by its name or as a sum."""
+    rest = column.values - target.values
+    others = (c for c in table.columns if c.kind == "number" and c not in (target, column))
+    return name_of(column) in ("total", "grand total") or any(np.array_equal(c.values, rest) for c in others)
 
 
 def is_examined(table: Table) -> bool:
@@ -134,11 +151,11 @@ def _count_column(table: Table, target: Column, free: list[Column]) -> str:
         if (shape.is_a_cross_table or is_plain) and not COUNT_OF_SOMETHING.fullmatch(name_of(column)):
             return column.name
         if laid_out or shape.is_a_cross_table or (holds_counts(column) and shape.could_be_a_cross_table):
-            raise _question(column, target, laid_out or shape)
+            raise _question(table, column, target, laid_out or shape)
     if 4 <= len(table) <= MOST_UNNAMED_ROWS and _has_few_measurements(numbers):
         for column in sorted(filter(_could_count_by_shape_alone, numbers), key=lambda c: bool(identifier(c))):
             if unnamed := _full_shape(_rest_beside(column, table, target), target):
-                raise _question(column, target, unnamed)
+                raise _question(table, column, target, unnamed)
     return ""
 
 
@@ -209,8 +226,8 @@ def is_share(column: Column, shares: Floats) -> bool:
     return any(np.abs(column.values / scale - shares)[known].max() <= rounding for scale in (1, 100))
 
 
-def _question(column: Column, target: Column, shape: _Shape) -> Question:
+def _question(table: Table, column: Column, target: Column, shape: _Shape) -> Question:
     answers = [Answer("Yes, it counts cases", "counts", column.name)]
     if not shape.twinned and holds_counts(target):
-        answers += _ways_to_count_events(target, [column])
+        answers += _ways_to_count_events(table, target, [column])
     return Question(f"Does {quoted(column.name)} say how many cases each row stands for?", *answers, ONE_CASE)

@@ -26,6 +26,7 @@ from .keys import MATCHING, pattern_of, twin_rows
 ONE_CASE = Answer("No, each row is one case", "counts", "")
 SHARE = r" ?[(\[] ?[\d.,]+ ?%? ?[)\]]"
 COUNT_AND_MORE = re.compile(rf"\d[\d,]*({SHARE}| ?/ ?\d[\d,]*({SHARE})?)|[\d.,]+ ?% ?\((n ?= ?)?[\d,/]+\)")
+FEW_SUMMARY_ROWS = 8
 LAYOUT = "a row for each group and a column of plain counts for each outcome, such as Group, Yes, No"
 
 
@@ -44,11 +45,24 @@ def check_the_layout(table: Table, target: Column, free: list[Column]) -> None:
 
 
 def check_for_single_cases(table: Table, target: Column, free: list[Column]) -> None:
-    """A few rows of labels and whole numbers, in which no class comes twice, are a summary of some kind."""
+    """A few rows of labels and counts or shares, in which no class comes twice, are a summary of some kind."""
+    if len(table) > FEW_SUMMARY_ROWS:
+        return
     labels = [column for column in table.columns if column.kind == "category"]
-    counts = [c for c in (target, *free) if len(table) <= TINY and could_be_a_count(c) and np.nanmax(c.values) > TINY]
-    if labels and counts and (target in counts or len(target.labels.names) == len(table)):
-        raise _question("Is this a table of counts?")
+    counts = [column for column in (target, *free) if _is_a_count_or_share(column)]
+    if not (labels and counts and (target in counts or len(target.labels.names) == len(table))):
+        return
+    has_nothing_else = len(labels) + len(counts) == len(table.columns) and all_differ(pattern_of(labels, len(table)))
+    if len(table) <= TINY or (has_nothing_else and len(counts) > 1):
+        raise _question(f"Is this a table of {'counts' if any(map(holds_counts, counts)) else 'shares'}?")
+
+
+def _is_a_count_or_share(column: Column) -> bool:
+    if column.kind != "number":
+        return False
+    least, most = np.fmin.reduce(column.values), np.fmax.reduce(column.values)
+    is_a_fraction = 0 <= least <= most <= 1 and not holds_counts(column)
+    return column.unit == "%" or is_a_fraction or (could_be_a_count(column) and most > TINY)
 
 
 def _question(fault: str, *answers: Answer) -> Question:

@@ -18,6 +18,7 @@ from .counted_events import (
     is_the_event_beside,
     named_trials_beside,
     other_side_of_groups,
+    parts_of_the_total,
     trials_of_groups,
 )
 from .counting import counting_of, is_examined
@@ -125,6 +126,8 @@ def _points_of(column: Column, table: Table, ends: Ends) -> int:
         is_the_event = is_named_as_events(column) or any(is_the_event_beside(table, column, c) for c in table.columns)
         has_a_rival = _has_two_classes_last(ends) and ends[1].name not in (column.name, counting.column)
         is_named = is_the_event and not is_the_rest and not has_a_rival
+        if not (is_the_event or is_the_rest) and column in (parts := parts_of_the_total(table)):
+            return MAY_COUNT_EVENTS + 1 + (column is parts[0])
         least = MAY_COUNT_EVENTS if is_one_of_groups else COUNTS_EVENTS
         return least + NAMED * is_named - HINTED * is_the_rest
     classes, name = _answer_count(column), _name_points(column, ends)

@@ -14,6 +14,7 @@ from ..words import names, quoted
 from .columns.column import Column
 from .columns.glance import glance, habits_of
 from .columns.inference import read_column
+from .columns.lone_ones import place_of_lone_ones
 from .columns.outlined import fills_down, with_outline
 from .options import SEPARATORS, ReadOptions
 from .shape.grid import Form, Grid
@@ -88,6 +89,10 @@ def typed(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
             column = replace(column, former_name=header[len(columns)])
         columns.append(column)
         progress(len(columns) / len(header))
+    ones = place_of_lone_ones(columns, bool(grid.left_out.places.size))
+    if ones is not None and not glances[ones].wanted:
+        counts, ticks = read_column(replace(glances[ones], wanted="number"), habits), columns[ones]
+        columns[ones] = replace(counts, with_ragged=ticks.with_ragged, former_name=ticks.former_name)
     notes = [*grid.notes, *(note for column in columns for note in column.notes)]
     if grid.form.separator not in ("", ","):
         notes.insert(0, f"The separator is: {SEPARATORS.get(grid.form.separator, grid.form.separator)}.")

@@ -128,7 +128,7 @@ def _with_stand_ins(column: Column, look: Glance, strays: Counter[str]) -> Colum
     values = filled_in(column.values, column.cells, lambda text: stand_ins.get(text, math.nan))
     column, _ = with_gaps(replace(column, values=values, notes=()), look, "a number")
     column = replace(column, has_stand_ins=True)
-    return column.noted(f"In {quoted(column.name)}, the model uses {listing(said)}.")
+    return column.noted(f"If {quoted(column.name)} is used as a measurement, it is read as {listing(said)}.")
 
 
 def _with_factor(column: Column, look: Glance) -> Column:
