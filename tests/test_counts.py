@@ -177,3 +177,8 @@ def test_a_doubtful_counted_table_gives_no_model(frame, cause):
 def test_a_constant_number_of_trials_is_no_target():
     table = read_table(pd.DataFrame({"temp": range(53, 76), "damage": [5, 1, 1, 0, 0, 1] + [0] * 17, "n": 6}))
     assert fit(table, **suggest_target(table)).row_count == 138
+
+
+def test_a_long_list_with_clicks_of_0_or_1_is_one_case_a_row():
+    text = "user,impressions,clicks\n" + "".join(f"u{n},{3 + n * 7 % 40},{n % 3 == 0:d}\n" for n in range(60))
+    assert fit(read_table(text.encode()), "clicks").row_count == 60

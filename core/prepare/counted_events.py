@@ -298,7 +298,9 @@ def _counts_rare_events(table: Table, target: Column, partner: Column) -> bool:
         (sums if is_a_margin else groups).append(column)
     is_plural = is_named_as_events(target) and bool(re.search(r"(?<!s)s$", name_of(target)))  # “deaths”, not “died”
     are_named_as_groups = is_named_as_a_total(partner) and all(GROUP_NAMES.fullmatch(name_of(c)) for c in groups)
-    has_a_sign = is_opposite or sums or is_plural or are_named_as_groups or len(table) < TINY
+    # Among many groups, a true count would sometimes pass 1 or 2, so names alone are not enough.
+    is_hinted = len(table) <= FEW_GROUPS and (is_plural or are_named_as_groups)
+    has_a_sign = is_opposite or sums or is_hinted or len(table) < TINY
     return bool(has_a_sign) and _name_a_group_each(groups, len(table))
 
 
