@@ -14,7 +14,8 @@ from ..tables.columns.marks import code_question
 from ..tables.table import Table
 from ..types import Floats, Ints, Mask
 from ..words import count, figure, listing, quoted
-from .counted_events import SPREAD_NAMES, events_from_shares, holds_counts, name_of
+from .count_signs import SPREAD_NAMES, holds_counts, name_of
+from .counted_events import events_from_shares
 from .counting import counting_of, is_share, restates, summaries
 from .empty_counts import with_zeros
 from .outcome import Counting, Outcome, outcome_of, sides_of

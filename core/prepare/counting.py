@@ -12,19 +12,18 @@ from ..tables.columns.column import Column
 from ..tables.table import Table
 from ..types import Floats
 from ..words import listing, quoted
-from .counted_events import (
+from .count_signs import (
     COUNT_NAMES,
     DESIGN_NAMES,
     SUMMARY_NAMES,
     TINY,
     add_up,
-    events_counting,
     holds_counts,
     is_named_as_a_share,
     is_named_as_a_total,
     name_of,
-    possible_partners,
 )
+from .counted_events import events_counting, possible_partners
 from .cross_tables import ONE_CASE, check_for_single_cases, check_the_layout
 from .identifiers import ROW_NUMBER, identifier
 from .keys import MATCHING, keys_among, pattern_of, twin_rows

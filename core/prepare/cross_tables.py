@@ -10,7 +10,7 @@ from ..tables.table import Table
 from ..tables.values.cells import sample
 from ..tables.values.labels import all_differ
 from ..words import quoted
-from .counted_events import (
+from .count_signs import (
     COUNT_NAMES,
     FEW_GROUPS,
     FEW_ROWS,

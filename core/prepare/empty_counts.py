@@ -14,7 +14,7 @@ from ..tables.values.numbers import read_numbers
 from ..tables.values.yes_no import BLANK
 from ..types import Floats, Mask
 from ..words import quoted
-from .counted_events import holds_counts
+from .count_signs import holds_counts
 from .outcome import Counting
 
 EMPTY = r"^[\s.–—-]*$"

@@ -12,10 +12,9 @@ from ..tables.table import Table
 from ..tables.values.spelling import label_key, name_key, words_in
 from ..tables.values.yes_no import SIDES
 from ..words import quoted
+from .count_signs import is_named_as_events
 from .counted_events import (
     events_counting,
-    is_named_as_events,
-    is_the_event_beside,
     named_trials_beside,
     other_side_of_groups,
     parts_of_the_total,
@@ -26,6 +25,7 @@ from .cross_tables import runs_down_the_rows
 from .event_words import EVENTS, NEGATIVES, OUTCOMES, OUTCOMES_AT_AN_END, POSITIVES
 from .identifiers import GLANCE, identifier
 from .keys import keys_among, twin_rows
+from .opposite_counts import is_the_event_beside
 from .outcome import Counting, real_answers, usual_positive, word_of
 from .totals import without_totals
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core import likely_targets
-from core.prepare.counted_events import holds_counts
+from core.prepare.count_signs import holds_counts
 from core.prepare.identifiers import GLANCE
 from core.prepare.targets import class_count, is_named_as_the_target
 from core.words import quoted
