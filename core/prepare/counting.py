@@ -18,6 +18,7 @@ from .count_signs import (
     SUMMARY_NAMES,
     TINY,
     add_up,
+    fits_within,
     holds_counts,
     is_named_as_a_share,
     is_named_as_a_total,
@@ -81,7 +82,7 @@ def _ways_to_count_events(table: Table, target: Column, partners: list[Column]) 
     last: list[Answer] = []
     for column in partners:
         name = quoted(column.name)
-        fits = not (are_counts and ((target.exact_values > column.exact_values).any() or add_up(table, target, column)))
+        fits = not are_counts or (fits_within(target, column) and not add_up(table, target, column))
         if fits:
             is_named = is_named_as_a_total(column) or COUNT_NAMES.fullmatch(name_of(column))
             (first if is_named else last).append(Answer(f"{events} out of {name} in all", "trials", column.name))

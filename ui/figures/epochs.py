@@ -28,7 +28,7 @@ class Curve:
         kept = at_most(len(self.epochs), most)
         low, high = envelope(self.epochs, self.values, kept)
         epochs = self.epochs[kept]
-        return (epochs, high) if (low == high).all() else (np.r_[epochs, epochs[::-1]], np.r_[high, low[::-1]])
+        return (epochs, high) if (low == high).all() else parts.out_and_back(epochs, high, low)
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class EpochAxis:
         for frame, curve in enumerate(curves):
             epochs, values = curve.outline(most)
             if epochs[0] != epochs[-1]:
-                epochs, values = np.r_[epochs, epochs[::-1]], np.r_[values, values[::-1]]
+                epochs, values = parts.out_and_back(epochs, values, values)
             across[frame], up[frame] = (np.pad(part, (0, 2 * most - len(part)), "edge") for part in (epochs, values))
         live = {"x": {"row": self.places(across)}, "y": {"row": up}}
         return parts.line(None, None, name, colour, width, live=live, **more | _band_style(colour))

@@ -69,9 +69,13 @@ def bars(x: Any, y: Any, name: str, colour: str, live: Json | None = None, **mor
     return _trace(name, live, None, type="bar", x=x, y=y, marker={"color": colour}, **more)
 
 
+def out_and_back(x: Any, out: Any, back: Any) -> tuple[Any, Any]:
+    """The closed outline between two curves."""
+    return np.concatenate([x, x[::-1]]), np.concatenate([out, back[::-1]])
+
+
 def band(x: Any, low: Any, high: Any, name: str, colour: str) -> Json:
-    outline = np.concatenate([x, x[::-1]]), np.concatenate([low, high[::-1]])
-    return line(*outline, name, colour, 0, fill="toself", fillcolor=colour, hoverinfo="skip")
+    return line(*out_and_back(x, low, high), name, colour, 0, fill="toself", fillcolor=colour, hoverinfo="skip")
 
 
 def whiskers(value: Any, low: Any, high: Any, colour: str) -> Json:

@@ -223,7 +223,8 @@ class _View:
 
     def along_z(self, path: Floats) -> Panel:
         cut = logit(self.settings.threshold)
-        ends = np.abs(self.shown.log_odds(path)).max()
+        by_frame = self.shown.log_odds(self.weights)
+        ends = np.abs(by_frame if path is self.weights else self.shown.log_odds(path)).max()
         reach = float(np.clip(1.05 * max(ends, abs(cut)), 4, 1e30))
         z = np.unique(np.concatenate([np.linspace(-reach, reach, 60), np.linspace(-6, 6, 60)]))
         data = [
@@ -234,5 +235,5 @@ class _View:
         across = f"z, the log-odds of each {self.unit}"
         layout = {"xaxis": parts.axis(across, (-reach, reach)), "yaxis": parts.share_axis("probability", (-0.08, 1.08))}
         caption = [] if self.recipe.features else ["With no features, every row gets the same z. Choose a feature. "]
-        lost = parts.beyond(self.shown.log_odds(self.weights), reach, f"{self.unit.title()}s")
+        lost = parts.beyond(by_frame, reach, f"{self.unit.title()}s")
         return Panel("surface", self.title, data, layout, caption=[*caption, *lost])

@@ -3,6 +3,7 @@
 import numpy as np
 
 from core import Run
+from core.explore.slices import SAMPLE_ROWS
 from core.prepare.recipe import Recipe
 from core.types import Floats
 
@@ -11,7 +12,6 @@ from ..stage.spec import Json, Panel, Text
 from . import parts
 
 MOST_BARS, EQUATION_TERMS, EQUATION_LETTERS = 8, 5, 95
-SAMPLE_ROWS = 2000
 
 
 def weights_panel(run: Run, weights: Floats) -> Panel:
