@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core import Run
+from core.explore.diagnosis import UNSTABLE
 from core.exports.notebook import DATA_FILE, notebook_code, training_rows
 from core.types import Progress
 from core.words import figure
@@ -69,7 +70,7 @@ def show(me: Visitor) -> None:
     if is_open and run:
         _more(me, run)
     if run and me.view.dialog == "code":
-        dialog("This run in NumPy", lambda: _code(run), wide=True)
+        dialog("This run in NumPy", lambda: _code(me, run), wide=True)
     if run and me.view.dialog == "equation":
         dialog("The whole equation", lambda: _equation(me, run), wide=True)
 
@@ -159,8 +160,14 @@ def _footnote(me: Visitor, run: Run) -> None:
     say(f"Data: {me.dataset.credit}", "small")
 
 
-def _code(run: Run) -> None:
+def _code(me: Visitor, run: Run) -> None:
     say("Put the training rows beside your notebook and paste this in. It prints the run's weights by name.")
+    found = diagnosis(me, run)
+    if found and found.kind in UNSTABLE:
+        say(
+            "A run that does not settle magnifies tiny rounding errors, so the code may end on other weights.",
+            "warning",
+        )
     button("Download the training rows", TrainingRows())
     st.code(notebook_code(run))
 

@@ -145,6 +145,9 @@ def test_four_pins_and_a_diagnosis_leave_every_chart_in_view(visit):
         assert chart.bounding_box()["height"] > 110
     expect(app.page.locator(".ll-warning")).to_be_in_viewport(ratio=1)
     expect(app.page.get_by_role("button", name="Lower the rate")).to_be_in_viewport(ratio=1)
+    expect(app.press("More about this run").click("Show the code").page.get_by_role("dialog")).to_contain_text(
+        "rounding"
+    )
 
 
 def test_the_animation_plays_offline_and_the_code_is_shown(visit, tmp_path):
