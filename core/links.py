@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import parse_qs, urlencode
 
 from .errors import InputError
-from .rules import Rule
+from .rules import BETWEEN, TUPLE_SIZES, Rule
 from .settings import RULES, Settings
 from .tables.values.spelling import number_label
 from .words import quoted
@@ -64,21 +64,23 @@ def decode(text: str) -> Query:
 def texts_of(value: Any, rule: Rule) -> list[str]:
     if value is None or value == ():
         return [""]
-    if rule.kind in ("texts", "pairs"):
-        return list(value) if rule.kind == "texts" else [text for pair in value for text in pair]
+    if rule.kind == "texts":
+        return list(value)
+    if rule.kind in TUPLE_SIZES:
+        return [text for item in value for text in item]
     if rule.kind == "text":
         return [value]
-    return ["_".join(number_label(float(v)) for v in (value if rule.kind == "numbers" else [value]))]
+    return [BETWEEN.join(number_label(float(v)) for v in (value if rule.kind == "numbers" else [value]))]
 
 
 def value_of(texts: Sequence[str], rule: Rule) -> Any:
     given, last = [text for text in texts if text], texts[-1]
     if rule.kind == "texts":
         return given
-    if rule.kind == "pairs":
-        return [given[at : at + 2] for at in range(0, len(given), 2)]
+    if size := TUPLE_SIZES.get(rule.kind):
+        return [given[at : at + size] for at in range(0, len(given), size)]
     if rule.kind == "numbers":
-        return [_number(text) for text in last.split("_") if text]
+        return [_number(text) for text in last.split(BETWEEN) if text]
     if rule.kind == "switch":
         return SWITCH.get(last.lower(), last)
     if not last and rule is RULES["cut"]:

@@ -12,6 +12,13 @@ from .words import listing
 PENALTIES = {"none": "None", "l2": "L2 (shrinks weights)", "l1": "L1 (sets some to zero)"}
 VIEWS = {"auto": "The one that suits", "map": "Map", "3d": "3D", "z": "Along z"}
 MODELS = {"run": "My run", "best": "Best fit"}
+JUDGES = {
+    "unseen": "Rows it never saw",
+    "own": "Its own rows",
+    "second": "A second file",
+    "split": "A split by a column",
+}
+Triple = tuple[str, str, str]
 
 
 def _setting(default: Any, *rule: Any, **more: Any) -> Any:
@@ -37,8 +44,17 @@ class Settings:
     categorical: tuple[str, ...] = _setting((), "terms", "Categorical", "texts", private=True)
     references: tuple[tuple[str, str], ...] = _setting((), "terms", "References", "pairs", private=True)
     interactions: tuple[tuple[str, str], ...] = _setting((), "terms", "Interactions", "pairs", private=True)
+    shapes: tuple[tuple[str, str], ...] = _setting((), "terms", "Shapes", "pairs", private=True)
+    merges: tuple[Triple, ...] = _setting(
+        (), "terms", "Merges", "triples", private=True
+    )  # column, label, its group's first
     degree: int = _setting(1, "terms", "Polynomial degree", "whole", 1, 6)
     fill_missing: bool = _setting(False, "terms", "Fill missing values", "switch")
+    # Conditions: a column, a test and a value. Kept rows that fail `learn_from` are set apart, to judge the model.
+    keep: tuple[Triple, ...] = _setting((), "terms", "Rows to keep", "triples", private=True)
+    learn_from: tuple[Triple, ...] = _setting((), "terms", "Rows to learn from", "triples", private=True)
+    # The label whose class is shuffled second, in splits and folds. Without one it is the usual positive class.
+    shuffled_last: str = _setting("", "terms", "Class shuffled last", "text", private=True)
 
     test_share: float = _setting(0.2, "split", "Share of rows kept for testing", "number", 0, 0.9)
     seed: int = _setting(1, "split", "Seed", "whole", 0, 2**32 - 1)
@@ -60,6 +76,7 @@ class Settings:
     threshold: float = _setting(0.5, "threshold", "Threshold", "number", 0, 1, exclusive=True)
 
     model: str = _setting("run", "view", "Model", "text", choices=MODELS)
+    judge: str = _setting("unseen", "view", "Judged on", "text", choices=JUDGES)
     view: str = _setting("auto", "view", "View", "text", choices=VIEWS)
     axes: tuple[str, ...] = _setting((), "view", "Axes", "texts", private=True)
     landscape: bool = _setting(False, "view", "Loss landscape", "switch")

@@ -50,5 +50,6 @@ def described(name: str, value: object) -> str:
     if isinstance(value, tuple):
         if name in ("points", "start"):
             return f"{len(value) // 3} points" if name == "points" else "chosen start" if value else "usual start"
-        return f"{words} {listing((v if isinstance(v, str) else ' × '.join(v) for v in value), 3) or 'none'}"
+        joint = " × " if name == "interactions" else " "
+        return f"{words} {listing((v if isinstance(v, str) else joint.join(v) for v in value), 3) or 'none'}"
     return f"{words} {figure(value) if isinstance(value, float) else value}"

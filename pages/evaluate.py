@@ -12,7 +12,7 @@ from core.words import percent
 from ui.figures import evaluation as figures
 from ui.session.choices import change
 from ui.session.edit import Edit
-from ui.session.results import evaluation, evaluation_job
+from ui.session.judging import evaluation, evaluation_job
 from ui.session.visitor import Visitor
 from ui.session.work import Work
 from ui.stage import component as stage

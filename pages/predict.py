@@ -8,7 +8,7 @@ import streamlit as st
 
 from core import InputError, Model, Scored
 from core.evaluate.held_out import known_rows
-from core.explain.effects import contributions
+from core.explain.contributions import contributions
 from core.exports.live_workbook import live_workbook, workbook_rows
 from core.exports.script import standalone_script
 from core.models.scoring import one_draw

@@ -12,7 +12,9 @@ from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 from core import fit, read_table
 from core.datasets.library import built_in
-from core.explain.effects import contributions, effect_curve, equation, marginal_effects, sentences
+from core.explain.contributions import contributions
+from core.explain.effects import effect_curve, marginal_effects
+from core.explain.sentences import equation, sentences
 from core.explain.summary import fit_statistics, variance_inflation
 
 TERMS = "C(group) + tiny + huge + tied"

@@ -4,7 +4,8 @@ import pytest
 from helpers import case, random_frame, text_table
 
 from core import InputError, fit, likely_targets, read_table
-from core.explain.effects import effect_curve, sentences
+from core.explain.effects import effect_curve
+from core.explain.sentences import sentences
 from core.prepare.targets import is_named_as_the_target, suggest_target
 
 

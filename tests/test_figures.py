@@ -8,7 +8,7 @@ from core.evaluate.metrics import Judged
 from core.explore.landscape import landscape
 from core.explore.slices import Axis, slice_of
 from core.explore.sweep import sweep
-from ui.figures import evaluation, explanation
+from ui.figures import effects, evaluation, explanation
 from ui.figures.look import Ground, Look
 from ui.figures.player import ladder_stage, player
 
@@ -37,7 +37,7 @@ def test_figures_are_valid_plotly():
     stages += [evaluation.threshold_stage(judged, names, 0.5)]
     panels = [panel for stage in stages for panel in stage.panels]
     panels += [evaluation.calibration_panel(judged, names), evaluation.shares_panel(names, 0.1, 0.2, 0.3)]
-    panels += [explanation.effect_panel(run.model, place) for place in (0, 1)]
+    panels += [effects.effect_panel(run.model, place) for place in (0, 1)]
     panels += [
         explanation.forest_panel(run.model.coefficients, ""),
         explanation.waterfall_panel(run.model, 0, {"a": 1, "b": -2}),

@@ -112,6 +112,8 @@ def test_every_setting_survives_a_link():
         optimiser="momentum", momentum=0.5, batch_size=3, summed=True, start=(-1e-9, 2), threshold=0.25, model="best",
         view="z", axes=["b"], landscape=True, landscape_axes=["c"], sweep=True,
         false_positive_cost=50, false_negative_cost=1e-9, negative=["z"], counts="n", trials="", failures="f",
+        shapes={"a": [20, 30.5], "b": "log"}, merges={"a": [2, 3]}, keep=("a", ">=", 18), learn_from=[("b", "=", "a")],
+        shuffled_last="a", judge="own",
     )  # fmt: skip
     assert set(vars(changed)) - set(changed.differences(DEFAULTS)) == {"dataset"}
     assert from_query(decode(encode(to_query(changed, DEFAULTS))), DEFAULTS) == (changed, [])

@@ -5,16 +5,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..errors import InputError, Question
-from ..models.best_fit import best_weights
+from ..models.best_fit import refitted
 from ..models.model import Model
 from ..models.run import Run
 from ..models.scoring import Scored
 from ..prepare.cases import cases_for
 from ..prepare.counting import counting_of
-from ..prepare.design import learn_design
 from ..prepare.outcome import Counting
 from ..prepare.problem import Problem, folds
-from ..settings import DEFAULTS
+from ..settings import DEFAULTS, Settings
 from ..types import Ints, Progress, part, silent
 from ..words import count
 from .metrics import Judged
@@ -42,7 +41,9 @@ def evaluate_run(run: Run) -> Evaluation:
     return Evaluation(judged, design.index, bool(run.setup.test), source)
 
 
-def cross_validate(problem: Problem, model: Model, progress: Progress = silent) -> Evaluation:
+def cross_validate(
+    problem: Problem, model: Model, settings: Settings = DEFAULTS, progress: Progress = silent
+) -> Evaluation:
     """Each row is scored by a fit that never saw it. Scales, levels and fill values are learned again too."""
     y = problem.y[problem.rows]
     how_many = min(FOLDS, int(y.sum()), int(len(y) - y.sum()))
@@ -56,8 +57,8 @@ def cross_validate(problem: Problem, model: Model, progress: Progress = silent) 
     fold, z = folds(problem, how_many, model.seed), np.empty(len(y))
     for number in range(how_many):
         progress(number / how_many)
-        design = learn_design(problem, problem.rows[fold != number])
-        weights, _ = best_weights(design.rows, part(progress, number / how_many, (number + 1) / how_many))
+        share = part(progress, number / how_many, (number + 1) / how_many)
+        design, weights = refitted(problem.on(problem.rows[fold != number]), settings, share)
         z[fold == number] = design.applied_to(problem, problem.rows[fold == number]).rows.X @ weights
     cases = f"all {len(y):,} usable {model.unit}s"
     source = f"{cases}, each scored by a fit that never saw it ({how_many}-fold cross-validation)"

@@ -1,4 +1,4 @@
-"""What each feature does to the prediction: curves, average effects, sentences, and one case's parts."""
+"""What each feature does to the prediction: curves, and average effects."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,11 +9,9 @@ import pandas as pd
 from ..fitting.objective import sigmoid
 from ..models.fitted import Z_95
 from ..models.model import Model
-from ..models.run import round_rate
 from ..prepare.features import Category, Input, Quantity
-from ..prepare.recipe import is_compound
+from ..prepare.recipe import is_grouped
 from ..types import Floats, Progress, silent
-from ..words import figure
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +57,7 @@ def marginal_effects(model: Model, inputs: Sequence[Input], X: Floats, progress:
     """The mean change in p over the rows: for one unit of a quantity, or for a level or a yes against its reference."""
     rows = {}
     for place, feature in enumerate(model.recipe.features):
-        effects = _level_changes if feature.steps else _slope
+        effects = _level_changes if feature.groups else _slope
         for name, effect, gradient in effects(model, place, inputs, X):
             error = np.nan
             if model.method == "maximum likelihood" and model.covariance is not None:
@@ -78,10 +76,9 @@ def _slope(model: Model, place: int, inputs: Sequence[Input], X: Floats) -> Iter
     slopes = {}  # of each term that has this feature, by the product rule
     for at, term in enumerate(recipe.terms, start=1):
         if term.uses(place):
-            power = dict(term.factors)[place]
-            lowered = [(p, k - (p == place)) for p, k in term.factors if (p, k) != (place, 1)]
-            rest = recipe.product(lowered, inputs) if lowered else np.ones(len(X))
-            slopes[at] = rest * (power / feature.scale / term.scale)
+            others = [(p, k) for p, k in term.factors if p != place]
+            rest = recipe.product(others, inputs) if others else 1.0
+            slopes[at] = rest * feature.slope(inputs[place], dict(term.factors)[place]) / term.scale
     p = sigmoid(X @ model.weights)
     variance = p * (1 - p)
     change = variance * sum(model.weights[at] * slope for at, slope in slopes.items())
@@ -97,7 +94,10 @@ def _level_changes(model: Model, place: int, inputs: Sequence[Input], X: Floats)
     without = X @ np.where(np.isin(np.arange(len(model.weights)), own), 0, model.weights)
 
     def with_everyone_at(level: int) -> tuple[float, Floats]:
-        changed = [np.full(len(X), level, values.dtype) if at == place else values for at, values in enumerate(inputs)]
+        changed = [
+            np.full(len(X), feature.in_group(level), values.dtype) if at == place else values
+            for at, values in enumerate(inputs)
+        ]
         columns = np.array([recipe.column(recipe.terms[at - 1], changed) for at in own])
         p = sigmoid(without + model.weights[own] @ columns)
         gradient = (p * (1 - p)) @ X
@@ -106,68 +106,6 @@ def _level_changes(model: Model, place: int, inputs: Sequence[Input], X: Floats)
 
     base, base_gradient = with_everyone_at(0)
     estimable = {k for at in own for p, k in recipe.terms[at - 1].factors if p == place}
-    for level in sorted(estimable) if isinstance(feature, Category) else [1]:
+    for level in sorted(estimable) if is_grouped(feature) else [1]:
         mean, gradient = with_everyone_at(level)
         yield feature.factor_name(level), mean - base, gradient - base_gradient
-
-
-def tangled(model: Model) -> list[int]:
-    """Features in a power or an interaction. No single odds ratio describes them."""
-    recipe = model.recipe
-    return sorted({place for t in recipe.terms if is_compound(t, recipe.features) for place, _ in t.factors})
-
-
-def sentences(model: Model) -> list[str]:
-    """One for each term that has an odds ratio of its own. Each holds with the other features unchanged."""
-    recipe, skip, said = model.recipe, tangled(model), []
-    for term, row in zip(recipe.terms, model.coefficients.iloc[1:].itertuples(), strict=True):
-        place, k = term.factors[0]
-        if place in skip:
-            continue
-        feature, step = recipe.features[place], 1.0
-        if isinstance(feature, Category):
-            change = f"Having {feature.factor_name(k)} instead of {feature.levels[0]} (the reference level)"
-        elif feature.is_yes_no:
-            change = f"Having {feature.name} = yes (1) instead of no (0)"
-        else:
-            span = feature.high - feature.low
-            step = 1.0 if 1 <= span < 200 else round_rate(span / 10)
-            change = f"Adding {figure(step)}{' days' * feature.is_date} to {feature.name}"
-        with np.errstate(over="ignore"):
-            ratio, low, high = np.exp(step * np.array([row.estimate, row.low, row.high]))
-        size = f"{figure(100 * abs(ratio - 1), 2)}% {'higher' if ratio > 1 else 'lower'}"
-        plainly = f", making them {size}" if 0.01 < ratio < 2 else ""
-        doubt = " The data cannot tell this apart from no change." if low < 1 < high else ""
-        said.append(f"{change} multiplies the odds of {model.outcome.names[1]} by {figure(ratio, 3)}{plainly}.{doubt}")
-    return said
-
-
-def equation(model: Model, most: int = 12) -> str:
-    estimates = model.coefficients["estimate"]
-    terms = [
-        f" {'−' if w < 0 else '+'} {figure(abs(w))} × {name}"
-        for name, w in zip(model.recipe.equation_names, estimates.iloc[1:], strict=True)
-    ]
-    more = f" + … ({len(terms) - most} more terms)" if len(terms) > most else ""
-    return f"log-odds({model.outcome.names[1]}) = {figure(estimates.iloc[0])}{''.join(terms[:most])}{more}"
-
-
-def contributions(model: Model, case: Sequence[Input]) -> tuple[float, dict[str, float]]:
-    """The log-odds of a typical case, and how far each feature moves this case from it. They add up exactly."""
-    recipe = model.recipe
-    typical, actual = (recipe.matrix(inputs, 1)[0] * model.weights for inputs in (recipe.unknown(), case))
-    moves: dict[str, float] = {}
-    for term, move in zip(recipe.terms, (actual - typical)[1:], strict=True):
-        name = " × ".join(recipe.features[place].name for place, _ in term.factors)
-        moves[name] = moves.get(name, 0.0) + float(move)
-    return float(typical.sum()), moves
-
-
-def largest_moves(start: float, moves: dict[str, float], most: int) -> tuple[list[str], Floats, Floats]:
-    """Names, sizes, and the log-odds before and after each. The smallest moves are added up as one."""
-    steps = sorted(moves.items(), key=lambda move: -abs(move[1]))
-    if len(steps) > most:
-        rest = steps[most - 1 :]
-        steps[most - 1 :] = [(f"{len(rest)} others", sum(size for _, size in rest))]
-    sizes = np.array([size for _, size in steps])
-    return [name for name, _ in steps], sizes, start + np.concatenate([[0], np.cumsum(sizes)])

@@ -33,9 +33,19 @@ def fit(
     settings = from_arguments(settings, target, options, FOR_FIT)
     problem = pose(table, settings)
     check_columns_are_used(problem, options)
+    return best_on(problem, settings, progress)
+
+
+def best_on(problem: Problem, settings: Settings, progress: Progress = silent) -> Model:
     progress(0.05)
     design = learn_design(problem, problem.rows)
     return _model(problem, design, settings, part(progress, 0.3, 1))
+
+
+def refitted(problem: Problem, settings: Settings, progress: Progress = silent) -> tuple[Design, Floats]:
+    """The terms and weights of `best_on` alone, as a fold needs them."""
+    design = learn_design(problem, problem.rows)
+    return design, best_weights(design.rows, progress)[0]
 
 
 def best_weights(rows: Rows, progress: Progress = silent) -> tuple[Floats, Floats | None]:
@@ -86,4 +96,5 @@ def _model(problem: Problem, design: Design, settings: Settings, progress: Progr
         notes=problem.notes + design.notes + separated,
         covariance=covariance,
         rows=rows if separated else None,
+        problem=problem,
     )

@@ -13,11 +13,12 @@ from ..fitting.firth import profile
 from ..fitting.objective import Rows, sigmoid
 from ..prepare.features import Input
 from ..prepare.outcome import Outcome
+from ..prepare.problem import Problem
 from ..prepare.recipe import Recipe
 from ..types import Floats, Progress, silent
 from .notes import Caution, Kind
 
-Method = Literal["gradient descent", "maximum likelihood", "Firth"]
+Method = Literal["gradient descent", "maximum likelihood", "Firth", "penalised"]
 Z_95 = float(ndtri(0.975))
 COLUMNS = pd.Index(["estimate", "std_error", "z", "p_value", "low", "high", "odds_ratio", "odds_low", "odds_high"])
 QUICK_PROFILE = 3e6  # rows × weights³ for which Firth's intervals take well under a second
@@ -38,10 +39,15 @@ class Fitted:
     covariance: Floats | None = None  # of the weights; only a best fit has one
     saved_profile: Floats | None = None
     rows: Rows | None = None  # kept by Firth's fit alone, to work out its intervals on demand. Never saved.
+    penalty: str = "none"
+    strength: float = 0.0  # the λ that was used
+    problem: Problem | None = None  # what a best fit was made from, for tests that refit it. Never saved.
 
     @property
     def title(self) -> str:
-        return {"gradient descent": "My run", "maximum likelihood": "Best fit"}.get(self.method, "Best fit (Firth)")
+        return {"gradient descent": "My run", "maximum likelihood": "Best fit"}.get(
+            self.method, f"Best fit ({self.method})"
+        )
 
     @property
     def former_names(self) -> dict[str, str]:

@@ -152,6 +152,8 @@ class Run:
             threshold=self.settings.threshold,
             seed=self.settings.seed,
             notes=problem.notes + design.notes + (Caution.of("blow-up", stopped),) * self.blew_up,
+            penalty=self.settings.penalty,
+            strength=self.settings.l1 + self.settings.l2,
         )
 
 

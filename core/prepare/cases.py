@@ -7,13 +7,14 @@ import numpy as np
 
 from ..errors import Answer, InputError, Question
 from ..limits import MAX_CASES
-from ..settings import Settings
+from ..settings import Settings, Triple
 from ..tables.columns.column import Column
 from ..tables.columns.guided import exact_counts
 from ..tables.columns.marks import code_question
 from ..tables.table import Table
 from ..types import Floats, Ints, Mask
 from ..words import count, figure, listing, quoted
+from .conditions import in_words, meeting
 from .count_signs import SPREAD_NAMES, holds_counts, name_of
 from .counted_events import events_from_shares
 from .counting import counting_of, is_share, restates, summaries
@@ -31,6 +32,8 @@ class Cases:
     weights: Ints | None = None  # the cases in each row of `table`, if it is counted
     totals: tuple[int, ...] = ()  # rows of the source that only add up others, and so hold no cases
     zeros: int = 0  # empty cells and dashes that the source now has as counts of 0
+    keep: tuple[Triple, ...] = ()  # the conditions that these rows meet
+    unkept: int = 0  # cases, or rows with no class, that failed them
 
     @property
     def unit(self) -> str:
@@ -44,13 +47,52 @@ class Cases:
         numbers = np.flatnonzero(rows)
         return numbers if self.weights is None else np.repeat(numbers, self.weights[rows])
 
+    def absent_class(self, rows: Mask) -> str:
+        """The name of a class that none of these rows has, if there is one."""
+        return next((self.outcome.names[label] for label in (1, 0) if not (rows & (self.y == label)).any()), "")
+
+    def keeping(self, conditions: tuple[Triple, ...]) -> "Cases":
+        """The other rows lose their class, so no later step uses them."""
+        if not conditions:
+            return self
+        kept = meeting(self.table, conditions)
+        if absent := self.absent_class(kept):
+            found = f"is {quoted(absent)}, and training needs both classes" if kept.any() else "is in the table"
+            raise InputError(f"No row where {in_words(conditions)} {found}.")
+        weights = None if self.weights is None else np.where(kept, self.weights, 0)
+        cases = replace(self, y=np.where(kept, self.y, np.nan), weights=weights)
+        return replace(cases, outcome=cases._with_present_labels(), keep=conditions, unkept=self.among(~kept))
+
+    def _with_present_labels(self) -> Outcome:
+        outcome = self.outcome
+        if len(outcome.positive + outcome.negative) <= 2:
+            return outcome
+        labels = self.table[outcome.column].labels
+        present = {labels.names[code] for code in np.unique(labels.codes[~np.isnan(self.y)])}
+        positive, negative = (
+            tuple(filter(present.__contains__, side)) for side in (outcome.positive, outcome.negative)
+        )
+        return replace(outcome, positive=positive, negative=negative)
+
     def source_row(self, row: int) -> int:
         return row * len(self.source) // len(self.table)
 
     @property
     def notes(self) -> list[str]:
+        if not self.keep:
+            return self._on_the_classes
+        kept = len(self.table) - self.unkept if self.weights is None else int(self.weights.sum())
+        return [
+            *self._on_the_classes,
+            f"Kept {kept:,} of {count(kept + self.unkept, self.unit)}: {in_words(self.keep)}.",
+        ]
+
+    @property
+    def _on_the_classes(self) -> list[str]:
         counting, target = self.outcome.counting, quoted(self.outcome.column)
-        held = f"The {count(len(self.source), 'row')} hold {count(self.among(~np.isnan(self.y)), 'case')}."
+        held = (
+            f"The {count(len(self.source), 'row')} hold {count(self.among(~np.isnan(self.y)) + self.unkept, 'case')}."
+        )
         if self.totals:
             rows = listing((f"{row + 1:,}" for row in self.totals), 5)
             held += (
@@ -122,7 +164,7 @@ def cases_of(table: Table, settings: Settings) -> Cases:
     else:
         outcome = Outcome(column.name, ("yes",), ("no",), former_name=column.former_name)
     former = table[counting.column].former_name if counting.column else ""
-    return cases_for(table, replace(outcome, counting=counting, former_counting_name=former))
+    return cases_for(table, replace(outcome, counting=counting, former_counting_name=former)).keeping(settings.keep)
 
 
 def cases_for(table: Table, outcome: Outcome) -> Cases:

@@ -20,6 +20,7 @@ from ..words import listing, names, quoted
 from .features import Category, Feature, Input, Quantity, learn_category, learn_quantity
 from .problem import Problem
 from .recipe import Recipe, Term, is_compound
+from .shapes import STRAIGHT, Bands, Log, Shape, Spline, Square
 
 # A value's highest power, in typical distances: from where it needs care, and from where its square overflows.
 FAR_TERM, HOPELESS = 1e4, 1e130
@@ -47,20 +48,23 @@ def learn_design(
     def learn(column: Column) -> tuple[Feature, Input]:
         if column.is_quantity and column.name not in problem.categorical:
             values = column.values[rows]
-            return learn_quantity(column, values, scaled), values
-        category = learn_category(column, rows, problem.references.get(column.name))
+            return learn_quantity(column, values, scaled, problem.shapes.get(column.name, STRAIGHT)), values
+        category = learn_category(
+            column, rows, problem.references.get(column.name), problem.merges.get(column.name, ())
+        )
         return category, category.read(column)[rows]
 
     learned = list(each(learn, problem.columns, len(index) * len(problem.columns)))
     features, inputs = tuple(pair[0] for pair in learned), [pair[1] for pair in learned]
     recipe = Recipe(features, _terms(features, problem, len(index)))
-    constant = [feature.name for feature in features if not _varies(feature)]
+    constant = [feature.name for feature in features if not feature.width]
     notes = [f"Left out {names(constant, 20)}: constant in the rows used."] if constant else []
     notes += [
         f"In {quoted(f.name)}, {len(f.pooled)} levels with under five rows each were pooled: {names(f.pooled)}."
         for f in features
         if isinstance(f, Category) and f.pooled
     ]
+    notes += filter(None, (_shape_note(f, problem.shapes[f.name]) for f in features if f.name in problem.shapes))
 
     y, complaint = problem.y[rows], _far_value_complaint(problem, features, inputs)
     if keep_redundant:  # a penalty bounds the weights, so the digits that standardising rounds off do not count
@@ -78,6 +82,18 @@ def learn_design(
         recipe, X = _built(_with_terms(features, sharp.terms), inputs, len(y), standardise)
         made = BlurredRows(X, y, made, _change_of_terms(sharp, recipe))
     return Design(_without_unused(recipe), made, index, tuple(notes))
+
+
+def _shape_note(feature: Feature, asked: Shape) -> str:
+    if not (isinstance(feature, Quantity) and feature.width):
+        return ""
+    name, knots = quoted(feature.name), feature.shape.knots
+    if isinstance(asked, Spline):
+        inner = f"knots at {listing(map(feature.text, knots[1:-1]))}" if knots[2:] else "no knot, having two values"
+        ends = f"{feature.text(feature.low)} and {feature.text(feature.high)}"
+        return f"The spline in {name} has {inner}. It is straight beyond {ends}."
+    unused = [feature.exact_text(edge) for edge in asked.knots if edge not in knots]
+    return f"In {name}, no band starts at {listing(unused, last='or')}, since one would have no rows." if unused else ""
 
 
 def _without_redundant(
@@ -114,11 +130,12 @@ def _with_terms(features: tuple[Feature, ...], terms: Iterable[Term]) -> Recipe:
 def _far_value_complaint(problem: Problem, features: tuple[Feature, ...], inputs: list[Input]) -> str:
     """Empty unless some feature has a far value. Then it is what to say if floating point cannot cope."""
     multiplied = any(all(isinstance(features[place], Quantity) for place in pair) for pair in problem.interactions)
-    degree = max(problem.degree, 1 + multiplied)
+    squared = any(isinstance(shape, Square) for shape in problem.shapes.values())
+    degree = max(problem.degree, 1 + multiplied + squared)
     far_from = max(FAR_TERM ** (1 / degree), 10)
     found, hopeless = [], False
     for feature, values in zip(features, inputs, strict=True):
-        if isinstance(feature, Quantity):
+        if isinstance(feature, Quantity) and not isinstance(feature.shape, Log | Bands):  # those tame any value
             below, above = feature.median - feature.low, feature.high - feature.median
             if is_typically_within(values, feature.median, max(below, above) / far_from):
                 value = feature.low if below > above else feature.high
@@ -139,8 +156,8 @@ def _steadied(recipe: Recipe, problem: Problem, inputs: list[Input]) -> Recipe:
     """With every quantity standardised, but centred on its median where a far value has dragged the mean away."""
     features = list(recipe.features)
     for place, (column, values) in enumerate(zip(problem.columns, inputs, strict=True)):
-        if isinstance(features[place], Quantity):
-            feature = learn_quantity(column, values, True)
+        if isinstance(old := features[place], Quantity) and old.shape.is_polynomial:
+            feature = learn_quantity(column, values, True, old.shape)
             features[place] = replace(feature, centre=steady_centre(values, feature.centre, feature.median))
     return Recipe(tuple(features), recipe.terms)
 
@@ -163,17 +180,10 @@ def _is_every_row(index: Ints, rows: int) -> bool:
     return len(index) == rows and bool((index[1:] > index[:-1]).all())
 
 
-def _varies(feature: Feature) -> bool:
-    return feature.low < feature.high if isinstance(feature, Quantity) else len(feature.levels) > 1
-
-
 def _terms(features: tuple[Feature, ...], problem: Problem, rows: int) -> tuple[Term, ...]:
     """Main effects, then powers and products of the quantities, then the chosen interactions."""
-    mains = [
-        [(place, k) for k in range(1, len(f.levels) if isinstance(f, Category) else 1 + _varies(f))]
-        for place, f in enumerate(features)
-    ]
-    numeric = [place for place, f in enumerate(features) if isinstance(f, Quantity) and _varies(f)]
+    mains = [[(place, k + 1) for k in range(feature.width)] for place, feature in enumerate(features)]
+    numeric = [at for at, f in enumerate(features) if isinstance(f, Quantity) and f.width and f.shape.is_polynomial]
     higher = comb(len(numeric) + problem.degree, problem.degree) - 1 - len(numeric)
     crossed = sum(len(mains[first]) * len(mains[second]) for first, second in problem.interactions)
     check_terms(sum(map(len, mains)) + higher + crossed, rows)

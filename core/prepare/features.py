@@ -1,14 +1,13 @@
 """What is learned about each feature from the training rows. It all travels with the model."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import InputError
 from ..tables.columns.column import Column
 from ..tables.columns.guided import dates_like, labels_like, numbers_like
 from ..tables.columns.marks import code_question
@@ -18,10 +17,12 @@ from ..tables.values.codes import stray_codes
 from ..tables.values.dates import date_text
 from ..tables.values.labels import Labels
 from ..tables.values.missing import AMONG_NUMBERS
-from ..tables.values.spelling import label_key
-from ..tables.values.yes_no import spelled_as
+from ..tables.values.spelling import label_key, number_label
 from ..types import Floats, Ints, Mask
-from ..words import figure, names, quoted
+from ..words import figure, listing
+from .conditions import level_in
+from .shapes import STRAIGHT, Bands, Shape
+from .shaping import Groups
 
 # A feature's values for some rows: numbers with NaN for missing, or level numbers with these two codes.
 Input = NDArray[Any]
@@ -29,12 +30,11 @@ MISSING, UNSEEN = -1, -2
 POOL_ABOVE_LEVELS, POOL_BELOW_ROWS = 10, 5
 POOLED = "(rare levels)"
 YES_NO = ("no", "yes")
-SUPERSCRIPTS = {1: "", 2: "²", 3: "³", 4: "⁴", 5: "⁵", 6: "⁶"}
 
 
 @dataclass(frozen=True)
 class Quantity:
-    """A number or a date. Its factors are powers of (x - centre) / scale."""
+    """A number or a date. Its factors are its shape's columns of (x - centre) / scale."""
 
     name: str
     centre: float
@@ -48,6 +48,7 @@ class Quantity:
     missing_codes: tuple[float, ...] = ()  # numbers such as -999 that mean “no value”
     is_yes_no: bool = False  # it was 0 or 1 in every row
     former_name: str = ""
+    shape: Shape = STRAIGHT
 
     def read(self, column: Column) -> Floats:
         if self.is_date:
@@ -71,13 +72,40 @@ class Quantity:
         """The rows of each number such as 999 far outside the training range, unless the user has settled them."""
         return Counter(() if column.has_own_marks else values[stray_codes(values, self.low, self.high)].tolist())
 
-    def factor(self, values: Input, power: int) -> Floats:
+    def scaled(self, values: Input) -> Floats:
+        """With the gaps filled."""
         scaled = values - self.centre
         gaps = np.isnan(scaled)
         if gaps.any():
             scaled[gaps] = self.median - self.centre
         scaled /= self.scale
-        return scaled if power == 1 else scaled**power
+        return scaled
+
+    def factor(self, values: Input, k: int) -> Floats:
+        return self.shape.column(self.scaled(values), k)
+
+    def slope(self, values: Input, k: int) -> Floats:
+        """Of a factor, for one unit of the feature."""
+        return self.shape.slope(self.scaled(values), k) / self.scale
+
+    @property
+    def width(self) -> int:
+        """How many terms it has on its own."""
+        return self.shape.width if self.low < self.high else 0
+
+    @property
+    def groups(self) -> tuple[str, ...]:
+        """No and yes, or the bands; with the reference first. Factor k is then 1 in group k."""
+        return self.steps or self.shape.groups(self.exact_text)
+
+    def group_of(self, values: Input) -> Ints:
+        """For a feature that has groups."""
+        filled = np.where(np.isnan(values), self.median, values)
+        return self.shape.group_of(filled) if isinstance(self.shape, Bands) else (filled > 0.5).astype(int)
+
+    def in_group(self, group: int) -> float:
+        """A value that lies in it."""
+        return (self.low, *self.shape.knots)[self.shape.order[group]] if isinstance(self.shape, Bands) else float(group)
 
     @property
     def steps(self) -> tuple[str, ...]:
@@ -98,13 +126,16 @@ class Quantity:
             return YES_NO[int(value)]
         return date_text(value) if self.is_date else figure(value, 6)
 
+    def exact_text(self, value: float) -> str:
+        return date_text(value) if self.is_date else number_label(value)
+
     @property
     def far_note(self) -> str:
         ends = map(figure if self.is_yes_no else self.text, (self.low, self.high))
         return f"The {self.name} is far outside the training range, {' to '.join(ends)}."
 
-    def factor_name(self, power: int) -> str:
-        return self.name + SUPERSCRIPTS[power]
+    def factor_name(self, k: int) -> str:
+        return self.shape.column_name(self.name, k, self.exact_text)
 
     @property
     def unknown(self) -> float:
@@ -121,21 +152,42 @@ class Category:
     pooled: tuple[str, ...] = ()  # the labels behind the level POOLED
     coded: bool = False  # the labels are numbers
     former_name: str = ""
-    codes: tuple[float, ...] = ()  # an SPSS or Stata file's own number for each level, if it has one for each
+    codes: tuple[float, ...] = ()  # an SPSS or Stata file's own number for each of `own_labels`, if it has them
+    merged: tuple[tuple[str, str], ...] = ()  # each label that the user merged with others, and their level
+
+    @cached_property
+    def own_labels(self) -> tuple[str, ...]:
+        """As the data spells them: no level that stands for several, but the labels behind it."""
+        made = {level for _, level in self.merged} | ({POOLED} if self.pooled else set())
+        return *(level for level in self.levels if level not in made), *dict(self.merged), *self.pooled
 
     @cached_property
     def level_of(self) -> dict[str, int]:
-        rare = dict.fromkeys(map(label_key, self.pooled), self.levels.index(POOLED)) if self.pooled else {}
-        return rare | {label_key(level): place for place, level in enumerate(self.levels)}
+        behind = dict.fromkeys(self.pooled, POOLED) | dict(self.merged)
+        several = {label_key(label): self.levels.index(level) for label, level in behind.items()}
+        return several | {label_key(level): place for place, level in enumerate(self.levels)}
 
     @property
     def steps(self) -> tuple[str, ...]:
         return self.levels
 
+    @property
+    def width(self) -> int:
+        return max(len(self.levels) - 1, 0)
+
+    @property
+    def groups(self) -> tuple[str, ...]:
+        return self.levels
+
+    def group_of(self, levels: Input) -> Ints:
+        """Negative for a missing or unseen level."""
+        return levels
+
+    def in_group(self, group: int) -> int:
+        return group
+
     def labels(self, column: Column) -> Labels:
-        return labels_like(
-            column, self.coded, self.levels + self.pooled, dict(zip(self.levels, self.codes, strict=False))
-        )
+        return labels_like(column, self.coded, self.own_labels, dict(zip(self.own_labels, self.codes, strict=False)))
 
     def read(self, column: Column) -> Ints:
         labels = self.labels(column)
@@ -159,7 +211,7 @@ class Category:
 Feature = Quantity | Category
 
 
-def learn_quantity(column: Column, values: Floats, standardise: bool) -> Quantity:
+def learn_quantity(column: Column, values: Floats, standardise: bool, shape: Shape = STRAIGHT) -> Quantity:
     present = values[~np.isnan(values)] if column.missing_count else values.copy()
     if not present.size:
         return Quantity(column.name, 0.0, 1.0, 0.0, 0.0, 0.0)
@@ -167,8 +219,8 @@ def learn_quantity(column: Column, values: Floats, standardise: bool) -> Quantit
     present.partition(half)  # far quicker than np.median, which partitions three times
     median = float(present[half] if len(present) % 2 else (present[:half].max() + present[half]) / 2)
     low, high = float(present.min()), float(present.max())
-    centre, scale = 0.0, 1.0
-    if standardise:  # of the column as it is trained on, with its gaps filled
+    centre, scale, shape = 0.0, 1.0, shape.learned(present)
+    if standardise and shape.is_polynomial:  # of the column as it is trained on, with its gaps filled
         present -= median
         shift = float(present.sum()) / len(values)
         centre = median + shift
@@ -186,8 +238,9 @@ def learn_quantity(column: Column, values: Floats, standardise: bool) -> Quantit
         column.kind == "date",
         column.day_first,
         codes,
-        is_yes_no and column.kind == "number",
+        is_yes_no and column.kind == "number" and shape == STRAIGHT,
         column.former_name,
+        shape,
     )
 
 
@@ -195,21 +248,33 @@ def _is_float(text: str) -> bool:
     return text.removeprefix("-").replace(".", "", 1).isdecimal()
 
 
-def learn_category(column: Column, rows: Ints | slice, reference: str | None) -> Category:
-    labels = column.labels
+def learn_category(column: Column, rows: Ints | slice, reference: str | None, groups: Groups = ()) -> Category:
+    labels, merged = column.labels, _merged_levels(column, groups)
     counts = np.bincount(labels.codes[rows] + 1, minlength=len(labels.names) + 1)[1:]
-    seen = {name: int(rows) for name, rows in zip(labels.names, counts, strict=True) if rows}
-    rare = [name for name in seen if seen[name] < POOL_BELOW_ROWS] if len(seen) > POOL_ABOVE_LEVELS else []
-    if len(rare) > 1:
-        in_pool = sum(seen.pop(name) for name in rare)
-        seen[POOLED] = seen.get(POOLED, 0) + in_pool
-    key = label_key(spelled_as(reference or "", labels.names))
-    if reference and key not in map(label_key, (*labels.names, POOLED)):
-        raise InputError(f"{quoted(column.name)} has no level {quoted(reference)}. It has {names(labels.names)}.")
-    levels = tuple(sorted(seen, key=lambda name: label_key(name) != key))
-    total = sum(seen.values())
-    shares = tuple(seen[name] / total for name in levels)
-    pooled = tuple(rare) if len(rare) > 1 else ()
-    has_codes = column.kind != "number" and set(levels) <= column.value_labels.keys()
-    codes = tuple(column.value_labels[level] for level in levels) if has_codes else ()
-    return Category(column.name, levels, shares, pooled, column.kind == "number", column.former_name, codes)
+    seen: Counter[str] = Counter()
+    for label in np.flatnonzero(counts).tolist():
+        seen[merged.get(labels.names[label], labels.names[label])] += int(counts[label])
+    rare = [name for name in seen if seen[name] < POOL_BELOW_ROWS and name not in merged.values()]
+    pooled = tuple(rare) if len(seen) > POOL_ABOVE_LEVELS and len(rare) > 1 else ()
+    for name in pooled:
+        seen[POOLED] += seen.pop(name)
+    if reference and reference not in (POOLED, *merged.values()):
+        reference = level_in(column, reference)
+    levels = tuple(sorted(seen, key=lambda name: name != merged.get(reference or "", reference)))
+    shares = tuple(seen[name] / seen.total() for name in levels)
+    in_use = tuple((label, level) for label, level in merged.items() if level in levels)
+    category = Category(column.name, levels, shares, pooled, column.kind == "number", column.former_name, (), in_use)
+    if column.kind != "number" and set(category.own_labels) <= column.value_labels.keys():
+        return replace(category, codes=tuple(column.value_labels[label] for label in category.own_labels))
+    return category
+
+
+def _merged_levels(column: Column, groups: Groups) -> dict[str, str]:
+    """The level of each merged label, under a name that no other has."""
+    merged: dict[str, str] = {}
+    for group in groups:
+        name = listing(group, 4, last="or")
+        while label_key(name) in map(label_key, column.labels.names):
+            name += " (merged)"
+        merged |= dict.fromkeys(group, name)
+    return merged

@@ -14,8 +14,9 @@ from ..tables.table import Table
 from ..types import Floats, Ints
 from ..words import names
 from .features import Category, Feature, Input, Quantity
+from .shapes import Bands
 
-Factor = tuple[int, int]  # a feature's place, and a power (for a quantity) or a level (for a category)
+Factor = tuple[int, int]  # a feature's place, and a column of its shape (for a quantity) or a level (for a category)
 INTERCEPT = "Intercept"
 
 
@@ -52,7 +53,7 @@ class Recipe:
         """The terms as an equation writes them: [Sex = male] is 1 where that holds, and 0 elsewhere."""
         return [
             " × ".join(
-                f"[{name}]" if isinstance(self.features[place], Category) else name
+                f"[{name}]" if is_grouped(self.features[place]) else name
                 for place, k in term.factors
                 for name in [self.features[place].factor_name(k)]
             )
@@ -139,7 +140,12 @@ class Recipe:
         }
 
 
+def is_grouped(feature: Feature) -> bool:
+    """Whether its factors are indicators: of levels, or of bands."""
+    return isinstance(feature, Category) or isinstance(feature.shape, Bands)
+
+
 def is_compound(term: Term, features: Sequence[Feature]) -> bool:
-    """Whether this is a power or an interaction, and so has no effect of its own to speak of."""
+    """Whether this is a further power or spline column, or an interaction, and so has no effect of its own."""
     (place, k), *others = term.factors
-    return bool(others) or (k > 1 and isinstance(features[place], Quantity))
+    return bool(others) or (k > 1 and not is_grouped(features[place]))

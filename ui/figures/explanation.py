@@ -1,4 +1,4 @@
-"""Charts of what a model says: odds ratios, effect curves, and one case's waterfall."""
+"""Charts of what a model says: odds ratios, and one case's waterfall."""
 
 import math
 
@@ -6,18 +6,16 @@ import numpy as np
 import pandas as pd
 
 from core import Model
-from core.explain.effects import effect_curve, largest_moves, partner_values
+from core.explain.contributions import largest_moves
 from core.fitting.objective import sigmoid
 from core.models.run import round_rate
 from core.words import figure
 
 from ..stage.colours import (
     ACCENT,
-    ACCENT_BAND,
     CLASS_COLOURS,
     INK,
     MUTED,
-    PIN_COLOURS,
 )
 from ..stage.spec import Json, Panel
 from . import parts
@@ -73,26 +71,6 @@ def _ratio_ticks(low: float, high: float) -> Json:
     ratios = [d * 10.0**k for k in range(-3, 3) for d in (1, 2, 5)] if reach > 1.8 else 1 + step * np.arange(-12, 40)
     ratios = [ratio for ratio in ratios if math.exp(low) <= ratio <= math.exp(high)]
     return {"tickvals": list(map(math.log, ratios)), "ticktext": [f"{ratio:.12g}" for ratio in ratios]}
-
-
-def effect_panel(model: Model, place: int) -> Panel:
-    """A feature that is multiplied by another gets a curve for each of a few values of that other."""
-    feature, cases = model.recipe.features[place], partner_values(model, place)
-    data = []
-    for at, ((name, held), colour) in enumerate(zip(cases, (ACCENT, *PIN_COLOURS), strict=False)):
-        curve = effect_curve(model, place, held)
-        if feature.steps:
-            more: Json = {"error_y": parts.whiskers(curve.p, *curve.band, colour)} if curve.band else {}
-            data.append(
-                parts.points(
-                    curve.x + 0.1 * (at - (len(cases) - 1) / 2), curve.p, name, colour, size=9, hoverinfo="y", **more
-                )
-            )
-        else:
-            data += [parts.band(curve.x, *curve.band, "", ACCENT_BAND)] if curve.band else []
-            data.append(parts.line(curve.x, curve.p, name, colour, 2.5, hoverinfo="x+y"))
-    layout = {"xaxis": parts.feature_axis(feature), "yaxis": parts.share_axis(f"P({model.outcome.names[1]})")}
-    return Panel(f"effect-{place}", feature.name, data, layout, height=230)
 
 
 def waterfall_panel(model: Model, start: float, moves: dict[str, float]) -> Panel:

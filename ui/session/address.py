@@ -165,6 +165,8 @@ def _trainable(me: Visitor, wanted: Settings, base: Settings, problems: list[str
         target=problem.outcome.column,
         categorical=[problem.table[name].name for name in settings.categorical],
         references=problem.references,
+        shapes=[(problem.table[name].name, text) for name, text in settings.shapes],
+        merges=[(problem.table[name].name, *labels) for name, *labels in settings.merges],
         interactions=[[problem.table[name].name for name in pair] for pair in settings.interactions],
     )
     return with_features(settings, [column.name for column in problem.columns])

@@ -5,7 +5,7 @@ import secrets
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from core import Table
@@ -13,11 +13,7 @@ from core import Table
 from .work import Refused, TableKey, Work
 
 Value = TypeVar("Value")
-Kind = Literal[
-    "setup", "advice", "offered", "run", "judged", "diagnosis", "sweep", "landscape", "pin", "best", "best here",
-    "evaluation", "draws", "profile", "marginal", "statistics", "inflation", "saved", "scored", "verdict", "table",
-    "likely", "countable", "rates",
-]  # fmt: skip
+Kind = str  # a visitor holds one result of each
 MOST_DELIVERIES = 8
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from core import Settings, Table
+from core.prepare.conditions import LABEL_TESTS, Condition
 from core.tables.columns.column import Column
 
 from .work import Study
@@ -27,6 +28,10 @@ class Names:
             return label
         return _same_row(self.before[name], self.after[self.places[name]], label)
 
+    def condition(self, condition: Condition) -> Condition:
+        name, test, value = condition
+        return self.column(name), test, self.label(name, value) if test in LABEL_TESTS else value
+
     def settings(self, settings: Settings) -> Settings:
         target = settings.target or ""
         return settings.but(
@@ -37,6 +42,13 @@ class Names:
             trials=settings.trials and self.column(settings.trials),
             failures=settings.failures and self.column(settings.failures),
             references=[(self.column(name), self.label(name, level)) for name, level in settings.references],
+            shapes=[(self.column(name), text) for name, text in settings.shapes],
+            merges=[
+                (self.column(n), self.label(n, label), self.label(n, first)) for n, label, first in settings.merges
+            ],
+            keep=list(map(self.condition, settings.keep)),
+            learn_from=list(map(self.condition, settings.learn_from)),
+            shuffled_last=self.label(target, settings.shuffled_last),
             interactions=[tuple(map(self.column, pair)) for pair in settings.interactions],
             **{
                 name: list(map(self.column, getattr(settings, name) or ()))

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from core import InputError, Model, Run, Scored, Settings, fit, load_model
-from core.evaluate.held_out import Evaluation, cross_validate, evaluate_run
 from core.fitting.descent import Path
 from core.models.run import Setup, judged, run_on
 from core.types import Progress, part
@@ -55,18 +54,6 @@ def chosen_job(me: Visitor) -> Job:
 
 def chosen_model(me: Visitor) -> Model:
     return best_fit(me) if me.settings.model == "best" else my_run(me).model
-
-
-def evaluation_job(me: Visitor) -> Job:
-    return chosen_job(me).then("evaluation", me.settings.seed)
-
-
-def evaluation(me: Visitor) -> Evaluation:
-    if me.settings.model == "run":
-        run = my_run(me)
-        return me.cache.remember(evaluation_job(me), lambda: evaluate_run(run))
-    problem, model = me.setup.problem, best_fit(me)
-    return me.compute(evaluation_job(me), "Cross-validating", lambda p: cross_validate(problem, model, p))
 
 
 def uses_saved(me: Visitor) -> bool:

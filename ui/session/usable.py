@@ -1,14 +1,21 @@
 """Which choices a table can meet. One that it cannot is set aside alone, and counts again once it can."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 from core import InputError, Settings, Table
+from core.prepare.conditions import check_condition
 from core.prepare.features import POOLED
+from core.prepare.shapes import SHAPES
+from core.prepare.shaping import groups_in, shape_for
+from core.settings import Triple
 from core.tables.columns.column import Column
 from core.tables.values.yes_no import spelled_as
 from core.words import quoted
 
 from .work import with_features
+
+Choice = TypeVar("Choice")
 
 
 def usable(settings: Settings, table: Table) -> tuple[Settings, list[str]]:
@@ -17,18 +24,55 @@ def usable(settings: Settings, table: Table) -> tuple[Settings, list[str]]:
     categorical = [name for name in settings.categorical if name in columns]
     faults = {name: _fault(name, columns.get(name), name in categorical) for name in settings.features or ()}
     features = [name for name, fault in faults.items() if not fault]
-    reasons, references = list(filter(None, faults.values())), {}
-    for name, level in settings.references:
-        if name in features and (name in categorical or not columns[name].is_quantity):
-            levels = (*columns[name].labels.names, POOLED)
-            if spelled_as(level, levels) in levels:
-                references[name] = level
-            else:
-                reasons.append(f"{quoted(name)} has no level {quoted(level)} to be its reference.")
+    reasons = list(filter(None, faults.values()))
+    numbers = {name for name in features if columns[name].is_quantity and name not in categorical}
+    grouped = set(features) - numbers
+
+    def met(choices: Iterable[Choice], check: Callable[[Choice], object]) -> list[Choice]:
+        faults = {choice: _refusal(check, choice) for choice in choices}
+        reasons.extend(dict.fromkeys(filter(None, faults.values())))
+        return [choice for choice, fault in faults.items() if not fault]
+
+    def check_reference(choice: tuple[str, str]) -> None:
+        name, level = choice
+        if name in numbers:
+            shape_for(columns[name], dict(shapes)[name], level)
+        elif level != POOLED and spelled_as(level, columns[name].labels.names) not in columns[name].labels.names:
+            raise InputError(f"{quoted(name)} has no level {quoted(level)} to be its reference.")
+
+    shapes = met((s for s in settings.shapes if s[0] in numbers), lambda s: shape_for(columns[s[0]], s[1]))
+    banded = {name for name, text in shapes if text not in SHAPES}
+    possible = {
+        "categorical": categorical,
+        "shapes": shapes,
+        "references": met((r for r in settings.references if r[0] in grouped | banded), check_reference),
+        "merges": met(_present_merges(settings.merges, table, grouped), lambda merge: groups_in(table, (merge,))),
+        "keep": met(settings.keep, lambda condition: check_condition(table, condition)),
+        "learn_from": met(settings.learn_from, lambda condition: check_condition(table, condition)),
+    }
     sides = with_present_classes(settings, table)
     gone = {*settings.positive, *settings.negative} - {*sides.positive, *sides.negative}
     reasons += [f"The target has no class {quoted(label)}." for label in sorted(gone)]
-    return with_features(sides.but(categorical=categorical, references=references), features), reasons
+    return with_features(sides.but(**possible), features), reasons
+
+
+def _refusal(check: Callable[[Choice], object], choice: Choice) -> str:
+    try:
+        check(choice)
+    except InputError as error:
+        return error.for_the_page
+    return ""
+
+
+def _present_merges(merges: tuple[Triple, ...], table: Table, features: set[str]) -> Iterator[tuple[str, str, str]]:
+    """A group whose first label is gone holds together by another."""
+    firsts: dict[tuple[str, str], str] = {}
+    for name, label, first in merges:
+        if name in features:
+            known = table[name].labels.names
+            if spelled_as(first, known) not in known and spelled_as(label, known) in known:
+                first = firsts.setdefault((name, first), label)
+            yield name, label, first
 
 
 def with_present_classes(settings: Settings, table: Table) -> Settings:
@@ -56,18 +100,11 @@ def _fault(name: str, column: Column | None, categorical: bool) -> str:
 def most_of(wanted: Settings, base: Settings, check: Callable[[Settings], object]) -> tuple[Settings, dict[str, str]]:
     """`base` with as many of the wanted settings as pass the check, and the fault of each one that does not."""
 
-    def fault(settings: Settings) -> str:
-        try:
-            check(settings)
-        except InputError as error:
-            return error.for_the_page
-        return ""
-
-    if not fault(wanted):
+    if not _refusal(check, wanted):
         return wanted, {}
     faults = {}
     for name, value in wanted.differences(base).items():
-        if found := fault(base.but(**{name: value})):
+        if found := _refusal(check, base.but(**{name: value})):
             faults[name] = found
         else:
             base = base.but(**{name: value})

@@ -4,13 +4,14 @@ import pandas as pd
 import streamlit as st
 
 from core import Model
-from core.explain.effects import equation, marginal_effects, sentences, tangled
+from core.explain.sentences import equation, sentences, tangled
 from core.explain.summary import fit_statistics, own_rows, variance_inflation
 from core.rules import Rule
 from core.tables.writing.sheet import Sheet
 from core.types import Progress
 from core.words import figure, listing
-from ui.figures.explanation import effect_panel, forest_panel
+from ui.figures.effects import effect_panel
+from ui.figures.explanation import forest_panel
 from ui.session.cache import Job
 from ui.session.edit import Download
 from ui.session.looking import Knob, StartJob
@@ -18,11 +19,13 @@ from ui.session.results import best_fit, chosen_job, chosen_model, my_run
 from ui.session.visitor import Visitor
 from ui.stage import component as stage
 from ui.widgets import text
-from ui.widgets.bound import knob, page_of, tabs
+from ui.widgets.bound import knob, tabs
 from ui.widgets.controls import button
 from ui.widgets.models import model_in_use
 from ui.widgets.navigation import container_for
 from ui.widgets.text import bullets, say
+
+from . import effects
 
 HEADINGS = {
     "estimate": "Estimate",
@@ -49,7 +52,7 @@ def show(me: Visitor) -> None:
     for note in model.cautions("separation"):
         say(note, "warning")
     say(equation(model), "info")
-    parts = {"coefficients": _coefficients, "effects": _effects, "quality": _quality}
+    parts = {"coefficients": _coefficients, "effects": effects.show, "quality": _quality}
     tab = tabs(me, TABS)
     with container_for("tab", tab):
         parts[tab](me, model)
@@ -157,40 +160,6 @@ def _beside_best_fit(me: Visitor, model: Model) -> None:
         )
     else:
         say("This run has no optimum: its training rows are separable, so its weights grow for ever.")
-
-
-def _effects(me: Visitor, model: Model) -> None:
-    places = range(len(model.recipe.features))
-    if not places:
-        say("Choose a feature in the sidebar to see its effect.", "info")
-        return
-    shown = places[page_of(me, "curves", len(places), CURVES_A_PAGE)]
-    stage.charts(me, "effects", *(effect_panel(model, place) for place in shown))
-    bands = {
-        "gradient descent": "A run has no valid bands; Best fit has.",
-        "Firth": "The 95% bands are Wald's, and only rough under separation.",
-    }
-    say(
-        "Other numbers are held at their medians, and other categories at their average effect. "
-        f"{bands.get(model.method, 'Bands are 95% intervals.')}",
-        "small",
-    )
-
-    def average(progress: Progress) -> pd.DataFrame:
-        return marginal_effects(model, *own_rows(model, me.setup), progress).dropna(axis=1, how="all")
-
-    found = me.compute(chosen_job(me).then("marginal"), "Averaging the effects", average)
-    headings = ["Feature", "Points of probability", "Std. error", "95% low", "95% high"][: len(found.columns) + 1]
-    text.table(
-        headings,
-        ([str(name), *(figure(100 * v) for v in row)] for name, row in found.iterrows()),
-        "Average marginal effects",
-    )
-    say(
-        f"The change in the chance of {model.outcome.names[1]}, in percentage points, for one more unit of a number or "
-        f"for a level against its reference, averaged over the model's own {model.row_count:,} {model.unit}s.",
-        "small",
-    )
 
 
 def _quality(me: Visitor, model: Model) -> None:
