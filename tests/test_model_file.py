@@ -30,6 +30,7 @@ def test_a_version_2_model_still_opens():
         lambda: (fit(case("clean"), "cured", degree=2, threshold=0.3, seed=9), case("clean")),
         lambda: (fit(read_table(hostile_frame()), "*y*"), read_table(hostile_frame())),
         lambda: (fit(built_in()["sea_lions"].fixed, "sex"), built_in()["sea_lions"].fixed),
+        lambda: (fit(case("clean"), "cured", shapes={"age": "spline", "dose": [0.5]}), case("clean")),
         lambda: (run_of("iris").model, built_in()["iris"].fixed),
     ],
 )
@@ -44,7 +45,7 @@ def test_a_saved_model_comes_back_whole(make):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 3}, "Update"),
+        ({"version": 4}, "Update"),
         ({"format": "other"}, "not a Logit Lab"),
         ({"weights": [1]}, "one weight"),
         ({"threshold": float("nan")}, "threshold"),

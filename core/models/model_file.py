@@ -13,14 +13,15 @@ from ..errors import InputError
 from ..limits import MAX_MODEL_BYTES, MAX_TERMS, check_bytes
 from ..prepare.features import POOLED, Category, Feature, Quantity
 from ..prepare.outcome import Counting, Outcome
-from ..prepare.recipe import Recipe, Term
+from ..prepare.recipe import Recipe, Term, has_powers
+from ..prepare.shapes import SHAPES, STRAIGHT, Shape
 from ..settings import RULES
 from ..tables.values.spelling import label_key
 from ..types import Floats
 from .fitted import Fitted, Method
 from .notes import Caution
 
-FORMAT, VERSION = "logitlab-model", 2
+FORMAT, VERSION = "logitlab-model", 3
 Source = str | bytes | os.PathLike[str]
 
 
@@ -34,10 +35,10 @@ def model_document(model: Fitted) -> dict[str, Any]:
         "format": FORMAT,
         "version": VERSION,
         "method": model.method,
-        "outcome": {key: value for key, value in asdict(model.outcome).items() if key != "former_counting_name"},
-        "features": [
-            {"type": "category" if isinstance(f, Category) else "quantity", **asdict(f)} for f in model.recipe.features
-        ],
+        "penalty": model.penalty,
+        "strength": model.strength,
+        "outcome": asdict(model.outcome),
+        "features": list(map(_feature_document, model.recipe.features)),
         "terms": [asdict(term) for term in model.recipe.terms],
         "weights": model.weights.tolist(),
         "threshold": model.threshold,
@@ -49,6 +50,12 @@ def model_document(model: Fitted) -> dict[str, Any]:
         "covariance": None if model.covariance is None else model.covariance.tolist(),
         "profile": None if profile is None else [[None if v != v else v for v in row] for row in profile.tolist()],
     }
+
+
+def _feature_document(feature: Feature) -> dict[str, Any]:
+    if isinstance(feature, Category):
+        return {"type": "category", **asdict(feature)}
+    return {"type": "quantity", **asdict(feature), "shape": {"name": feature.shape.name, **asdict(feature.shape)}}
 
 
 def read_model(source: Source) -> Fitted:
@@ -65,12 +72,14 @@ def read_model(source: Source) -> Fitted:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError("This JSON file is not a Logit Lab model. Choose a file saved from the Predict page.")
     top = _Part(document, "model")
-    if top.get("version", int) not in (1, VERSION):
+    if top.get("version", int) not in range(1, VERSION + 1):
         raise InputError(
             f"This model file is version {document['version']}, and this Logit Lab reads up to version {VERSION}. "
             "Update Logit Lab."
         )
-    return _model(_from_version_1(top) if document["version"] == 1 else top)
+    for migrated in (_from_version_1, _from_version_2)[document["version"] - 1 :]:
+        top = migrated(top)
+    return _model(top)
 
 
 def _from_version_1(top: "_Part") -> "_Part":
@@ -82,6 +91,13 @@ def _from_version_1(top: "_Part") -> "_Part":
         for part in top.parts("features")
     ]
     return _Part(top.value | {"outcome": outcome, "features": features}, top.where)
+
+
+def _from_version_2(top: "_Part") -> "_Part":
+    added = {"shape": {"name": STRAIGHT.name, "knots": [], "reference": 0}, "merged": []}
+    features = [part.value | added for part in top.parts("features")]
+    outcome = top.get("outcome", dict) | {"former_counting_name": ""}
+    return _Part(top.value | {"outcome": outcome, "features": features, "penalty": "none", "strength": 0}, top.where)
 
 
 class _Part:
@@ -144,6 +160,8 @@ def _model(top: _Part) -> Fitted:
         notes=_with_kinds(top.items("notes", str), top.get("method", str)),
         covariance=top.matrix("covariance", (len(weights), len(weights))),
         saved_profile=top.matrix("profile", (len(weights), 3), gaps=True),
+        penalty=RULES["penalty"].checked(top.get("penalty", str)),
+        strength=top.get("strength", float),
     )
 
 
@@ -162,40 +180,56 @@ def _outcome(part: _Part) -> Outcome:
     part.require(cut is not None or (positive and negative and not {*positive} & {*negative}), "lacks two classes")
     counted = _Part(part.get("counting", dict), "counting")
     counting = Counting(*(counted.get(kind, str) for kind in ("counts", "trials", "failures")))
-    coded, former_name = part.get("coded", bool), part.get("former_name", str)
-    return Outcome(part.get("column", str), positive, negative, cut, coded, counting, former_name)
+    former_names = part.get("former_name", str), part.get("former_counting_name", str)
+    return Outcome(part.get("column", str), positive, negative, cut, part.get("coded", bool), counting, *former_names)
 
 
 def _feature(part: _Part) -> Feature:
-    name, former_name = part.get("name", str), part.get("former_name", str)
-    if part.get("type", str) == "category":
-        levels, shares, pooled = (
-            part.items("levels", str),
-            part.items("shares", float),
-            part.items("pooled", str),
-        )
-        part.require(len(set(map(label_key, levels))) == len(levels) == len(shares) > 1, "has mismatched levels")
-        part.require(min(shares) >= 0 and abs(sum(shares) - 1) < 1e-6, "has shares that do not add up to 1")
-        part.require(not pooled or POOLED in levels, "has pooled labels but no level for them")
-        return Category(name, levels, shares, pooled, part.get("coded", bool), former_name, part.items("codes", float))
-    part.require(part.get("type", str) == "quantity", "has an unknown type")
+    part.require(part.get("type", str) in ("category", "quantity"), "has an unknown type")
+    read = _category if part.get("type", str) == "category" else _quantity
+    return read(part, part.get("name", str), part.get("former_name", str))
+
+
+def _category(part: _Part, name: str, former_name: str) -> Category:
+    levels, shares, pooled = part.items("levels", str), part.items("shares", float), part.items("pooled", str)
+    part.require(len(set(map(label_key, levels))) == len(levels) == len(shares) > 1, "has mismatched levels")
+    part.require(min(shares) >= 0 and abs(sum(shares) - 1) < 1e-6, "has shares that do not add up to 1")
+    part.require(not pooled or POOLED in levels, "has pooled labels but no level for them")
+    merged = tuple(map(tuple, part.items("merged", list)))
+    are_pairs = all(list(map(type, pair)) == [str, str] and pair[1] in levels for pair in merged)
+    part.require(are_pairs, "has a merged label but no level for it")
+    coded, codes = part.get("coded", bool), part.items("codes", float)
+    return Category(name, levels, shares, pooled, coded, former_name, codes, merged)
+
+
+def _quantity(part: _Part, name: str, former_name: str) -> Quantity:
     centre, scale, median, low, high = (part.get(key, float) for key in ("centre", "scale", "median", "low", "high"))
     is_date, largest = part.get("is_date", bool), 3e6 if part.get("is_date", bool) else 1e101
     part.require(scale > 0 and -largest < low <= median <= high < largest, "has an impossible scale or range")
     day_first = None if part.value.get("day_first") is None else part.get("day_first", bool)
     extras = part.get("unit", str), is_date, day_first, part.items("missing_codes", float), part.get("is_yes_no", bool)
-    return Quantity(name, centre, scale, median, low, high, *extras, former_name)
+    shape = _shape(_Part(part.get("shape", dict), f"{part.where}.shape"))
+    is_as_typed = (centre, scale) == (0, 1) and shape.takes(np.array([low])).all()
+    fits = shape.is_polynomial or (is_as_typed and all(low <= knot <= high for knot in shape.knots))
+    part.require(fits, "has a scale or range that its shape cannot have")
+    return Quantity(name, centre, scale, median, low, high, *extras, former_name, shape)
+
+
+def _shape(part: _Part) -> Shape:
+    part.require(part.get("name", str) in SHAPES, "is an unknown shape")
+    shape = SHAPES[part.get("name", str)](part.items("knots", float), part.get("reference", int))
+    part.require(shape.is_sound, "has impossible knots")
+    return shape
 
 
 def _term(part: _Part, features: tuple[Feature, ...]) -> Term:
     factors = tuple(map(tuple, part.items("factors", list)))
     for factor in factors:
         part.require(list(map(type, factor)) == [int, int] and 0 <= factor[0] < len(features), "names no feature")
-        feature = features[factor[0]]
-        most = len(feature.levels) - 1 if isinstance(feature, Category) else 6
+        most = 6 if has_powers(features[factor[0]]) else features[factor[0]].width
         part.require(1 <= factor[1] <= most, "has an impossible power or level")
     places = [factor[0] for factor in factors]
-    degree = sum(k if isinstance(features[place], Quantity) else 1 for place, k in factors)
+    degree = sum(k if has_powers(features[place]) else 1 for place, k in factors)
     part.require(1 <= degree <= 6 and places == sorted(set(places)), "has impossible factors")
     part.require(part.get("scale", float) > 0, "has an impossible scale")
     return Term(factors, part.get("mean", float), part.get("scale", float))

@@ -19,7 +19,7 @@ from ..types import Floats, Ints
 from ..words import listing, names, quoted
 from .features import Category, Feature, Input, Quantity, learn_category, learn_quantity
 from .problem import Problem
-from .recipe import Recipe, Term, is_compound
+from .recipe import Recipe, Term, has_powers, is_compound
 from .shapes import STRAIGHT, Bands, Log, Shape, Spline, Square
 
 # A value's highest power, in typical distances: from where it needs care, and from where its square overflows.
@@ -183,7 +183,7 @@ def _is_every_row(index: Ints, rows: int) -> bool:
 def _terms(features: tuple[Feature, ...], problem: Problem, rows: int) -> tuple[Term, ...]:
     """Main effects, then powers and products of the quantities, then the chosen interactions."""
     mains = [[(place, k + 1) for k in range(feature.width)] for place, feature in enumerate(features)]
-    numeric = [at for at, f in enumerate(features) if isinstance(f, Quantity) and f.width and f.shape.is_polynomial]
+    numeric = [at for at, f in enumerate(features) if f.width and has_powers(f)]
     higher = comb(len(numeric) + problem.degree, problem.degree) - 1 - len(numeric)
     crossed = sum(len(mains[first]) * len(mains[second]) for first, second in problem.interactions)
     check_terms(sum(map(len, mains)) + higher + crossed, rows)

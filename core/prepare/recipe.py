@@ -140,6 +140,10 @@ class Recipe:
         }
 
 
+def has_powers(feature: Feature) -> bool:
+    return isinstance(feature, Quantity) and feature.shape.is_polynomial
+
+
 def is_grouped(feature: Feature) -> bool:
     """Whether its factors are indicators: of levels, or of bands."""
     return isinstance(feature, Category) or isinstance(feature.shape, Bands)
