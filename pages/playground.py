@@ -148,7 +148,8 @@ def _more(me: Visitor, run: Run) -> None:
 def _footnote(me: Visitor, run: Run) -> None:
     problem, rows = run.setup.problem, f"{run.model.unit}s"
     test = f" and {len(run.setup.test.rows):,} test {rows}" if run.setup.test else ", none kept for testing"
-    left_out = problem.incomplete if problem.outcome.counting.column else len(me.table) - len(problem.rows)
+    unusable = len(me.table) - problem.cases.unkept - len(problem.usable)
+    left_out = problem.incomplete if problem.outcome.counting.column else unusable
     say(
         f"My run uses {len(run.setup.training.rows):,} training {rows}{test}"
         f"{f'; {left_out:,} incomplete {rows} are left out' if left_out else ''}. "

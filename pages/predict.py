@@ -12,7 +12,7 @@ from core.explain.contributions import contributions
 from core.exports.live_workbook import live_workbook, workbook_rows
 from core.exports.script import standalone_script
 from core.models.scoring import one_draw
-from core.prepare.features import Quantity
+from core.prepare.features import Input, Quantity
 from core.rules import Rule
 from core.tables.values.cells import to_floats
 from core.tables.values.codes import looks_like_a_code
@@ -96,7 +96,7 @@ def _one_case(me: Visitor, model: Model) -> None:
             return
         p, classes = model.probability_of(case), model.outcome.names
         if np.isnan(p):
-            say("These values are too large for the model. Try smaller ones.", "warning")
+            say(_why_unscored(model, case), "warning")
             return
         say(f"Predicted {classes[p >= model.threshold]}, with P({classes[1]}) = {percent(p, 2)}", "large")
         for feature, value in zip(model.recipe.features, case, strict=True):
@@ -117,6 +117,13 @@ def _one_case(me: Visitor, model: Model) -> None:
     if moves and np.isfinite(list(moves.values())).all():
         with right:
             stage.charts(me, "waterfall", waterfall_panel(model, start, moves))
+
+
+def _why_unscored(model: Model, case: list[Input]) -> str:
+    for feature, value in zip(model.recipe.features, case, strict=True):
+        if isinstance(feature, Quantity) and not feature.shape.takes(value).all():
+            return f"There is no prediction: {feature.refusal}"
+    return "These values are too large for the model. Try smaller ones."
 
 
 def _file(me: Visitor, model: Model) -> Scored | None:

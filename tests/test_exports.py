@@ -38,7 +38,15 @@ def dated():
     return model, b"when,age\n13/02/2020,7\n1 March 2020,12.0\n,99\n"
 
 
-@pytest.mark.parametrize("make", [hostile, messy, curved, dated])
+def shaped():
+    frame = random_frame(1).assign(when=pd.date_range("2020-01-01", periods=400, freq="2D"), below=lambda f: -f.tiny)
+    shapes = {"below": "spline", "huge": "log", "tied": [1, 3], "when": "spline"}
+    options = {"merges": {"group": ["a", "c"]}, "interactions": [("tied", "group")], "references": {"tied": 2}}
+    model = fit(read_table(frame), "y", features=["group", *shapes], shapes=shapes, **options)
+    return model, b"below,huge,tied,when,group\n-0.0003,5e5,1,2020-06-01,a\n-0.0007,,3,2023-01-01,b\n0,4e5,,,c\n"
+
+
+@pytest.mark.parametrize("make", [hostile, messy, curved, dated, shaped])
 def test_the_workbook_recalculates_to_the_download(make, tmp_path):
     model, data = make()
     scored = model.predict(read_table(data))
@@ -70,6 +78,8 @@ def test_the_workbook_recalculates_to_the_download(make, tmp_path):
         },
         {"standardise": False, "features": ["bill_depth_mm"], "learning_rate": 0.001, "start": (1, -0.1)},
         {"features": []},
+        {"shapes": {"bill_depth_mm": "spline", "body_mass_g": [3500, 4500]}},
+        {"shapes": {"bill_depth_mm": "square", "body_mass_g": "log"}},
         *(
             {"optimiser": name, "learning_rate": None} | more
             for name in ("adam", "newton")

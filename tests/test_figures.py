@@ -5,6 +5,7 @@ from helpers import run_of
 
 from core.datasets.library import built_in
 from core.evaluate.metrics import Judged
+from core.explain.observed import Seen
 from core.explore.landscape import landscape
 from core.explore.slices import Axis, slice_of
 from core.explore.sweep import sweep
@@ -37,7 +38,9 @@ def test_figures_are_valid_plotly():
     stages += [evaluation.threshold_stage(judged, names, 0.5)]
     panels = [panel for stage in stages for panel in stage.panels]
     panels += [evaluation.calibration_panel(judged, names), evaluation.shares_panel(names, 0.1, 0.2, 0.3)]
-    panels += [effects.effect_panel(run.model, place) for place in (0, 1)]
+    panels += effects.effect_panels(
+        run.model, list(map(Seen.of(run.model, run.setup.problem, run.setup.training.index).effect, (0, 1)))
+    )
     panels += [
         explanation.forest_panel(run.model.coefficients, ""),
         explanation.waterfall_panel(run.model, 0, {"a": 1, "b": -2}),

@@ -6,6 +6,7 @@ import pytest
 from core import fit, read_table
 from core.explain.summary import fit_statistics
 
+BIRTHS = {"target": "low", "features": ["age", "lwt", "race", "smoke", "ht", "ui"], "categorical": ["race"]}
 ANSWERS = {
     "ucla_binary.csv": (
         {"target": "admit", "categorical": ["rank"]},
@@ -64,6 +65,25 @@ def test_whole_fit_figures(reference):
     firth = fitted("endometrial.csv")
     assert firth.coefficients.loc["NV", ["low", "high", "p_value"]].round(4).tolist() == [0.6097, 7.8546, 0.0091]
     assert "“NV”" in firth.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("shapes", "deviance"),
+    [
+        ({"age": "square"}, 202.896),
+        ({"lwt": "log"}, 204.3727),
+        ({"age": [20, 30]}, 200.7095),
+        ({"age": "spline"}, 198.3696),
+    ],
+)
+def test_shapes(reference, shapes, deviance):
+    assert round(fit(read_table(reference / "birthwt.csv"), shapes=shapes, **BIRTHS).deviance, 4) == deviance
+
+
+def test_a_spline_within_and_beyond_its_knots(reference):
+    model = fit(read_table(reference / "birthwt.csv"), shapes={"age": "spline"}, **BIRTHS)
+    smokers = read_table(b"age,lwt,race,smoke,ht,ui\n25,120,1,1,0,0\n50,120,1,1,0,0\n")
+    assert model.predict(smokers).probability == pytest.approx([0.3976404, 6.03884e-07], rel=1e-6)
 
 
 def test_cleveland(reference):

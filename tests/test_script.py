@@ -40,7 +40,8 @@ def training():
 
 
 TABLE = read_table(training(), missing={"pay": ["9999"]})
-MODEL = fit(TABLE, "y", features=list(CELLS), categorical=["stage"], interactions=[("dose", "ward")])
+SHAPED = {"shapes": {"dose": "spline", "pay": "log", "when": ["2020-04-01"]}, "merges": {"stage": [1, 3]}}
+MODEL = fit(TABLE, "y", features=list(CELLS), categorical=["stage"], interactions=[("dose", "ward")], **SHAPED)
 SCRIPT = {"__name__": "score"}
 exec(standalone_script(MODEL), SCRIPT)
 

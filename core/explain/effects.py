@@ -9,7 +9,7 @@ import pandas as pd
 from ..fitting.objective import sigmoid
 from ..models.fitted import Z_95
 from ..models.model import Model
-from ..prepare.features import Category, Input, Quantity
+from ..prepare.features import Input, Quantity
 from ..prepare.recipe import is_grouped
 from ..types import Floats, Progress, silent
 
@@ -26,7 +26,7 @@ def effect_curve(model: Model, place: int, held: tuple[int, float] | None = None
     feature = model.recipe.features[place]
     x: Input = np.arange(len(feature.steps))
     if isinstance(feature, Quantity):
-        x = np.linspace(feature.low, feature.high, len(feature.steps) or 80)
+        x = x.astype(float) if feature.steps else _along(feature)
     inputs = model.recipe.unknown(len(x))
     inputs[place] = x
     if held:
@@ -39,18 +39,19 @@ def effect_curve(model: Model, place: int, held: tuple[int, float] | None = None
     return EffectCurve(x, sigmoid(z), (sigmoid(z - margin), sigmoid(z + margin)))
 
 
-def partner_values(model: Model, place: int) -> list[tuple[str, tuple[int, float] | None]]:
-    """Where to hold the first other feature that this one is multiplied by: a name and a `held` for each curve."""
-    other = next((p for t in model.recipe.terms if t.uses(place) for p, _ in t.factors if p != place), None)
-    if other is None:
-        return [("", None)]
-    mate = model.recipe.features[other]
-    if isinstance(mate, Category):
-        return [(mate.factor_name(level), (other, level)) for level in range(min(len(mate.levels), 4))]
-    if mate.is_yes_no:
-        return [(f"{mate.name} = {answer}", (other, float(value))) for value, answer in enumerate(mate.steps)]
-    values = dict.fromkeys([(mate.low + mate.median) / 2, (mate.high + mate.median) / 2])
-    return [(f"{mate.name} = {mate.text(value)}", (other, value)) for value in values]
+def _along(feature: Quantity) -> Floats:
+    """Closer together where a shape can turn sharply: at its knots, and near the least value."""
+    low, high, knots = feature.low, feature.high, np.array(feature.shape.knots)
+    even = np.linspace(low, high, 80)
+    if feature.shape.is_polynomial:
+        return even
+    near_low, below_knots = low + (high - low) * np.geomspace(1e-4, 0.3, 30), np.nextafter(knots, low)
+    return np.unique(np.concatenate([even, near_low, knots, below_knots]))
+
+
+def partner_of(model: Model, place: int) -> int | None:
+    """The first other feature that this one is multiplied by."""
+    return next((p for t in model.recipe.terms if t.uses(place) for p, _ in t.factors if p != place), None)
 
 
 def marginal_effects(model: Model, inputs: Sequence[Input], X: Floats, progress: Progress = silent) -> pd.DataFrame:

@@ -82,7 +82,7 @@ def observed_shares(problem: Problem, feature: Feature) -> tuple[Floats, Floats]
 def shown_rows(setup: Setup, most: int) -> Shown:
     """In shuffled order, so that neither class is drawn on top of the other."""
     designs = [setup.training, *filter(None, [setup.test])]
-    total, chance, picks = len(setup.problem.rows), Stream.JITTER.of(0), []
+    total, chance, picks = len(setup.problem.usable), Stream.JITTER.of(0), []
     for design in designs:
         pick = _sample(design.rows.y, most / total, most // 30, chance)
         picks.append(

@@ -16,6 +16,7 @@ import numpy as np
 from ..prepare.design import Design
 from ..prepare.features import Category, Feature, Input, Quantity
 from ..prepare.recipe import Factor, Recipe
+from ..tables.values.spelling import label_key
 from ..types import Floats
 
 POINTS, SAMPLE_ROWS, FEW_LEVELS = 64, 2000, 6
@@ -36,13 +37,15 @@ class Axis:
             return cls(feature, (np.arange(levels * each) + 0.5) / each - 0.5, True)
         low, high = span or (feature.low, feature.high)
         margin = 0 if span else MARGIN * (high - low)
-        return cls(feature, np.linspace(low - margin, high + margin, POINTS))
+        start = low - margin if feature.shape.takes(np.array([low - margin]))[0] else low
+        points = POINTS if feature.shape.is_polynomial else 2 * POINTS  # a step or a sharp bend needs more
+        return cls(feature, np.linspace(start, high + margin, points))
 
     def including(self, value: float) -> "Axis":
         """Widened, if need be, to hold a mark at this value."""
         margin = MARGIN * np.ptp([*self.positions, value])
         low, high = min(self.positions[0], value - margin), max(self.positions[-1], value + margin)
-        return replace(self, positions=np.linspace(low, high, POINTS))
+        return replace(self, positions=np.linspace(low, high, len(self.positions)))
 
     def holding(self, values: Floats) -> "Axis":
         """A test row may lie beyond all the training rows."""
@@ -61,9 +64,11 @@ class Axis:
     def input_for(self, feature: Feature) -> Input:
         """These positions as another recipe's feature of the same name reads them."""
         if isinstance(self.feature, Quantity) and isinstance(feature, Quantity):
-            return self.positions.round().clip(0, 1) if feature.is_yes_no and self.is_stepped else self.positions
+            if feature.is_yes_no and self.is_stepped:
+                return self.positions.round().clip(0, 1)
+            return np.where(feature.shape.takes(self.positions), self.positions, feature.low)  # an axis has margins
         if isinstance(self.feature, Category) and isinstance(feature, Category):
-            place = [feature.levels.index(n) if n in feature.levels else feature.unknown for n in self.feature.levels]
+            place = [feature.level_of.get(label_key(level), feature.unknown) for level in self.feature.levels]
             return np.array(place)[self.positions.round().astype(int)]
         return np.full(len(self.positions), feature.unknown)
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..fitting.objective import sigmoid
-from ..prepare.features import Category, Input, Quantity
-from ..prepare.recipe import Recipe, Term, is_compound
+from ..prepare.features import Feature, Input, Quantity
+from ..prepare.recipe import Recipe, Term, is_compound, is_grouped
 from ..types import Floats
 
 
@@ -41,8 +41,8 @@ def worked_out(recipe: Recipe, weights: Floats, case: Sequence[Input]) -> Workin
     for term, name, value, slope in zip(recipe.terms, recipe.equation_names, values[1:].tolist(), slopes, strict=True):
         place = term.factors[0][0]
         feature = features[place]
-        if isinstance(feature, Category) and not is_compound(term, features):
-            name = _level_name(feature, int(case[place][0]))
+        if is_grouped(feature) and not is_compound(term, features):
+            name = _level_name(feature, int(feature.group_of(case[place])[0]))
             products[name] = Product(name, 1, value * slope + (products[name].weight if name in products else 0))
         elif value or not is_compound(term, features):
             products[name] = Product(name, value, slope)
@@ -50,7 +50,7 @@ def worked_out(recipe: Recipe, weights: Floats, case: Sequence[Input]) -> Workin
     return Working(bias, tuple(products.values()), float(z[0]), float(sigmoid(np.asarray(z))[0]))
 
 
-def _level_name(feature: Category, level: int) -> str:
+def _level_name(feature: Feature, level: int) -> str:
     if level < 0:
         return f"{feature.name}, at its average effect"
     return f"[{feature.factor_name(level)}]" + ", the reference" * (level == 0)

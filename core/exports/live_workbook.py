@@ -9,7 +9,7 @@ from xlsxwriter.utility import xl_col_to_name as letter
 
 from ..models.fitted import Fitted
 from ..models.scoring import Scored
-from ..prepare.features import Category
+from ..prepare.features import Category, Quantity
 from ..tables.columns.guided import SPREADSHEET_EPOCH
 from ..tables.values.dates import date_text
 from ..tables.values.spelling import label_key
@@ -73,15 +73,17 @@ def _write_levels(model: Fitted, sheet: Any) -> dict[int, tuple[int, int]]:
     spans, row = {}, 1
     for place, feature in enumerate(model.recipe.features):
         if isinstance(feature, Category):
-            numbers = [
-                *range(len(feature.levels)),
-                *(feature.level_of[label_key(label)] for label in feature.pooled),
-            ]
-            for at, (label, number) in enumerate(zip(feature.levels + feature.pooled, numbers, strict=True)):
-                sheet.write_row(row + at, 0, [feature.name, label, number + 1, *feature.shares[at : at + 1]])
-            spans[place] = row + 1, row + len(numbers)
-            row += len(numbers)
+            labels = _every_label(feature)
+            for at, label in enumerate(labels):
+                number = feature.level_of[label_key(label)] + 1
+                sheet.write_row(row + at, 0, [feature.name, label, number, *feature.shares[at : at + 1]])
+            spans[place] = row + 1, row + len(labels)
+            row += len(labels)
     return spans
+
+
+def _every_label(feature: Category) -> list[str]:
+    return list(dict.fromkeys(feature.levels + feature.own_labels))
 
 
 def _write_rows(scored: Scored, sheet: Any, spans: dict[int, tuple[int, int]], book: Any) -> None:
@@ -103,6 +105,10 @@ def _write_rows(scored: Scored, sheet: Any, spans: dict[int, tuple[int, int]], b
         for row, value in zip(rows, values, strict=True):
             sheet.write(row, place, value, style)
 
+    notes = scored.notes[:count].to_pylist()
+    for case in np.flatnonzero(np.isnan(scored.z[:count])).tolist():
+        sheet.write(rows[case], results, notes[case])
+
     def column(place: int, formula: str, values: Any) -> None:
         for case in np.flatnonzero(~np.isnan(scored.z[:count])).tolist():
             sheet.write_formula(rows[case], place, formula.replace("#", str(rows[case] + 1)), None, values[case])
@@ -111,13 +117,7 @@ def _write_rows(scored: Scored, sheet: Any, spans: dict[int, tuple[int, int]], b
         cell = f"{letter(place)}#"
         if isinstance(feature, Category):
             labels = feature.labels(scored.table[feature.name])
-            known = dict(
-                zip(
-                    map(label_key, feature.levels + feature.pooled),
-                    feature.levels + feature.pooled,
-                    strict=True,
-                )
-            )
+            known = {label_key(label): label for label in _every_label(feature)}
             texts = [*(known.get(label_key(name), name) for name in labels.names), None]
             typed_in(place, [texts[code] for code in labels.codes[:count]])
             names, numbers = (f"Levels!${c}${spans[place][0]}:${c}${spans[place][1]}" for c in "BC")
@@ -132,13 +132,13 @@ def _write_rows(scored: Scored, sheet: Any, spans: dict[int, tuple[int, int]], b
             column(
                 helpers + place,
                 f"=(IF(ISNUMBER({cell}),{cell},{median})-{centre})/{scale}",
-                feature.factor(values, 1).tolist(),
+                feature.scaled(values).tolist(),
             )
 
     def factor(place: int, k: int) -> str:
         cell = f"{letter(helpers + place)}#"
-        if place not in spans:
-            return f"{cell}^{k}" if k > 1 else cell
+        if isinstance(feature := features[place], Quantity):
+            return f"({feature.shape.formula(k).replace('x', cell)})"
         return f"IF({cell}=0,Levels!$D${spans[place][0] + k},IF({cell}={k + 1},1,0))"
 
     column(terms, "=1", [1] * count)

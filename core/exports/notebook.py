@@ -22,7 +22,9 @@ def training_rows(run: Run) -> bytes:
     for name, term in zip(recipe.names[1:], recipe.terms, strict=True):
         (place, k), *others = term.factors
         feature = recipe.features[place]
-        if isinstance(feature, Quantity) and k == 1 and not others:  # a plain number stays in its own units
+        if (
+            isinstance(feature, Quantity) and feature.shape.is_polynomial and k == 1 and not others
+        ):  # a plain number stays in its own units
             columns[name] = np.where(np.isnan(inputs[place]), feature.median, inputs[place])
         else:
             columns[name] = recipe.product(term.factors, inputs)

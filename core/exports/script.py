@@ -6,6 +6,7 @@ from pprint import pformat
 from ..models.model import Model
 from ..models.model_file import model_document
 from ..prepare.features import Quantity
+from ..prepare.recipe import Recipe
 from ..tables.shape.foot import STATISTICS
 from ..tables.values.codes import MISSING_CODE
 from ..tables.values.units import differ, unit_in_name
@@ -43,4 +44,14 @@ def standalone_script(model: Model) -> str:
     values |= {"FORMULA": FORMULA, "SIGNED_NUMBER": SIGNED_NUMBER}
     constants = "\n".join(f"{name} = {pformat(value, sort_dicts=False, width=100)}" for name, value in values.items())
     body = Path(__file__).with_name("script_body.py").read_text("utf-8").split("# The script starts here.\n")[1]
-    return f"{HEAD}\n{constants}\n{body}"
+    return f"{HEAD}\n{constants}\n{_factors(model.recipe)}\n{body}"
+
+
+def _factors(recipe: Recipe) -> str:
+    """A formula holds only numbers of the model's, and never a name."""
+    lines = [
+        f"    ({place}, {k}): lambda x: {feature.shape.formula(k)},\n"
+        for place, k in sorted({factor for term in recipe.terms for factor in term.factors})
+        if isinstance(feature := recipe.features[place], Quantity)
+    ]
+    return f"FACTORS = {{\n{''.join(lines)}}}"

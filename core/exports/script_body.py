@@ -12,11 +12,17 @@ from typing import Any
 from ..tables.writing.sheet import FORMULA, SIGNED_NUMBER
 
 MODEL: dict[str, Any] = {}
+FACTORS: dict[tuple[int, int], Any] = {}
 CODE = TOTAL = ""
 
 # The script starts here.
 NUMBER = r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?"
 DATE = r"[0-9]{4}-[0-9]{2}-[0-9]{2}([T ][0-9]{2}:[0-9]{2}(:[0-9]{2})?)?"
+MIN, MAX = min, max  # the formulas in FACTORS are those of a spreadsheet
+
+
+def LN(x: float) -> float:
+    return math.log(x) if x > 0 else math.nan
 
 
 class NotPlain(Exception):
@@ -48,8 +54,11 @@ def days_in(cell: str) -> float:
 
 def level_in(cell: str, feature: dict[str, Any]) -> int | None:
     levels = feature["levels"]
-    label = "(rare levels)" if cell in feature["pooled"] else cell or "(blank)"
-    if label not in levels and cell:
+    several = dict.fromkeys(feature["pooled"], "(rare levels)") | dict(feature["merged"])
+    label = cell or "(blank)"
+    if label in several:
+        return int(levels.index(several[label]))
+    if cell and (label not in levels or label in several.values()):
         raise NotPlain("is not one of the model's levels")
     return levels.index(label) if label in levels else None
 
@@ -73,7 +82,7 @@ def log_odds(row: list[Any]) -> float:
         for place, k in term["factors"]:
             feature, value = MODEL["features"][place], row[place]
             if feature["type"] == "quantity":
-                product *= math.prod([value] * k)
+                product *= FACTORS[place, k](value)
             else:  # an unknown level has the levels' frequency-weighted mean effect
                 product *= feature["shares"][k] if value is None else value == k
         z += weight * (product - term["mean"]) / term["scale"]
@@ -157,7 +166,7 @@ def main(source: str, destination: str | None = None) -> None:
     except OSError as fault:
         sys.exit(str(fault))
 
-    added = ["probability", "predicted"]
+    added = ["probability", "predicted", *["note"] * any(map(math.isnan, odds))]
     while set(added) & set(header):
         added = [f"{name}_2" for name in added]
     with open(destination or sys.stdout.fileno(), "w", encoding="utf-8", newline="") as file:
@@ -165,8 +174,10 @@ def main(source: str, destination: str | None = None) -> None:
         writer.writerow(map(as_text, header + added))
         for row, z in zip(rows, odds, strict=True):
             p = 1 / (1 + math.exp(min(-z, 700)))
-            results = ["", ""] if math.isnan(z) else [repr(p), MODEL["labels"][p >= MODEL["threshold"]]]
-            writer.writerow(map(as_text, row + results))
+            results = [repr(p), MODEL["labels"][p >= MODEL["threshold"]], ""]
+            if math.isnan(z):
+                results = ["", "", "Not scored: a value is one that the model cannot take, such as 0 for a log."]
+            writer.writerow(map(as_text, row + results[: len(added)]))
 
 
 if __name__ == "__main__":

@@ -138,7 +138,11 @@ def score(model: Fitted, table: Table, threshold: float | None, seed: int | None
         for feature, values in zip(model.recipe.features, inputs, strict=True)
         for remark in _remarks(feature, table[feature.name], values)
     ]
-    remarks.append((np.flatnonzero(np.isnan(z)), "Not scored: a value is too large for the model."))
+    too_large = np.isnan(z)
+    for feature, values in zip(model.recipe.features, inputs, strict=True):
+        if isinstance(feature, Quantity) and feature.shape.needs:
+            too_large &= feature.shape.takes(values)
+    remarks.append((np.flatnonzero(too_large), "Not scored: a value is too large for the model."))
     z[table.ragged] = np.nan
     p = sigmoid(z)
     draws = Stream.PREDICTIONS.of(seed).random(len(p))
@@ -174,7 +178,9 @@ def _remarks(feature: Feature, column: Column, values: Input) -> Iterator[Remark
     filled = f"filled with the training median, {feature.text(feature.median)}."
     yield gaps[empty], f"Missing {name}: {filled}"
     yield naming_the_cell(gaps[~empty], f"No value for {name} in '", f"': {filled}")
-    yield np.flatnonzero(feature.is_far(values)), feature.far_note
+    taken = feature.shape.takes(values)
+    yield np.flatnonzero(feature.is_far(values) & taken), feature.far_note
+    yield np.flatnonzero(~taken), f"Not scored: {feature.refusal}"
 
 
 def _joined(remarks: list[Remark], table: Table) -> Cells:

@@ -134,6 +134,11 @@ class Quantity:
         ends = map(figure if self.is_yes_no else self.text, (self.low, self.high))
         return f"The {self.name} is far outside the training range, {' to '.join(ends)}."
 
+    @property
+    def refusal(self) -> str:
+        """For a value that its shape cannot take."""
+        return f"the model uses the {self.shape.name} of {self.name}, which needs a value {self.shape.needs}."
+
     def factor_name(self, k: int) -> str:
         return self.shape.column_name(self.name, k, self.exact_text)
 

@@ -47,6 +47,11 @@ class Problem:
     def y(self) -> Floats:
         return self.cases.y
 
+    @property
+    def usable(self) -> Ints:
+        """On either side of a split by a column."""
+        return np.concatenate([self.rows, self.apart]) if self.apart.size else self.rows
+
     def on(self, rows: Ints) -> "Problem":
         """The same, to be learned from these rows alone."""
         return replace(self, rows=rows)

@@ -10,7 +10,6 @@ from core.rules import Rule
 from core.tables.writing.sheet import Sheet
 from core.types import Progress
 from core.words import figure, listing
-from ui.figures.effects import effect_panel
 from ui.figures.explanation import forest_panel
 from ui.session.cache import Job
 from ui.session.edit import Download
@@ -100,7 +99,6 @@ def _coefficients(me: Visitor, model: Model) -> None:
             f"Powers or interactions involve {names}, so no single odds ratio describes them. Read their curves "
             "instead."
         )
-        stage.charts(me, "curves", *(effect_panel(model, place) for place in curved[:CURVES_A_PAGE]))
     whole = model.standardised_coefficients if standardised else model.coefficients
     stage.charts(me, "forest", forest_panel(whole, "per standard deviation" if standardised else "per unit"))
 

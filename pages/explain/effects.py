@@ -1,40 +1,108 @@
 """The tab that draws what each feature does to the probability."""
 
 import pandas as pd
+import streamlit as st
 
 from core import Model
+from core.explain.bends import bends
 from core.explain.effects import marginal_effects
+from core.explain.observed import Seen
 from core.explain.summary import own_rows
+from core.prepare.features import Feature, Quantity
+from core.prepare.shapes import Spline
+from core.rules import Rule
 from core.types import Progress
-from core.words import figure
-from ui.figures.effects import effect_panel
+from core.words import figure, quoted
+from ui.figures.effects import effect_panels
+from ui.session.looking import Knob, Turn
 from ui.session.results import chosen_job
+from ui.session.shaping import ChooseShape
 from ui.session.visitor import Visitor
+from ui.session.work import UPLOAD
 from ui.stage import component as stage
 from ui.widgets import text
 from ui.widgets.bound import page_of
+from ui.widgets.controls import button, choose, together
+from ui.widgets.notices import or_the_reason
+from ui.widgets.shapes import SHAPING, can_be_shaped, edges_box, shape_picker
 from ui.widgets.text import say
 
-CURVES_A_PAGE = 6
+CURVES_A_PAGE, MOST_SPLITTING_LEVELS = 6, 30
+BANDS = {
+    "maximum likelihood": "Its band is Wald's 95% interval.",
+    "Firth": "Its band is Wald's 95% interval, which is only rough under separation.",
+    "gradient descent": "A run has no valid band; Best fit has.",
+    "penalised": "A penalised fit has no valid band.",
+}
 
 
 def show(me: Visitor, model: Model) -> None:
-    places = range(len(model.recipe.features))
-    if not places:
+    features = model.recipe.features
+    if not features:
         say("Choose a feature in the sidebar to see its effect.", "info")
         return
-    shown = places[page_of(me, "curves", len(places), CURVES_A_PAGE)]
-    stage.charts(me, "effects", *(effect_panel(model, place) for place in shown))
-    bands = {
-        "gradient descent": "A run has no valid bands; Best fit has.",
-        "Firth": "The 95% bands are Wald's, and only rough under separation.",
-    }
-    say(
-        "Other numbers are held at their medians, and other categories at their average effect. "
-        f"{bands.get(model.method, 'Bands are 95% intervals.')}",
-        "small",
+    with st.container(gap="xsmall"), or_the_reason():
+        _bends(me)
+    places = range(len(features))[page_of(me, "curves", len(features), CURVES_A_PAGE)]
+    with together("shaping"):
+        split_by = _splitting(me, model)
+        _shaping(me, [features[place] for place in places])
+    index = me.setup.training.index if model.method == "gradient descent" else me.setup.problem.rows
+    seen = me.cache.remember(chosen_job(me).then("seen"), lambda: Seen.of(model, me.setup.problem, index))
+    job = chosen_job(me).then("effects", places, split_by)
+    effects = me.cache.remember(job, lambda: [seen.effect(place, split_by) for place in places])
+    stage.charts(me, "effects", *effect_panels(model, effects))
+    say(_reading_help(model, is_split=any(len(effect.layers) > 1 for effect in effects)), "small")
+    _averages(me, model)
+
+
+def _bends(me: Visitor) -> None:
+    job, problem = me.job("bends", me.settings, "terms"), me.setup.problem
+    for bend in me.compute(job, "Looking for bends", lambda progress: bends(problem, progress)):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            say(
+                f"A spline fits {quoted(bend.feature)} clearly better than a straight line: the deviance falls by "
+                f"{bend.chi2:,.1f} on {bend.df} df.",
+                "info",
+            )
+            button(f"Use a spline for {quoted(bend.feature, 30)}", ChooseShape(bend.feature, Spline.name))
+
+
+def _splitting(me: Visitor, model: Model) -> str:
+    """The column to split by. A category that is not in the model splits the observed rates alone."""
+    problem, inside = me.setup.problem, {feature.name: bool(feature.groups) for feature in model.recipe.features}
+    others = (c for c in me.table.columns if c.kind == "category" and c.name not in (*inside, problem.outcome.column))
+    offered = [name for name, has_groups in inside.items() if has_groups]
+    offered += [c.name for c in others if 1 < len(c.labels.names) <= MOST_SPLITTING_LEVELS]
+    split = Knob("split", Rule("view", "Split by", "text"), "", linked=me.work.dataset != UPLOAD)
+    chosen = split.of(me) if split.of(me) in offered else ""
+    if offered:
+        choices = {"": "Nothing"} | {name: name for name in offered}
+        choose(split.rule.label, Turn(split.place(me.view), split.name), choices, chosen, width=170)
+    return chosen
+
+
+def _shaping(me: Visitor, features: list[Feature]) -> None:
+    for feature in features:
+        if isinstance(feature, Quantity) and can_be_shaped(feature):
+            shape_picker(feature, f"Shape of {feature.name}", width=170, help=SHAPING)
+            edges_box(me, feature, f"Bands of {feature.name} start at")
+
+
+def _reading_help(model: Model, is_split: bool) -> str:
+    observed = f"The marks are the rates observed in groups of {model.unit}s"
+    if len(model.recipe.features) == 1 and not is_split:
+        return f"{observed}. Where they stray from the model in a pattern, try another shape. {BANDS[model.method]}"
+    held = "The model's curve holds other numbers at their medians, and other categories at their average effect."
+    if is_split:
+        return f"{held} {observed}, whose other features vary. Only an interaction gives curves different slopes."
+    return (
+        f"{held} {BANDS[model.method]} {observed}, whose other features vary, so they can leave the curve. Judge a "
+        f"shape by the rings, which are the model's own average for the same {model.unit}s."
     )
 
+
+def _averages(me: Visitor, model: Model) -> None:
     def average(progress: Progress) -> pd.DataFrame:
         return marginal_effects(model, *own_rows(model, me.setup), progress).dropna(axis=1, how="all")
 

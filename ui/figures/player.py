@@ -71,7 +71,7 @@ def _stage(run: Run, settings: Settings, curves: Curves, weights: Floats, slider
         footer=equation(recipe, weights),
         grid="wide" if look.ground else "player",
         subject=settings.dataset,
-        rows=len(run.setup.problem.rows),
+        rows=len(run.setup.problem.usable),
         key=[(pin.colour, pin.name) for pin in look.pins],
         stamp=f"{run.settings.learning_rate:g} {run.settings.epochs}",
     )

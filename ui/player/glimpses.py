@@ -101,7 +101,7 @@ class WorkOut(msgspec.Struct, tag=True):
         weights = run.path.weights[frame_at(run, self.epoch)]
         if self.row is None:
             return msgspec.json.encode(place_card(run, weights, me.settings, self.place))
-        if self.row not in run.setup.problem.rows:
+        if self.row not in run.setup.problem.usable:
             raise Declined
         return msgspec.json.encode(row_card(run, weights, me.settings, self.row))
 

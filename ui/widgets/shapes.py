@@ -28,6 +28,11 @@ def shape_picker(feature: Quantity, label: str = "Shape", **more: Any) -> None:
     choose(label, ChooseShape(feature.name), offered, feature.shape.name, **{"width": 130} | more)
 
 
+def edges_box(me: Visitor, feature: Quantity, label: str = "Bands start at") -> None:
+    if edges := edges_of(me, feature.name):
+        control("text", label, SetEdges(feature.name), 220, value=", ".join(edges))
+
+
 def grouping_controls(me: Visitor, feature: Feature) -> None:
     """A number's band edges, or a category's merged levels; and the reference among them."""
     name = feature.name
@@ -38,7 +43,7 @@ def grouping_controls(me: Visitor, feature: Feature) -> None:
         reference = first_label.get(feature.levels[0], feature.levels[0])
         choose("Reference level", ChooseReference(name), levels, reference, width=220)
     elif isinstance(feature.shape, Bands):
-        control("text", "Bands start at", SetEdges(name), 220, value=", ".join(edges_of(me, name)))
+        edges_box(me, feature)
         rising = sorted(range(len(feature.groups)), key=feature.in_group)
         bands = {feature.exact_text(feature.in_group(group)): feature.groups[group] for group in rising}
         choose("Reference band", ChooseReference(name), bands, feature.exact_text(feature.in_group(0)), width=200)
