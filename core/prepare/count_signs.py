@@ -7,6 +7,7 @@ import numpy as np
 from ..tables.columns.column import Column
 from ..tables.table import Table
 from ..tables.values.spelling import words_in
+from ..tables.values.total_words import EVERYONE, TOTAL
 from .event_words import EVENT_COUNTS
 from .identifiers import identifier
 
@@ -33,7 +34,7 @@ MEASURE_NAMES = re.compile(
     r"\b(age|year|height|weight|length|width|score|hours|\w+stolic"
     r"|price|cost|income|salary|revenue|profit|amount|budget)\b"
 )
-TOTAL_WORDS = {"total", "all", "overall", "population", "pop", "participants", "respondents", "enrolled"}
+WHOLE_NAMES = re.compile(rf"\b({TOTAL}|{EVERYONE}|population|pop|participants|respondents|enrolled)\b")
 VAGUE_TRIAL_NAMES = ("m", "size", "total", "number")  # as often a measurement
 FEW_ROWS, FEW_COLUMNS, FEW_CLASSES = 100, 6, 3
 ROWS_A_VALUE = 3
@@ -64,7 +65,7 @@ def is_named_as_a_share(column: Column) -> bool:
 
 
 def is_named_as_a_total(column: Column) -> bool:
-    return bool(TRIAL_NAMES.fullmatch(counted_thing(column))) or bool(TOTAL_WORDS.intersection(words_in(column.name)))
+    return bool(TRIAL_NAMES.fullmatch(counted_thing(column)) or WHOLE_NAMES.search(name_of(column)))
 
 
 def is_named_as_events(column: Column) -> bool:

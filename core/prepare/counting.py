@@ -10,6 +10,7 @@ from ..errors import Answer, InputError, Question
 from ..settings import Settings
 from ..tables.columns.column import Column
 from ..tables.table import Table
+from ..tables.values.total_words import TOTAL
 from ..types import Floats
 from ..words import listing, quoted
 from .count_signs import (
@@ -95,7 +96,7 @@ def _is_the_margin(table: Table, target: Column, column: Column) -> bool:
     """It includes the target's cases, by its name or as a sum."""
     rest = column.values - target.values
     others = (c for c in table.columns if c.kind == "number" and c not in (target, column))
-    return name_of(column) in ("total", "grand total") or any(np.array_equal(c.values, rest) for c in others)
+    return bool(re.fullmatch(TOTAL, name_of(column))) or any(np.array_equal(c.values, rest) for c in others)
 
 
 def is_examined(table: Table) -> bool:

@@ -12,16 +12,16 @@ from numpy.typing import ArrayLike
 from ..errors import Answer, Question
 from ..tables.columns.column import Column
 from ..tables.columns.guided import exact_counts
-from ..tables.shape.foot import SUM
 from ..tables.table import Table
 from ..tables.values.cells import as_text
+from ..tables.values.total_words import EVERYONE, SUM, TOGETHER
 from ..types import Floats, Ints, Mask
 from ..words import quoted
 from .counting import is_examined
 from .keys import pattern_of
 
-TOTAL_WORDS = re.compile(rf"(?i)\b({SUM}|all|overall|both|combined|pooled|alle|insgesamt|tous|todos)\b")
-PLAIN_TOTAL = re.compile(rf"(?i)(.+ )?({SUM})\W*|all( .+)?|overall")  # unlike “Both”, or “Total hip”
+TOTAL_WORDS = re.compile(rf"(?i)\b({SUM}|{EVERYONE}|{TOGETHER})\b")
+PLAIN_TOTAL = re.compile(rf"(?i)(.+ )?({SUM})\W*|({EVERYONE})( .+)?")  # unlike “Both”, or “Total hip”
 MOST_KEYS, DEEPEST = 6, 4
 NEARLY = 0.8  # of a sum
 

@@ -10,6 +10,7 @@ from ...types import Floats, Ints
 from ..values.cells import Cells, as_text, distinct, sample
 from ..values.numbers import read_numbers, style_of
 from ..values.spelling import label_key, parse_number, split_number, tidy
+from ..values.total_words import SUM
 from .layout import Row, filled, sort_of
 
 FOOT_ROWS = 12  # how far up a foot is looked for
@@ -17,7 +18,6 @@ TOTALS, REMARK = "a totals row", "a remark under the table"
 CAPTION = re.compile(r"(sources?|notes?|quelle|fuente) ?: ", re.IGNORECASE)
 FOOTNOTE_MARKS, FENCE = "*†#©", "```"
 Statistic = Callable[[Floats], float]
-SUM = r"(grand |sub[- ]?|sous-)?totals?|totale|totaal|sum|suma|(zwischen)?summe|somme|gesamt(ergebnis|summe)?"
 MEAN = r"average|avg|mean|mittelwert|durchschnitt|moyenne|promedio"
 # The words that can begin a totals row, and what its numbers then are. A total often has a mean among its sums.
 STATISTICS: dict[str, tuple[Statistic, ...]] = {

@@ -9,10 +9,11 @@ import pyarrow.compute as pc
 
 from ...types import Ints, Mask
 from ..values.cells import Cells, chunk_bytes, holds_numbers, sample
-from .foot import MEAN, STATISTICS, SUM, Figure, Statistic, figures_in, row_at
+from ..values.total_words import GROUP_SUM, SUM
+from .foot import MEAN, STATISTICS, Figure, Statistic, figures_in, row_at
 from .layout import Row, sort_of
 
-LABEL = rf"(?i)\b({SUM}|{MEAN}|ergebnis)\b"  # anywhere in the cell, as in Excel's “North Total”
+LABEL = rf"(?i)\b({GROUP_SUM}|{MEAN})\b"  # anywhere in the cell, as in Excel's “North Total”
 FIRST_COLUMNS = 3  # further right, a label is looked for only in rows that begin with a gap
 MOST_ROWS_CHECKED, MOST_CELLS_CHECKED = 12, 30
 # Telling numbers, and the share of the checked rows that hold some. A row with no gaps may well be a case.
