@@ -16,7 +16,7 @@ Value = TypeVar("Value")
 Kind = Literal[
     "setup", "advice", "offered", "run", "judged", "diagnosis", "sweep", "landscape", "pin", "best", "best here",
     "evaluation", "draws", "profile", "marginal", "statistics", "inflation", "saved", "scored", "verdict", "table",
-    "likely", "countable", "rates",
+    "likely", "countable", "rates", "fields",
 ]  # fmt: skip
 MOST_DELIVERIES = 8
 

@@ -1,9 +1,11 @@
 """The form for one case, in the data's own units."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pyarrow.compute as pc
 
 from core import InputError, Model
 from core.errors import Question
@@ -12,15 +14,17 @@ from core.prepare.features import MISSING, POOLED, Category, Feature, Input, Qua
 from core.rules import Rule
 from core.tables.columns.column import Column
 from core.tables.meaning import one_cell
+from core.tables.values.cells import as_text
 from core.tables.values.date_spelling import parse_date
 from core.tables.values.dates import to_timestamps
 from core.tables.values.labels import in_order
 from core.tables.values.missing import AMONG_NUMBERS, NON_ANSWER
 from core.tables.values.spelling import label_key, with_hours
 from core.tables.values.units import conversion
+from core.words import quoted
 
 from ..session.edit import Edit
-from ..session.results import uses_saved
+from ..session.results import scored_job, uses_saved
 from ..session.typed import typed_number
 from ..session.visitor import Visitor
 from ..session.work import Work
@@ -55,10 +59,38 @@ def readings_of(me: Visitor, model: Model) -> list[tuple[float, str]]:
         examples: list[Any] = [feature.median if isinstance(feature, Quantity) else 0 for feature in features]
     else:
         examples = [values[0].item() for values in model.recipe.read(me.setup.problem.table, me.setup.problem.rows[:1])]
+    as_filed = _as_filed(me, model)
     return [
-        _value(feature, typed[feature.name]) if feature.name in typed else (example, "")
-        for feature, example in zip(features, examples, strict=True)
+        (as_filed[f.name], "") if f.name in as_filed else _value(f, typed[f.name]) if f.name in typed else (example, "")
+        for f, example in zip(features, examples, strict=True)
     ]
+
+
+def _as_filed(me: Visitor, model: Model) -> dict[str, float]:
+    """The value of each field whose text is a cell of its column, in the second file or else in the open table.
+
+    A cell's meaning can depend on the rest of its file, and on the user's answers: only a repeated 999 is missing.
+    """
+    typed, job = _typed(me), scored_job(me).then("fields", me.job("fields", me.settings))
+    known: dict[tuple[str, str], float | None] = me.cache.remember(job, dict)  # a big file is searched once for a text
+    found = {}
+    for feature in model.recipe.features:
+        if text := typed.get(feature.name, "").strip():
+            if (feature.name, text) not in known:
+                known[feature.name, text] = _find(me, model, feature, text)
+            if (value := known[feature.name, text]) is not None:
+                found[feature.name] = value
+    return found
+
+
+def _find(me: Visitor, model: Model, feature: Feature, text: str) -> float | None:
+    for source in (me.work.second, None) if me.work.second else (None,):
+        with suppress(InputError):  # a file that is not scored has no say
+            column = (me.read(source) if source else me.table).answering_to(model.former_names)[feature.name]
+            row = pc.index(pc.utf8_trim_whitespace(as_text(column.cells)), text).as_py()
+            if row >= 0:
+                return feature.read(column)[row].item()
+    return None
 
 
 def case_form(me: Visitor, model: Model) -> list[Input] | None:
@@ -68,11 +100,25 @@ def case_form(me: Visitor, model: Model) -> list[Input] | None:
     with together("case"):
         for feature, (value, problem) in zip(features[part], readings[part], strict=True):
             _field(feature, typed.get(feature.name), value, problem)
-    for feature, (_, problem) in zip(features, readings, strict=True):
-        if isinstance(feature, Quantity) and not (feature.is_date or problem) and feature.name in typed:
-            for rescaling in feature.numbers(_cell(feature, typed[feature.name])).notes:
-                say(rescaling, "small")
+    for feature, (value, problem) in zip(features, readings, strict=True):
+        if feature.name in typed and not problem:
+            for note in _notes(feature, typed[feature.name], value):
+                say(note, "small")
     return None if any(problem for _, problem in readings) else [np.array([value]) for value, _ in readings]
+
+
+def _notes(feature: Feature, text: str, value: float) -> tuple[str, ...]:
+    """Why the value is not quite what was typed."""
+    alone, problem = _value(feature, text)
+    if isinstance(feature, Category):
+        shown = feature.levels[int(value)] if value >= 0 else "missing"
+        differs = max(value, MISSING) != alone
+    else:
+        shown = "missing" if np.isnan(value) else feature.text(value)
+        differs = bool(problem) or not np.isclose(value, alone, rtol=1e-12, atol=0, equal_nan=True)
+    if differs:
+        return (f"In {quoted(feature.name)}, {quoted(text)} is read as it is in the file: {shown}.",)
+    return feature.numbers(_cell(feature, text)).notes if isinstance(feature, Quantity) and not feature.is_date else ()
 
 
 def _value(feature: Feature, text: str) -> tuple[float, str]:

@@ -1,0 +1,82 @@
+"""Typing a row's cells into the form gives the probability that the download has for that row."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from tab import Tab
+
+from pages.predict import Predictions
+from ui.session.choices import Tick
+from ui.session.corrections import MarkMissing
+from ui.session.results import predicting_model
+from ui.widgets.case_form import FillIn, readings_of
+from ui.widgets.uploads import edit_for
+
+TRAINING = {
+    "age": [*map(str, range(20, 60, 3)), "-99", "-99", "", "NA"],
+    "dose": ["1.5", "2.25", "3", "4.125", "<0.5"],
+    "rate": ["20%", "35%", "45%", "60%"],
+    "smoker": ["Yes", "No", "y", "n", ""],
+}
+# Each of these means something in its column that a single cell does not show.
+SECOND = {
+    "age": [["31", "999", "999", "45", "-99"], ["31", "999", "999", "1200", "850"], ["31 years", "18 months"]],
+    "dose": [["1,5", "2,250", "3,125", ""], ["2", "9999", "9999"]],
+    "rate": [["0.2", "0.45", "0.5"], ["30%", "0.45", "50%"]],
+    "smoker": [["TRUE", "FALSE"], ["1", "0", "?"], ["yes", "no", "sometimes"]],
+}
+
+
+def training_frame(random):
+    cells = {name: random.permutation(np.resize(pool, 90)) for name, pool in TRAINING.items()}
+    return pd.DataFrame(cells | {"y": random.integers(0, 2, 90)})
+
+
+def typed(tab, **cells):
+    tab.do(*(FillIn(name, text) for name, text in cells.items()))
+    return readings_of(tab.me, predicting_model(tab.me))
+
+
+def check_every_row(tab, frame):
+    text = tab.download(Predictions("csv")).decode("utf-8-sig")
+    download = pd.read_csv(io.StringIO(text), sep=";" if ";" in text[:9] else ",", dtype=str).probability
+    for row, expected in zip(frame[list(TRAINING)].to_dict("records"), download, strict=True):
+        case = [np.array([value]) for value, _ in typed(tab, **row)]
+        assert predicting_model(tab.me).probability_of(case) == pytest.approx(float(expected.replace(",", "."))), row
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_every_row_of_either_file(seed):
+    random = np.random.default_rng(seed)
+    frame = training_frame(random)
+    tab = Tab().upload(frame.to_csv(index=False)).do(*map(Tick, TRAINING))
+    assert tab.settings.features == tuple(TRAINING)
+    check_every_row(tab, frame)
+    second = pd.DataFrame({n: random.permutation(np.resize(p[seed % len(p)], 15)) for n, p in SECOND.items()})
+    check_every_row(tab.upload(second.to_csv(index=False, sep=";"), box="second"), second)
+
+
+@pytest.fixture
+def tab():
+    return Tab().upload("age,y\n" + "".join(f"{20 + n},{n % 3 // 2}\n" for n in range(40)))
+
+
+def test_a_code_is_missing_once_the_second_file_repeats_it(tab):
+    assert typed(tab, age="999") == [(999, "")]
+    assert np.isnan(typed(tab.upload("age\n30\n999\n41\n999\n", box="second"))[0][0])
+
+
+def test_the_second_files_own_marks_count(tab):
+    assert typed(tab.upload("age\n30\n0\n41\n", box="second"), age="0") == [(0, "")]
+    assert np.isnan(typed(tab.do(MarkMissing("age", "0", slot="second")))[0][0])
+
+
+@pytest.mark.parametrize(("place", "value"), [(0, 999), (1, np.nan)])
+def test_so_does_the_answer_about_a_single_code(tab, place, value):
+    tab.upload("age\n30\n999\n41\n", box="second")
+    with pytest.raises(ValueError, match="real value") as asked:
+        predicting_model(tab.me).predict(tab.me.read(tab.me.work.second))
+    answers = asked.value.answers
+    np.testing.assert_equal(typed(tab.do(edit_for(answers[place], answers, "second")), age="999"), [(value, "")])
