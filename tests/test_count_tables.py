@@ -148,6 +148,12 @@ def test_renamed_counts_and_targets_match_by_either_name(frame, kind, own):
             assert len(known_rows(scorer.predict(text_table(second)))) == 4526
 
 
+def test_a_saved_model_knows_its_counts_where_no_shape_shows_them():
+    model = fit(text_table(csv(BERKELEY.rename(columns={"Freq": "seen"})), names={"seen": "k"}), "Admit", counts="k")
+    second = text_table("Dept,Gender,Admit,seen\nA,Male,Admitted,30\nA,Male,Admitted,12\nB,Female,Rejected,8\n")
+    assert len(known_rows(load_model(model.to_json()).predict(second))) == 50
+
+
 @pytest.mark.parametrize("rows", [8, 10, 12, 20, 40, 150])
 @pytest.mark.parametrize("seed", range(8))
 def test_ordinary_tables_get_no_question(rows, seed):

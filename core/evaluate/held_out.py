@@ -77,7 +77,7 @@ def known_rows(scored: Scored) -> Judged | None:
 
 
 def _counting_in(scored: Scored) -> Counting:
-    """A saved model knows one name for its counts. Under another, they are recognised as in training."""
+    """Under a name that the model does not know, the counts are recognised as in training."""
     table, model, own = scored.table, scored.model, scored.model.outcome.counting
     if not own.column or table.find(own.column):
         return own

@@ -34,7 +34,7 @@ def model_document(model: Fitted) -> dict[str, Any]:
         "format": FORMAT,
         "version": VERSION,
         "method": model.method,
-        "outcome": {key: value for key, value in asdict(model.outcome).items() if key != "former_counting_name"},
+        "outcome": asdict(model.outcome),
         "features": [
             {"type": "category" if isinstance(f, Category) else "quantity", **asdict(f)} for f in model.recipe.features
         ],
@@ -163,7 +163,8 @@ def _outcome(part: _Part) -> Outcome:
     counted = _Part(part.get("counting", dict), "counting")
     counting = Counting(*(counted.get(kind, str) for kind in ("counts", "trials", "failures")))
     coded, former_name = part.get("coded", bool), part.get("former_name", str)
-    return Outcome(part.get("column", str), positive, negative, cut, coded, counting, former_name)
+    former_counts = part.get("former_counting_name", str) if "former_counting_name" in part.value else ""
+    return Outcome(part.get("column", str), positive, negative, cut, coded, counting, former_name, former_counts)
 
 
 def _feature(part: _Part) -> Feature:

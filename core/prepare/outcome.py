@@ -1,7 +1,7 @@
 """The target column as two classes."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import permutations
 
 import numpy as np
@@ -51,7 +51,7 @@ class Outcome:
     coded: bool = False  # the labels are numbers
     counting: Counting = Counting()
     former_name: str = ""
-    former_counting_name: str = field(default="", compare=False)  # a model file has no place for it
+    former_counting_name: str = ""
 
     @property
     def labels(self) -> tuple[str, str]:
