@@ -93,15 +93,59 @@ def test_equal_counts_are_not_one_class(text, expected):
     assert held(Tab().upload(text)) == expected
 
 
-@pytest.mark.parametrize("total", ["Total,755,80", "All ages,760,101", "Overall,900,98", "Combined,745,80"])
+@pytest.mark.parametrize("total", ["Total,785,80", "All ages,790,101", "Overall,900,98", "Combined,705,80"])
 @pytest.mark.parametrize(("withheld", "events", "cases"), [("15", 80, 750), ("<5", 65, 500)])
 def test_a_total_that_is_off_is_a_question(total, withheld, events, cases):
     text = f"region,tested,positive\nNorth,200,20\nSouth,300,45\nEast,250,{withheld}\n{total}\n"
     assert held(answered(text, "a total of other rows", "A total")) == ("positive", events, cases)
 
 
+REGIONS = "region,tested,positive\nNorth,200,20\nSouth,300,45\nEast,250,15\nWest,410,60\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "events", "cases"),
+    [
+        (REGIONS + "England,1170,135\n", 140, 1160),
+        ("region,tested,positive\nEngland,7000,703\nNorth,2013,207\nSouth,3122,318\nEast,1871,177\n", 702, 7006),
+        (REGIONS.replace(",15", ",<5") + "England,1160,128\n", 125, 910),
+        (REGIONS + "All,1160,140\nEngland,1160,140\n", 140, 1160),
+        ("region,ill,n\nN,1,20\nN,0,180\nS,1,45\nS,0,255\nE,1,15\nE,0,235\nEngland,1,85\nEngland,0,665\n", 80, 750),
+    ],
+)
+def test_a_total_of_any_name_may_be_rounded_or_repeated(text, events, cases):
+    assert held(answered(text, "“England” a total", "A total"))[1:] == (events, cases)
+
+
+@pytest.mark.parametrize("totals", ["Total,1165,140", "All,1160,140\nTotal,1160,140", "All,1160,140\nAll,1160,140"])
+def test_a_named_total_that_is_rounded_or_repeated_needs_no_question(totals):
+    assert held(Tab().upload(f"{REGIONS}{totals}\n")) == ("positive", 140, 1160)
+
+
+def test_a_large_group_is_no_total():
+    assert held(Tab().upload(REGIONS + "London,1100,150\n")) == ("positive", 290, 2260)
+
+
+@pytest.mark.parametrize("foot", ["", "Total,279,301,580\n", "Average,69.75,75.25,145\n"])
+def test_marks_that_add_up_are_not_taken_for_counts(foot):
+    text = f"Name,Math,Art,Total\nAnn,70,80,150\nBob,55,62,117\nCy,90,71,161\nDee,64,88,152\n{foot}"
+    assert held(answered(text, "count events", "without")) == ("Math", 279, 580)
+    assert held(answered(text, "count events", "one case"))[2] == 4
+
+
+@pytest.mark.parametrize(("rest", "events", "cases"), [("1,30,31\nTotal,2,79,81", 2, 81), ("3,30,33", 4, 83)])
+def test_rare_events_of_any_name_are_asked_about(rest, events, cases):
+    text = f"Dept,Left,Stayed,Total\na,,12,12\nb,1,22,23\nc,,15,15\nd,{rest}\n"
+    assert held(answered(text, "count events", "without")) == ("Left", events, cases)
+
+
+def test_a_users_clicks_are_events_among_impressions():
+    text = "user,impressions,clicks\n" + "".join(f"u{n},{40 + n},{n % 5}\n" for n in range(12))
+    assert held(Tab().upload(text)) == ("clicks", 21, 546)
+
+
 def test_one_answer_settles_a_total_in_two_columns():
-    text = "sex,age,tested,positive\nM,a,200,20\nM,b,300,45\nF,a,250,15\nF,b,150,30\nAll,All,905,110\n"
+    text = "sex,age,tested,positive\nM,a,200,20\nM,b,300,45\nF,a,250,15\nF,b,150,30\nAll,All,955,110\n"
     assert held(answered(text, "a total of other rows", "A total")) == ("positive", 110, 900)
 
 
@@ -156,7 +200,6 @@ def test_arff_weights_are_named(row):
     [
         ("Dept,No,Yes,Grand Total\na,12,,12\nb,30,1,31\nc,22,2,24\nd,15,,15\ne,9,1,10\n", ("Yes", 4, 92)),
         ("Dept,No,Yes,Grand Total\na,12,,12\nb,30,1,31\nc,22,1,23\nd,15,,15\ne,9,1,10\n", ("Yes", 3, 91)),
-        ("Dept,Left,Stayed,Total\na,,12,12\nb,1,30,31\nc,1,22,23\nd,,15,15\nTotal,2,79,81\n", ("Left", 2, 81)),
         ("Dose,Dead,Alive\n1,0,10\n2,0,10\n4,1,9\n8,1,9\n16,1,9\n", ("Dead", 3, 50)),
         ("Dose,Dead,N\n1,0,10\n2,0,10\n4,1,10\n8,1,10\n16,1,10\n", ("Dead", 3, 50)),
         (
@@ -213,7 +256,7 @@ def test_a_margin_settles_the_layout(text):
 
 
 def test_a_longer_table_with_a_margin_is_asked_about():
-    text = "Town,Cancer,Healthy,Total\n" + "".join(f"T{n},{n + 3},{40 + 3 * n},{43 + 4 * n}\n" for n in range(6))
+    text = "Town,Left,Stayed,Total\n" + "".join(f"T{n},{n + 3},{40 + 3 * n},{43 + 4 * n}\n" for n in range(6))
     answers = Tab().upload(text).me.work.refused.answers
     assert ("failures", "Total") not in [(answer.option, answer.value) for answer in answers]
     tab = answered(text, "count events", answers[0].label)

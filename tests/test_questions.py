@@ -167,7 +167,7 @@ def with_x(cells, separator=","):
 REGIONS = "Region,Yes,No\nNorth,120,880\nSouth,230,1410\nEast,90,660\nWest,310,1200\n"
 PLAIN = with_x(range(20, 80, 2))
 ASKED = {
-    "total": (REGIONS, REGIONS + "Total,760,4140\n"),
+    "total": (REGIONS, REGIONS + "Total,790,4340\n"),
     "empty count": (REGIONS, REGIONS.replace("120,", ",")),
     "code": (PLAIN, with_x([*range(0, 56, 2), -9, -9])),
     "not detected": (PLAIN, with_x([*range(20, 74, 2), "<5", "ND", "ND"])),

@@ -21,7 +21,6 @@ from .count_signs import (
     RATE_NAMES,
     ROWS_A_VALUE,
     SPREAD_NAMES,
-    TINY,
     TRIAL_NAMES,
     VAGUE_TRIAL_NAMES,
     add_up,
@@ -74,13 +73,14 @@ def events_counting(table: Table, target: Column, others: Collection[Column]) ->
     opposite = next(opposites, None)
     if opposite and holds_counts(opposite) and could_count_events(table, target, opposite):
         return Counting(failures=opposite.name)
-    rest = next((part for part in parts_of_the_total(table) if part in others), None)
-    return Counting(failures=rest.name) if rest and target in parts_of_the_total(table) else None
+    parts = parts_of_the_total(table)  # marks in two subjects have a total too, so a name must confirm it
+    rest = next((part for part in parts if part in others), None)
+    return Counting(failures=rest.name) if rest and target in parts and name_of(parts[1]) in NEGATIVES else None
 
 
 def parts_of_the_total(table: Table) -> list[Column]:
-    """The two counts of a cross-table with a margin, the likelier event first. A longer list may add up marks."""
-    if len(table) > (FEW_GROUPS if table.left_out.places.size else TINY):
+    """The two counts of what may be a cross-table with a margin, the likelier event first."""
+    if len(table) > FEW_GROUPS:
         return []
     numbers = [c for c in table.columns if not (holds_labels(c) or is_worked_out(c))]
     parts = [c for c in numbers if could_be_a_count(c) and not is_named_as_a_total(c)]
@@ -140,6 +140,8 @@ def _stands_beside(table: Table, target: Column, trials: Column) -> bool:
 
 def possible_partners(table: Table, target: Column, others: Collection[Column]) -> list[Column]:
     """Columns of any name, such as “beetles”: beside a target named like “killed”, or in a table of groups."""
+    if target in (parts := parts_of_the_total(table)):
+        return [part for part in parts if part in others]
     is_named = is_named_as_events(target) and not _repeats_its_values(target)
     counts = (c for c in others if is_named and could_be_a_count(c) and could_count_events(table, target, c))
     beside = [c for c in counts if _stands_beside(table, target, c)]

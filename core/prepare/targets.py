@@ -107,7 +107,10 @@ def _name_points(column: Column, ends: Ends) -> int:
 def _points(table: Table) -> dict[Column, int]:
     ends = _ends(table)
     usable = (c for c in table.columns if c.kind in ("number", "category") and not identifier(c))
-    varied = (c for c in usable if _answer_count(c) > 1 or _counts_events(c, table))  # counts may all be equal
+    parts = parts_of_the_total(table)
+    varied = (
+        c for c in usable if _answer_count(c) > 1 or c in parts or _counts_events(c, table)
+    )  # counts may be equal
     return {column: _points_of(column, table, ends) for column in varied}
 
 
@@ -121,15 +124,17 @@ def _counts_events(column: Column, table: Table) -> Counting | None:
 
 def _points_of(column: Column, table: Table, ends: Ends) -> int:
     is_one_of_groups = is_examined(table) and bool(trials_of_groups(table, column, _others(column, table)))
+    parts = parts_of_the_total(table)
     if counting := _counts_events(column, table):
         is_the_rest = any(is_the_event_beside(table, other, column) for other in table.columns)
         is_the_event = is_named_as_events(column) or any(is_the_event_beside(table, column, c) for c in table.columns)
         has_a_rival = _has_two_classes_last(ends) and ends[1].name not in (column.name, counting.column)
         is_named = is_the_event and not is_the_rest and not has_a_rival
-        if not (is_the_event or is_the_rest) and column in (parts := parts_of_the_total(table)):
-            return MAY_COUNT_EVENTS + 1 + (column is parts[0])
-        least = MAY_COUNT_EVENTS if is_one_of_groups else COUNTS_EVENTS
-        return least + NAMED * is_named - HINTED * is_the_rest
+        if is_the_event or is_the_rest or column not in parts:
+            least = MAY_COUNT_EVENTS if is_one_of_groups else COUNTS_EVENTS
+            return least + NAMED * is_named - HINTED * is_the_rest
+    if column in parts:
+        return MAY_COUNT_EVENTS + 1 + (column is parts[0])
     classes, name = _answer_count(column), _name_points(column, ends)
     place = LAST * (column is ends[1]) + FIRST * (column is ends[0])
     place += MOSTLY_EMPTY * (column.missing_count > 0.75 * len(table))

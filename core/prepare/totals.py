@@ -24,6 +24,8 @@ TOTAL_WORDS = re.compile(rf"(?i)\b({SUM}|{EVERYONE}|{TOGETHER})\b")
 PLAIN_TOTAL = re.compile(rf"(?i)(.+ )?({SUM})\W*|({EVERYONE})( .+)?")  # unlike “Both”, or “Total hip”
 MOST_KEYS, DEEPEST = 6, 4
 NEARLY = 0.8  # of a sum
+LEAST_SLACK, MOST_SLACK = 0.01, 0.1  # of a sum, for rounding
+ROUNDED_TO = (1000, 100, 10, 5, 1)
 
 
 def total_rows(table: Table, counted: list[Column], asking: bool = False) -> Mask:
@@ -33,10 +35,10 @@ def total_rows(table: Table, counted: list[Column], asking: bool = False) -> Mas
         return totals
     counts = np.column_stack([exact_counts(column) for column in counted])
     labelled = [column for column in table.columns if column not in counted]
-    doubts = []
+    steps, doubts = np.array([_rounded_to(column) for column in counts.T]), []
     for keys in _groupings(labelled):
         rows = np.flatnonzero(~totals)
-        groups = _Groups.of(rows, pattern_of(keys, len(table))[rows], counts[rows])
+        groups = _Groups.of(rows, pattern_of(keys, len(table))[rows], counts[rows], steps)
         for column in (c for c in labelled if c not in keys and groups.is_telling.any()):
             for code, is_throughout in groups.labels_of_sums(column):
                 if is_throughout if code < 0 else TOTAL_WORDS.search(column.labels.names[code]):
@@ -56,6 +58,10 @@ def total_rows(table: Table, counted: list[Column], asking: bool = False) -> Mas
     return totals
 
 
+def _rounded_to(counts: Floats) -> int:
+    return next((step for step in ROUNDED_TO if not (counts % step > 0).any()), 1)
+
+
 def _has_a_total_word(column: Column) -> Mask:
     if column.is_quantity and not column.missing_count:
         return column.missing
@@ -63,7 +69,7 @@ def _has_a_total_word(column: Column) -> Mask:
 
 
 def _check_for_rough_totals(worded: dict[Column, Mask], counts: Floats, left: Mask) -> None:
-    """A total is off where figures are rounded or withheld, or a group is not shown. But so a large group may be."""
+    """A total is off where figures are withheld, or a group is not shown. But so a large group may be."""
     plain = left & ~np.any([*worded.values()], axis=0)
     sums = np.nansum(counts[plain], axis=0)
     for column, is_worded in worded.items():
@@ -101,18 +107,25 @@ class _Groups:
 
     rows: Ints
     group: Ints
-    is_checked: Mask  # it has company, and no count in its group is withheld
-    is_the_sum: Mask  # of the others in its group, in every column of counts
+    is_checked: Mask  # it has company, and in some column no count of its group is withheld
+    is_the_sum: Mask  # of the others in its group, in every such column, to within rounding
     is_telling: Mask  # and several of them hold cases
 
     @classmethod
-    def of(cls, rows: Ints, group: Ints, counts: Floats) -> "_Groups":
+    def of(cls, rows: Ints, group: Ints, counts: Floats, steps: Ints) -> "_Groups":
         def in_group(values: ArrayLike) -> Floats:
             return np.bincount(group, values).astype(float)[group]
 
-        sums = np.column_stack([in_group(column) for column in counts.T])
-        is_checked = (np.bincount(group)[group] > 1) & ~np.isnan(sums).any(axis=1)
-        is_the_sum = is_checked & (2 * counts == sums).all(axis=1)
+        sums, size = np.column_stack([in_group(column) for column in counts.T]), np.bincount(group)[group]
+        is_checked = (size > 1) & ~np.isnan(sums).all(axis=1)
+        slack = np.clip(np.outer(size, steps) / 2, LEAST_SLACK * counts, MOST_SLACK * counts)
+
+        def is_one_of(totals: int) -> Mask:
+            return np.logical_not((np.abs(sums - (totals + 1) * counts) > slack).any(axis=1))
+
+        # A total may be given twice, as “All” and as “England”. Those two are then the group's only large rows.
+        is_twice = is_one_of(2) & (in_group(is_one_of(2)) == 2) & (size > 3)
+        is_the_sum = is_checked & (is_one_of(1) | is_twice)
         return cls(rows, group, is_checked, is_the_sum, is_the_sum & (in_group(counts.any(axis=1)) > 2))
 
     def labels_of_sums(self, column: Column) -> Iterator[tuple[int, bool]]:
