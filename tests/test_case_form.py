@@ -1,5 +1,6 @@
 """Typing a row's cells into the form gives the probability that the download has for that row."""
 
+import contextlib
 import io
 
 import numpy as np
@@ -11,6 +12,7 @@ from pages.predict import Predictions
 from ui.session.choices import Tick
 from ui.session.corrections import MarkMissing
 from ui.session.results import predicting_model
+from ui.widgets import case_form
 from ui.widgets.case_form import FillIn, readings_of
 from ui.widgets.uploads import edit_for
 
@@ -80,3 +82,14 @@ def test_so_does_the_answer_about_a_single_code(tab, place, value):
         predicting_model(tab.me).predict(tab.me.read(tab.me.work.second))
     answers = asked.value.answers
     np.testing.assert_equal(typed(tab.do(edit_for(answers[place], answers, "second")), age="999"), [(value, "")])
+
+
+def test_the_form_says_when_the_file_decides(tab, monkeypatch):
+    said = []
+    monkeypatch.setattr(case_form, "say", lambda text, _kind: said.append(text))
+    monkeypatch.setattr(case_form, "together", lambda _name: contextlib.nullcontext())
+    monkeypatch.setattr(case_form, "number", lambda *_, **__: None)
+    tab.upload("age\n30\n999\n41\n999\n", box="second")
+    for text in ("30", "999"):
+        case_form.case_form(tab.do(FillIn("age", text)).me, predicting_model(tab.me))
+    assert said == ["In “age”, “999” is read as it is in the file: missing."]
