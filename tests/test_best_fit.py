@@ -80,8 +80,10 @@ def test_powers_and_interactions_are_reported_in_the_datas_own_units():
     levels = [theirs.predict(frame.assign(group=level)).mean() for level in "ca"]
     assert effects["group = c"] == pytest.approx(levels[0] - levels[1], rel=1e-6)
 
-    curve = effect_curve(model, 1, held=(0, 1))
-    along = theirs.get_prediction(pd.DataFrame({"tiny": curve.x, "tied": frame.tied.median(), "group": "b"}))
+    curve = effect_curve(model, 1, model.recipe.read(table))
+    assert curve.p[9] == pytest.approx(theirs.predict(frame.assign(tiny=curve.x[9])).mean())
+    curve = effect_curve(model, 1, model.recipe.read(table, slice(1)))
+    along = theirs.get_prediction(pd.DataFrame({"tiny": curve.x, "tied": frame.tied[0], "group": frame.group[0]}))
     np.testing.assert_allclose([curve.p, *curve.band], [along.predicted, *along.conf_int().T], atol=1e-7)
 
     start, moves = contributions(model, model.recipe.read(table, slice(1)))

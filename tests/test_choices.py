@@ -175,7 +175,7 @@ def test_an_evident_target_with_one_class_is_refused(last):
 def test_a_0_1_column_is_a_yes_or_no():
     model = fit(read_table(random_frame(1).assign(smoke=lambda f: 1 * (f.tied > 2))), "y", features=["smoke"])
     assert sentences(model)[0].startswith("Having smoke = yes (1) instead of no (0)")
-    assert effect_curve(model, 0).x.tolist() == [0, 1]
+    assert effect_curve(model, 0, model.recipe.unknown()).x.tolist() == [0, 1]
 
 
 def test_an_empty_target_is_not_swapped_for_a_feature():

@@ -10,7 +10,7 @@ from ..fitting.objective import sigmoid
 from ..models.fitted import Z_95
 from ..models.model import Model
 from ..prepare.features import Input, Quantity
-from ..prepare.recipe import is_grouped
+from ..prepare.recipe import Recipe, Term, is_grouped
 from ..types import Floats, Progress, silent
 
 
@@ -21,28 +21,49 @@ class EffectCurve:
     band: tuple[Floats, Floats] | None
 
 
-def effect_curve(model: Model, place: int, held: tuple[int, float] | None = None) -> EffectCurve:
-    """p along one feature. The others are at their medians or average effects, but for one that is `held`."""
-    feature = model.recipe.features[place]
-    x: Input = np.arange(len(feature.steps))
-    if isinstance(feature, Quantity):
-        x = x.astype(float) if feature.steps else _along(feature)
-    inputs = model.recipe.unknown(len(x))
-    inputs[place] = x
-    if held:
-        inputs[held[0]] = np.full(len(x), held[1])
-    X = model.recipe.matrix(inputs, len(x))
-    z = X @ model.weights
+def effect_curve(model: Model, place: int, inputs: Sequence[Input]) -> EffectCurve:
+    """The mean p of these rows, if this feature were set to each value in turn and the others stayed as they are."""
+    recipe, feature, rows = model.recipe, model.recipe.features[place], len(inputs[place])
+    x = _along(feature) if isinstance(feature, Quantity) else np.arange(len(feature.levels))
+    chances, gradients = _with_everyone_at(model, place, inputs, recipe.matrix(inputs, rows), x)
     if model.covariance is None:
-        return EffectCurve(x, sigmoid(z), None)
-    margin = Z_95 * np.sqrt(np.maximum(((X @ model.covariance) * X).sum(axis=1), 0))
-    return EffectCurve(x, sigmoid(z), (sigmoid(z - margin), sigmoid(z + margin)))
+        return EffectCurve(x, chances, None)
+    # On the log-odds scale, where the interval cannot pass 0 or 1.
+    inside = chances.clip(1e-300, 1 - 1e-16)
+    error = np.sqrt(np.maximum(((gradients @ model.covariance) * gradients).sum(axis=1), 0)) / (inside * (1 - inside))
+    z = np.log(inside / (1 - inside))
+    return EffectCurve(x, chances, (sigmoid(z - Z_95 * error), sigmoid(z + Z_95 * error)))
+
+
+def _with_everyone_at(
+    model: Model, place: int, inputs: Sequence[Input], X: Floats, values: Input
+) -> tuple[Floats, Floats]:
+    """For each of the feature's values, the rows' mean p, and its gradient by the weights."""
+    recipe, feature = model.recipe, model.recipe.features[place]
+    own = [at for at, term in enumerate(recipe.terms, start=1) if term.uses(place)]
+    terms = [recipe.terms[at - 1] for at in own]
+    without = X @ np.where(np.isin(np.arange(len(model.weights)), own), 0, model.weights)
+    factors = np.array([feature.factor(values, dict(t.factors)[place]) for t in terms])
+    rests = np.array([_other_factors(recipe, term, place, inputs) / term.scale for term in terms])
+    offsets = np.array([term.mean / term.scale for term in terms])
+    chances, gradients = np.empty(len(values)), np.empty((len(values), len(model.weights)))
+    for at, factor in enumerate(factors.T):
+        p = sigmoid(without + (model.weights[own] * factor) @ rests - model.weights[own] @ offsets)
+        variance = p * (1 - p)
+        chances[at], gradients[at] = p.mean(), variance @ X
+        gradients[at, own] = factor * (rests @ variance) - offsets * variance.sum()
+    return chances, gradients / len(X)
+
+
+def _other_factors(recipe: Recipe, term: Term, place: int, inputs: Sequence[Input]) -> Floats:
+    others = [(p, k) for p, k in term.factors if p != place]
+    return recipe.product(others, inputs) if others else np.ones(len(inputs[place]))
 
 
 def _along(feature: Quantity) -> Floats:
     """Closer together where a shape can turn sharply: at its knots, and near the least value."""
     low, high, knots = feature.low, feature.high, np.array(feature.shape.knots)
-    even = np.linspace(low, high, 80)
+    even = np.linspace(low, high, len(feature.steps) or 80)
     if feature.shape.is_polynomial:
         return even
     near_low, below_knots = low + (high - low) * np.geomspace(1e-4, 0.3, 30), np.nextafter(knots, low)
@@ -77,8 +98,7 @@ def _slope(model: Model, place: int, inputs: Sequence[Input], X: Floats) -> Iter
     slopes = {}  # of each term that has this feature, by the product rule
     for at, term in enumerate(recipe.terms, start=1):
         if term.uses(place):
-            others = [(p, k) for p, k in term.factors if p != place]
-            rest = recipe.product(others, inputs) if others else 1.0
+            rest = _other_factors(recipe, term, place, inputs)
             slopes[at] = rest * feature.slope(inputs[place], dict(term.factors)[place]) / term.scale
     p = sigmoid(X @ model.weights)
     variance = p * (1 - p)
@@ -90,23 +110,10 @@ def _slope(model: Model, place: int, inputs: Sequence[Input], X: Floats) -> Iter
 
 
 def _level_changes(model: Model, place: int, inputs: Sequence[Input], X: Floats) -> Iterator[Effect]:
-    recipe, feature = model.recipe, model.recipe.features[place]
-    own = [at for at, term in enumerate(recipe.terms, start=1) if term.uses(place)]
-    without = X @ np.where(np.isin(np.arange(len(model.weights)), own), 0, model.weights)
-
-    def with_everyone_at(level: int) -> tuple[float, Floats]:
-        changed = [
-            np.full(len(X), feature.in_group(level), values.dtype) if at == place else values
-            for at, values in enumerate(inputs)
-        ]
-        columns = np.array([recipe.column(recipe.terms[at - 1], changed) for at in own])
-        p = sigmoid(without + model.weights[own] @ columns)
-        gradient = (p * (1 - p)) @ X
-        gradient[own] = columns @ (p * (1 - p))
-        return float(p.mean()), gradient / len(X)
-
-    base, base_gradient = with_everyone_at(0)
-    estimable = {k for at in own for p, k in recipe.terms[at - 1].factors if p == place}
-    for level in sorted(estimable) if is_grouped(feature) else [1]:
-        mean, gradient = with_everyone_at(level)
-        yield feature.factor_name(level), mean - base, gradient - base_gradient
+    feature = model.recipe.features[place]
+    estimable = {k for term in model.recipe.terms for p, k in term.factors if p == place}
+    groups = sorted(estimable) if is_grouped(feature) else [1]
+    values = np.array([feature.in_group(group) for group in (0, *groups)])
+    chances, gradients = _with_everyone_at(model, place, inputs, X, values)
+    for at, group in enumerate(groups, start=1):
+        yield feature.factor_name(group), float(chances[at] - chances[0]), gradients[at] - gradients[0]

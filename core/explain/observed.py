@@ -10,10 +10,12 @@ from ..fitting.objective import sigmoid
 from ..models.model import Model
 from ..prepare.features import Category, Feature, Input, Quantity, learn_category
 from ..prepare.problem import Problem
+from ..streams import scattered
 from ..types import Floats, Ints, Mask
 from .effects import EffectCurve, effect_curve, partner_of
 
 MOST_LAYERS, MOST_GROUPS, ROWS_A_GROUP = 5, 12, 25
+CURVE_CELLS = 100_000  # rows × terms that a curve is averaged over
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +39,7 @@ class Rates:
 @dataclass(frozen=True, eq=False)
 class Layer:
     name: str
-    curve: EffectCurve | None  # None where it would only repeat the first layer's
+    curve: EffectCurve
     rates: Rates
 
 
@@ -65,30 +67,29 @@ class Seen:
 
     def effect(self, place: int, split_by: str = "") -> Effect:
         """With no column to split by, a feature that is multiplied by another is split by that one."""
-        features = self.model.recipe.features
-        names = [feature.name for feature in features]
-        if split_by and split_by not in names:
-            return self._split_by_an_outsider(place, split_by)
-        other = names.index(split_by) if split_by not in ("", names[place]) else partner_of(self.model, place)
-        if other is None:
-            whole = Layer("", effect_curve(self.model, place), self._rates(place, np.ones(len(self.index), bool)))
-            return Effect(features[place], [whole])
-        parts, unshown = _parts(features[other], self.inputs[other])
-        layers = [
-            Layer(name, effect_curve(self.model, place, (other, held)), self._rates(place, rows))
-            for name, held, rows in parts
-        ]
+        features, partner = self.model.recipe.features, partner_of(self.model, place)
+        if split_by not in ("", features[place].name):
+            parts, unshown = _parts(*self._read(split_by))
+        elif partner is not None:
+            parts, unshown = _parts(features[partner], self.inputs[partner])
+        else:
+            parts, unshown = {"": np.ones(len(self.index), bool)}, 0
+        layers = [Layer(name, self._curve(place, rows), self._rates(place, rows)) for name, rows in parts.items()]
         return Effect(features[place], layers, unshown)
 
-    def _split_by_an_outsider(self, place: int, name: str) -> Effect:
+    def _read(self, name: str) -> tuple[Feature, Input]:
+        """As the model reads that column, or else as a category."""
+        for feature, values in zip(self.model.recipe.features, self.inputs, strict=True):
+            if feature.name == name:
+                return feature, values
         column = self.problem.table[name]
         category = learn_category(column, self.index, None)
-        parts, unshown = _parts(category, category.read(column)[self.index])
-        whole = self.effect(place).layers[0]
-        nobody = self._rates(place, np.zeros(len(self.index), bool))
-        layers = [Layer(whole.name or "all", whole.curve, nobody)]
-        layers += [Layer(name, None, self._rates(place, rows)) for name, _, rows in parts[: MOST_LAYERS - 1]]
-        return Effect(self.model.recipe.features[place], layers, unshown + (len(parts) == MOST_LAYERS))
+        return category, category.read(column)[self.index]
+
+    def _curve(self, place: int, rows: Mask) -> EffectCurve:
+        places = np.flatnonzero(rows)
+        sample = places[scattered(len(places), int(np.clip(CURVE_CELLS // len(self.model.weights), 500, 10_000)))]
+        return effect_curve(self.model, place, [values[sample] for values in self.inputs])
 
     def _rates(self, place: int, rows: Mask) -> Rates:
         feature, values = self.model.recipe.features[place], self.inputs[place]
@@ -113,16 +114,14 @@ def _grouped(feature: Feature, values: Floats) -> Ints:
     return np.searchsorted(tops, values)
 
 
-def _parts(feature: Feature, values: Input) -> tuple[list[tuple[str, float, Mask]], int]:
-    """For each layer its name, the value to hold, and its rows; and how many levels got none."""
+def _parts(feature: Feature, values: Input) -> tuple[dict[str, Mask], int]:
+    """Each layer's rows by its name, and how many levels got none."""
     if isinstance(feature, Quantity) and not feature.groups:
-        is_upper = values > feature.median if (values > feature.median).any() else values >= feature.median
-        halves = [rows for rows in (~is_upper & ~np.isnan(values), is_upper) if rows.any()]
-        middles = [float(np.quantile(values[rows], 0.5, method="lower")) for rows in halves]
-        named = [f"{feature.name} around {feature.text(middle)}" for middle in middles]
-        return list(zip(named, middles, halves, strict=True)), 0
+        middle = feature.median if feature.median < feature.high else float(values[values < feature.high].max())
+        halves = {"up to": values <= middle, "above": values > middle}
+        return {f"{feature.name} {side} {feature.text(middle)}": rows for side, rows in halves.items()}, 0
     group = feature.group_of(values)
-    counts = np.bincount(group[group >= 0], minlength=len(feature.groups))
-    shown = sorted(np.argsort(-counts, kind="stable")[:MOST_LAYERS].tolist())
-    parts = [(f"{feature.name} = {feature.groups[k]}", feature.in_group(k), group == k) for k in shown]
-    return parts, len(counts) - len(shown)
+    counts = np.bincount(group[group >= 0])
+    shown = sorted(k for k in np.argsort(-counts, kind="stable")[:MOST_LAYERS].tolist() if counts[k])
+    parts = {f"{feature.name} = {feature.groups[k]}": group == k for k in shown}
+    return parts or {"": np.ones(len(values), bool)}, int(np.count_nonzero(counts)) - len(shown)

@@ -12,7 +12,7 @@ from core.prepare.features import Feature, Quantity
 from core.prepare.shapes import Spline
 from core.rules import Rule
 from core.types import Progress
-from core.words import figure, quoted
+from core.words import figure, listing, quoted
 from ui.figures.effects import effect_panels
 from ui.session.looking import Knob, Turn
 from ui.session.results import chosen_job
@@ -43,8 +43,8 @@ def show(me: Visitor, model: Model) -> None:
         return
     with st.container(gap="xsmall"), or_the_reason():
         _bends(me)
-    places = range(len(features))[page_of(me, "curves", len(features), CURVES_A_PAGE)]
     with together("shaping"):
+        places = range(len(features))[page_of(me, "curves", len(features), CURVES_A_PAGE)]
         split_by = _splitting(me, model)
         _shaping(me, [features[place] for place in places])
     index = me.setup.training.index if model.method == "gradient descent" else me.setup.problem.rows
@@ -58,18 +58,19 @@ def show(me: Visitor, model: Model) -> None:
 
 def _bends(me: Visitor) -> None:
     job, problem = me.job("bends", me.settings, "terms"), me.setup.problem
-    for bend in me.compute(job, "Looking for bends", lambda progress: bends(problem, progress)):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            say(
-                f"A spline fits {quoted(bend.feature)} clearly better than a straight line: the deviance falls by "
-                f"{bend.chi2:,.1f} on {bend.df} df.",
-                "info",
-            )
-            button(f"Use a spline for {quoted(bend.feature, 30)}", ChooseShape(bend.feature, Spline.name))
+    found = me.compute(job, "Looking for bends", lambda progress: bends(problem, progress))
+    if not found:
+        return
+    gains = listing(f"{quoted(bend.feature)} (deviance down {bend.chi2:,.1f} on {bend.df} df)" for bend in found)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        say(f"A spline fits clearly better than a straight line for {gains}.", "info")
+        with together("bends", width="content"):
+            for bend in found:
+                button(f"Use a spline for {quoted(bend.feature, 30)}", ChooseShape(bend.feature, Spline.name))
 
 
 def _splitting(me: Visitor, model: Model) -> str:
-    """The column to split by. A category that is not in the model splits the observed rates alone."""
+    """The column to split by. It need not be in the model."""
     problem, inside = me.setup.problem, {feature.name: bool(feature.groups) for feature in model.recipe.features}
     others = (c for c in me.table.columns if c.kind == "category" and c.name not in (*inside, problem.outcome.column))
     offered = [name for name, has_groups in inside.items() if has_groups]
@@ -90,15 +91,18 @@ def _shaping(me: Visitor, features: list[Feature]) -> None:
 
 
 def _reading_help(model: Model, is_split: bool) -> str:
-    observed = f"The marks are the rates observed in groups of {model.unit}s"
+    rows = f"{model.unit}s"
+    observed = f"The marks are the rates observed in groups of {rows}"
     if len(model.recipe.features) == 1 and not is_split:
         return f"{observed}. Where they stray from the model in a pattern, try another shape. {BANDS[model.method]}"
-    held = "The model's curve holds other numbers at their medians, and other categories at their average effect."
+    curve = (
+        f"A curve is the average probability of {'its' if is_split else 'the'} {rows} if that feature alone changed."
+    )
     if is_split:
-        return f"{held} {observed}, whose other features vary. Only an interaction gives curves different slopes."
+        return f"{curve} {observed}. Only an interaction lets an effect on the odds differ between the curves."
     return (
-        f"{held} {BANDS[model.method]} {observed}, whose other features vary, so they can leave the curve. Judge a "
-        f"shape by the rings, which are the model's own average for the same {model.unit}s."
+        f"{curve} {BANDS[model.method]} {observed}. Those differ in other features too, so judge a shape by the "
+        f"rings: the model's own average for the same {rows}."
     )
 
 

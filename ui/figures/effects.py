@@ -20,7 +20,7 @@ LAYER_SHAPES = ("diamond", "square", "triangle-down", "cross", "star")
 def effect_panels(model: Model, effects: Sequence[Effect]) -> list[Panel]:
     """They share one scale, which stops short of 100% where the event is rare."""
     layers = [layer for effect in effects for layer in effect.layers]
-    heights = [*(layer.rates.share for layer in layers), *(layer.curve.p for layer in layers if layer.curve)]
+    heights = [*(layer.rates.share for layer in layers), *(layer.curve.p for layer in layers)]
     top = min(1.25 * float(np.concatenate(heights).max()), 1) or 1
     return [_panel(model, effect, top) for effect in effects]
 
@@ -31,9 +31,8 @@ def _panel(model: Model, effect: Effect, top: float) -> Panel:
         shift = 0.7 * ((at + 0.5) / len(effect.layers) - 0.5) if feature.steps else 0
         beside = 0.14 / len(effect.layers) if feature.steps else 0
         colour = LAYER_COLOURS[at]
-        if layer.curve:
-            draw = _steps if feature.steps else _line
-            data += draw(layer.curve, layer.name or "model", colour, shift - beside, not is_split)
+        draw = _steps if feature.steps else _line
+        data += draw(layer.curve, layer.name or "model", colour, shift - beside, not is_split)
         data += _observed(model, layer, shift + beside, colour if is_split else INK, LAYER_SHAPES[at], is_split)
     if not (is_split or feature.steps) and len(model.recipe.features) > 1:
         rates = effect.layers[0].rates
@@ -65,7 +64,7 @@ def _observed(model: Model, layer: Layer, shift: float, colour: str, shape: str,
     if not is_split:  # several sets of whiskers would hide the curves
         more["error_y"] = parts.whiskers(rates.share, *rates.interval, faded(colour)) | {"thickness": 1}
     name = f"observed, {layer.name}" if is_split else "observed"
-    key = () if is_split and layer.curve else None  # the curve's colour names it
+    key = () if is_split else None  # the curve's colour names it
     return [parts.points(rates.x + shift, rates.share, name, colour, shape, 7, key=key, **more)]
 
 

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from core import InputError, Model
 from core.errors import Question
 from core.models.run import round_rate
-from core.prepare.features import MISSING, POOLED, Category, Feature, Input, Quantity
+from core.prepare.features import MISSING, Category, Feature, Input, Quantity
 from core.rules import Rule
 from core.tables.columns.column import Column
 from core.tables.meaning import one_cell
@@ -155,9 +155,9 @@ def _cell(feature: Quantity, text: str) -> Column:
 def _field(feature: Feature, text: str | None, value: float, problem: str) -> None:
     name, edit = feature.name, FillIn(feature.name)
     if isinstance(feature, Category):
-        labels = {label: label for label in in_order(feature.levels + feature.pooled) if label != POOLED}
-        level = "" if value < 0 else feature.levels[int(value)]
-        shown = text if text in labels else feature.pooled[0] if level == POOLED else level
+        labels = {label: label for label in in_order(feature.own_labels)}
+        alike = (label for label in labels if feature.level_of[label_key(label)] == value)
+        shown = text if text in labels else next(alike, "")
         choose(name, edit, labels | EMPTY, shown, width=WIDTH)
     elif feature.is_yes_no and not problem and (value in (0, 1) or np.isnan(value)):
         choose(name, edit, {"0": "no", "1": "yes"} | EMPTY, "" if np.isnan(value) else f"{value:.0f}", width=WIDTH)

@@ -6,14 +6,11 @@ import re
 from ...errors import InputError
 
 UNICODE = ["utf_8", "utf_8_sig", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
-WESTERN = "cp1252"
-# Without cp1254 on offer, chardet takes a tenth of Western tables for Cyrillic.
-CODE_PAGES = ["cp1254", "cp1251", "koi8_r", "iso8859_5", "mac_cyrillic", "cp1253", "cp1256"]
+# A table has few words, so some further code pages would take Western ones: cp1250 makes “España” “Espańa”.
+# Without cp1254 on offer, chardet also takes a tenth of them for Cyrillic.
+CODE_PAGES = ["cp1252", "cp1254", "cp1251", "koi8_r", "iso8859_5", "mac_cyrillic", "cp866", "cp1253", "cp1256"]
 CODE_PAGES += ["cp932", "euc_jp", "gb18030", "cp949"]
-# A table has few words, so these take Western ones too, but weakly: cp1250 makes “España” “Espańa”.
-RIVALS = ["mac_roman", "cp850", "cp1250", "iso8859_2", "cp852", "cp1257", "cp866", "cp1255", "cp874", "big5hkscs"]
-LEAST_CONFIDENCE = 0.03  # in a rival
-NAMES = {"utf_8_sig": "utf_8"}
+NAMES = {"utf-8-sig": "utf_8"}
 CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 BINARY = (
     "This is not a text table: it holds binary data. Save it as CSV, Excel, ODS or Parquet. "
@@ -41,14 +38,12 @@ def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
 def _detected(data: bytes) -> str:
     import chardet
 
-    offered = [*UNICODE, WESTERN, *CODE_PAGES, *RIVALS]
     found = chardet.detect(
-        data, max_bytes=len(data), include_encodings=offered, no_match_encoding=None, compat_names=False
-    )
-    name = (found["encoding"] or "").replace("-", "_")
-    if not name:
+        data, max_bytes=len(data), include_encodings=UNICODE + CODE_PAGES, no_match_encoding=None, compat_names=False
+    )["encoding"]
+    if not found:
         raise InputError(BINARY if _is_binary(data) else UNRECOGNISED)
-    return WESTERN if name in RIVALS and found["confidence"] < LEAST_CONFIDENCE else NAMES.get(name, name)
+    return NAMES.get(found, found.replace("-", "_"))
 
 
 def _is_binary(data: bytes) -> bool:
