@@ -1,16 +1,21 @@
 """Bring a file, check how it was read, and choose what to predict from what."""
 
+from typing import get_args
+
 import streamlit as st
 
 from core.words import count, quoted
 from ui.session.choices import Tick
-from ui.session.corrections import AdoptWithTarget, DismissRefused
+from ui.session.corrections import AdoptWithTarget, DismissRefused, Option, source_in
 from ui.session.visitor import Visitor
 from ui.session.work import UPLOAD, Refused
 from ui.widgets import columns
-from ui.widgets.bound import setting
+from ui.widgets.bound import fold, setting, tabs
 from ui.widgets.controls import button, choose, together
-from ui.widgets.navigation import page_link
+from ui.widgets.navigation import container_for, page_link
+from ui.widgets.notices import or_the_reason
+from ui.widgets.rows import rows_tab
+from ui.widgets.summaries import by_class_tab, related_tab
 from ui.widgets.target import counting_control, guessed_target, target_controls
 from ui.widgets.text import bullets, say
 from ui.widgets.uploads import ask, file_box, paste_box, reading_options, table_if_readable
@@ -24,6 +29,13 @@ KEPT = (
     "happens as soon as Logit Lab is open here. Forget my data clears it now; Save project keeps your work."
 )
 MOST_GIVEAWAYS = 5
+FIRST_NOTES, MOST_NOTES = 6, 60
+TABS = {
+    "columns": ("Columns", columns.column_list),
+    "rows": ("Rows", rows_tab),
+    "classes": ("By class", by_class_tab),
+    "together": ("Related features", related_tab),
+}
 
 
 def show(me: Visitor) -> None:
@@ -54,18 +66,11 @@ def show(me: Visitor) -> None:
         else:
             say(f"{me.dataset.story} Data: {me.dataset.credit}", "small")
 
-    st.subheader("Columns", anchor=False)
-    with st.container():
-        columns.column_list(me)
-        references = [f"{feature.name} = {feature.levels[0]}" for feature in columns.categories(me)]
-        if references:
-            say(f"Reference levels, which the other levels are compared with: {'; '.join(references)}.", "small")
-    st.subheader("Change a column", anchor=False)
-    columns.column_options(me)
-    with st.container():
-        if not is_counted and (me.source or me.dataset.path):
-            counting_control(me)
-    columns.preview(me.table)
+    tab = tabs(me, {key: title for key, (title, _) in TABS.items()})
+    with container_for("data", tab), or_the_reason():
+        TABS[tab][1](me)
+    if me.work.dataset == UPLOAD and me.browser.keeps_work and not me.browser.unkept:  # or a warning says the opposite
+        say(KEPT, "small")
 
 
 def _refusal(me: Visitor, refused: Refused) -> None:
@@ -112,16 +117,21 @@ def _rows_in_use(me: Visitor) -> None:
 
 
 def _import_report(me: Visitor) -> None:
-    table = me.table
-    st.subheader("Import report", anchor=False)
+    """It folds away only if nothing was guessed, asked or corrected."""
+    table, source = me.table, source_in(me.work, "upload")
     counts = table.find(me.setup.problem.outcome.counting.column or "")
     untrue = (
         counts.notes if counts and (counts.guessed_codes or counts.has_stand_ins) else ()
     )  # 99 is 99, and <5 is not 2.5
     notes = [note for note in table.notes if note not in untrue]
-    notes = notes if len(notes) <= 60 else [*notes[:60], f"And {len(notes) - 60:,} more notes."]
-    bullets(notes or ["The file was read as it stands: nothing was skipped, converted or renamed."])
+    is_corrected = any(source.options[option] is not None for option in get_args(Option))
+    if notes or is_corrected or len(table.form.sheets) > 1 or any(column.question for column in table.columns):
+        st.markdown("**Import report**")
+    elif not fold(me, "Import report: read as it stands"):
+        return
+    bullets(notes[:FIRST_NOTES] or ["The file was read as it stands: nothing was skipped, converted or renamed."])
     if not me.work.refused:
         reading_options(me, "upload")
-    if me.browser.keeps_work and not me.browser.unkept:  # otherwise a warning says the opposite
-        say(KEPT, "small")
+    if len(notes) > FIRST_NOTES and fold(me, "More notes on the import"):
+        unshown = len(notes) - MOST_NOTES
+        bullets([*notes[FIRST_NOTES:MOST_NOTES], *[f"And {unshown:,} more notes."] * (unshown > 0)])

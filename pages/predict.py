@@ -1,9 +1,9 @@
 """Use the model: on one case, on a file, or somewhere else."""
 
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
-import pyarrow as pa
 import streamlit as st
 
 from core import InputError, Model, Scored
@@ -14,7 +14,7 @@ from core.exports.script import standalone_script
 from core.models.scoring import one_draw
 from core.prepare.features import Quantity
 from core.rules import Rule
-from core.tables.values.cells import to_floats
+from core.tables.browsing import Listing, listed_in
 from core.tables.values.codes import looks_like_a_code
 from core.types import Progress
 from core.words import count, names, percent, quoted
@@ -30,10 +30,11 @@ from ui.session.work import UPLOAD, Work
 from ui.stage import component as stage
 from ui.widgets.bound import fold
 from ui.widgets.case_form import case_form
-from ui.widgets.columns import cells_table, column_options
+from ui.widgets.columns import second_file_column
 from ui.widgets.controls import button
 from ui.widgets.models import model_in_use
 from ui.widgets.notices import or_the_reason
+from ui.widgets.rows import rows_table
 from ui.widgets.text import bullets, say
 from ui.widgets.uploads import ask, file_box, paste_box, reading_options, table_if_readable
 
@@ -154,7 +155,7 @@ def _second_file_controls(me: Visitor, found: Scored | None) -> None:
                 bullets(table.notes[:60] or ["Nothing was skipped, converted or renamed."])
             reading_options(me, "second")
             if table:
-                column_options(me, "second")
+                second_file_column(me, table)
     with st.container(horizontal=True):
         button("Remove this file", RemoveSecond())
         step = last_step(me.work, of_second=True)
@@ -194,14 +195,13 @@ def _results(me: Visitor, found: Scored, title: str, is_new: bool) -> None:
             "apostrophe in front. Excel keeps every cell exact.",
             "small",
         )
-    # The page puts the results first, where they can be seen without scrolling sideways.
-    rounded = pa.array(["" if np.isnan(p) else percent(p, 2) for p in to_floats(sheet.cells[-4][:100])])
-    cells_table(
-        [*sheet.names[-4:], *sheet.names[:-4]],
-        [rounded, *sheet.cells[-3:], *sheet.cells[:-4]],
-        len(sheet),
-        "Predictions",
-    )
+    rows_table(me, "Predictions", scored_job(me), lambda: _listing(found))
+
+
+def _listing(found: Scored) -> Listing:
+    """The page puts the results first, where they can be seen without scrolling sideways."""
+    *given, probability, predicted, sampled, note = listed_in(found.sheet)
+    return Listing((replace(probability, show=lambda p: percent(p, 2)), predicted, sampled, note, *given))
 
 
 def _verdict(found: Scored, is_new: bool) -> str:

@@ -76,6 +76,10 @@ class Visit:
         self.page.get_by_role("option", name=option, exact=True).click()
         return self.wait()
 
+    def open_column(self, name):
+        """Its row on the Data page."""
+        return self.click(f"More about {name}", "checkbox")
+
     def upload(self, *files, box=0):
         """Paths, or the bytes of a file."""
         named = [(f.name, f.read_bytes()) if isinstance(f, Path) else ("mine.csv", f) for f in files]

@@ -245,8 +245,9 @@ def test_undo_goes_to_the_sheet_that_its_step_was_made_on(tab):
 
 
 def test_an_edit_is_for_the_column_that_is_open_in_its_turn(tab):
-    tab.upload(csv(patients())).do(Turn("", "column upload", "dose"), Rename(value="mg"), Retype(value="text"))
-    assert (tab.me.table.names[:2], tab.me.table["mg"].kind) == (["age", "mg"], "text")
+    tab.upload(csv(patients())).upload(csv(patients(2)), box="second").do(Turn("", "column second", "dose"))
+    table = tab.do(Rename(value="mg", slot="second"), Retype(value="text", slot="second")).me.read(tab.me.work.second)
+    assert (table.names[:2], table["mg"].kind) == (["age", "mg"], "text")
 
 
 def test_a_second_files_corrections_follow_its_header_and_outlast_an_undo_elsewhere(tab):

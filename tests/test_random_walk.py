@@ -14,6 +14,7 @@ from ui.session.exchange import Message, Numbered
 UPLOADS = [hostile_frame().to_csv(index=False).encode(), *(path.read_bytes() for path in sorted(CASES.glob("*.csv")))]
 TYPED = ["0", "1", "7", "0.5", "-1e12", "1e12", "1500", "", "many"]
 NEVER = ("Start", "Compute p-values and intervals", "Forget my data")  # two take long, and the last is the browser's
+SHOWN = ("words", "table", "rows")  # these send no edit
 
 
 def entry():
@@ -62,7 +63,7 @@ def test_no_walk_meets_a_crash_a_nan_or_a_blank_page(seed, monkeypatch):
             c
             for sent in components(page, "controls")
             for c in sent["controls"]
-            if c["label"] not in NEVER and c["kind"] != "stop"
+            if c["label"] not in NEVER and c["kind"] not in ("stop", *SHOWN)
         ]
         if choose.random() < 0.25:
             controls = [control for control in controls if control["label"] == "Pages"]

@@ -14,6 +14,8 @@ STYLES = (
     "web/page.css",
     "player/web/player.css",
     "widgets/web/controls.css",
+    "widgets/web/columns.css",
+    "widgets/web/rows.css",
     "lessons/web/lessons.css",
     "web/streamlit_private.css",
 )

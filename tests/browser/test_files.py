@@ -84,13 +84,13 @@ def test_bad_files_name_the_cause_and_lose_nothing(visit):
 
 def test_guesses_can_be_overridden(visit):
     app = visit("data").upload(CASES / "na_is_a_place.csv").shows("“NA” was kept as a label")
-    app.choose("Column", "region").choose("Reference level", "NA").shows("region = NA; cover = Basic")
+    app.open_column("region").choose("Reference level", "NA").shows("region = NA; cover = Basic")
     app.choose("Reference level", "APAC").choose("Missing marks", "NA").shows("“NA” was read as missing")
     app.upload("город;x;y\nМосква;1.234;0\nОмск;2.345;1\nОмск;3.456;0\nМосква;4.567;1\n".encode("cp1251")).shows(
         "a decimal mark or a thousands mark"
     )
     app.choose("Encoding", "Cyrillic").shows("Москва").click("A thousands mark").shows("Number, 1234 to 4567")
-    app.choose("Column", "x").choose("Type", "category").shows("Category: 1234, 2345")
+    app.choose("Type of x", "category").shows("Category: 1234, 2345")
     app.choose("Header row", "No header").shows("5 rows, 3 columns")
 
 
@@ -129,7 +129,11 @@ def test_visitors_are_apart_and_one_changed_cell_changes_the_result(visit):
 
 def test_hostile_names_show_as_typed_everywhere(visit):
     app = visit("data").upload(hostile_frame().to_csv(index=False).encode())
-    for page, tabs in {"Data": [], "Explain": ["Effects on probability", "Quality of fit"], "Predict": []}.items():
+    for page, tabs in {
+        "Data": ["Rows", "By class", "Related features"],
+        "Explain": ["Effects on probability", "Quality of fit"],
+        "Predict": [],
+    }.items():
         app.go(page)
         for tab in [None, *tabs]:
             shown = (app.press(tab) if tab else app).main.inner_text()

@@ -144,13 +144,12 @@ def test_back_and_forward_over_the_same_pictures_keep_the_connection(visit, paus
     app.type("Epochs", 40).at_epoch(40)
 
 
-def test_a_column_is_renamed_as_soon_as_it_is_picked(visit, server):
+def test_a_column_is_renamed_as_soon_as_it_is_opened(visit, server):
     with Proxy(server.port) as proxy:
         app = visit("data", proxy.url).upload(CASES / "clean.csv")
-        app.page.get_by_role("combobox", name="Column", exact=True).click()
-        app.page.get_by_role("option", name="age", exact=True).click()
+        app.page.get_by_role("checkbox", name="More about age").click()
         box = app.page.get_by_label("Name", exact=True)
         box.fill("")
         box.press_sequentially("in years\n", delay=90)
-        expect(app.wait().page.get_by_role("checkbox", name="in years")).to_be_checked()
-        expect(app.page.get_by_role("checkbox", name="dose")).to_be_checked()
+        expect(app.wait().page.get_by_role("checkbox", name="in years", exact=True)).to_be_checked()
+        expect(app.page.get_by_role("checkbox", name="dose", exact=True)).to_be_checked()

@@ -23,7 +23,7 @@ def test_a_guessed_target_a_giveaway_and_a_new_name(visit):
     app = visit("data").upload(frame.assign(late=frame.age + 100 * frame.q).to_csv(index=False).encode())
     app.shows("is a guess").click("q").click("Use “late” anyway").shows("Use it only if")
     assert "is a guess" not in app.main.inner_text()
-    app.page.get_by_label("Name", exact=True).fill("years")
+    app.open_column("age").page.get_by_label("Name", exact=True).fill("years")
     app.go("Explain").shows("years")
 
 

@@ -11,6 +11,7 @@ from proxy import Proxy
 
 STEPS = 45
 TITLES = {"drawn": "Draw your own", "iris": "Iris", "upload": "clean.csv"}
+FEATURES = {"drawn": "x", "iris": "sepal length (cm)", "upload": "age"}
 TABS = ["Threshold or sampling", "Calibration", "Worst mistakes"]
 
 
@@ -27,7 +28,7 @@ class Person:
     def act(self):
         moves = {
             "Playground": [self.type_rate, self.more_epochs, self.more_epochs, self.pin],
-            "Data": [self.upload, self.upload, self.mistake],
+            "Data": [self.upload, self.upload, self.mistake, self.role, self.browse],
             "Evaluate": [self.tab, self.costs, self.model],
             "Predict": [self.model, self.again, self.second_file],
         }[self.page] + [self.go, self.go, self.switch]
@@ -74,6 +75,18 @@ class Person:
     def mistake(self):
         self.give("Upload your own table", "windows_german.csv")
         self.press("Undo")
+
+    def role(self):
+        self.press("Columns", "tab")
+        name = FEATURES[self.dataset]
+        if self.dataset != "drawn":  # its map needs both features
+            self.press(f"Role of {name}", "combobox")
+            self.press(self.choose.choice(["feature", "left out"]), "option")
+        self.press(f"More about {name}", "checkbox")
+
+    def browse(self):
+        self.press("Rows", "tab")
+        self.press(FEATURES[self.dataset])  # sorts, which is no edit
 
     def tab(self):
         self.press(self.choose.choice(TABS), "tab")

@@ -33,7 +33,7 @@ def test_from_upload_to_download_across_a_reload_and_a_restart(visit, tmp_path):
     with serving(logit_lab(), port) as server:
         app = visit("?dataset=drawn", server.url).click_chart("surface", 0.1, 0.9).go("Data")
         app.page.get_by_label("Upload your own table").set_input_files(training)
-        app.wait().click("region", "checkbox").choose("Column", "cover").choose("Missing marks", "Basic")
+        app.wait().click("region", "checkbox").open_column("cover").choose("Missing marks", "Basic")
         app.go("Playground").click("Pin this run").type("Epochs", 80).go("Predict")
         app.page.get_by_label("Upload a second file").set_input_files(second)
         app.wait().upload(ROOT / "tests" / "stored" / "model_v1.json", box=1).shows("37.53%")

@@ -1,4 +1,4 @@
-"""The route for the stage's questions. They are in ui/player/glimpses.py."""
+"""The routes for questions that change nothing: the stage's glimpses, and a table's windows of rows."""
 
 import asyncio
 
@@ -8,31 +8,35 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ..player.glimpses import Declined, glimpse
+from ..session.windows import window
 from .guards import own_path
 from .transfers import TAB
 
 MOST_BYTES = 200_000
-AT_ONCE = 2  # so that a class of moving hands leaves time for the pages
+AT_ONCE = 2  # of each kind, so that a class of moving hands leaves time for the pages
+ANSWERS = {"glimpse": glimpse, "rows": window}
 
 
 def glimpse_route(app: ASGIApp) -> ASGIApp:
-    turns = asyncio.Semaphore(AT_ONCE)
+    turns = {path: asyncio.Semaphore(AT_ONCE) for path in ANSWERS}
 
-    async def answer(request: Request) -> Response:
+    async def answer(request: Request, path: str) -> Response:
         length = request.headers.get("content-length", "")
         if not length.isdecimal() or int(length) > MOST_BYTES:
             return Response(status_code=413)
         try:
             body = await request.body()
-            async with turns:
-                content = await run_in_threadpool(glimpse, request.headers.get(TAB, ""), body)
+            async with turns[path]:
+                content = await run_in_threadpool(ANSWERS[path], request.headers.get(TAB, ""), body)
         except (Declined, ClientDisconnect):
+            content = None
+        if content is None:
             return Response(status_code=204)
         return Response(content, headers={"Cache-Control": "no-store"}, media_type="application/octet-stream")
 
     async def route(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http" and (scope["method"], own_path(scope)) == ("POST", "glimpse"):
-            await (await answer(Request(scope, receive)))(scope, receive, send)
+        if scope["type"] == "http" and scope["method"] == "POST" and own_path(scope) in ANSWERS:
+            await (await answer(Request(scope, receive), own_path(scope)))(scope, receive, send)
         else:
             await app(scope, receive, send)
 

@@ -13,7 +13,6 @@ from core.words import quoted
 
 from .catalogue import catalogue
 from .edit import Edit
-from .looking import open_column
 from .typed import typed_number
 from .undo import restudying
 from .visitor import Halted, Visitor
@@ -176,9 +175,8 @@ class ClearFeatures(Edit, frozen=True):
 
 
 class ChooseReference(Edit, frozen=True):
-    column: str = ""  # "" is the one that is open
+    column: str
     value: str = ""
 
     def apply(self, me: Visitor) -> Work:
-        name = self.column or open_column(me, "upload", me.table).name
-        return change(me, references=dict(me.study.settings.references) | {name: self.value})
+        return change(me, references=dict(me.study.settings.references) | {self.column: self.value})

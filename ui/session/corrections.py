@@ -95,7 +95,7 @@ def _usual_sheet(me: Visitor, source: Source) -> str:
 
 
 def _column_in(me: Visitor, slot: Slot, name: str) -> tuple[Source, Column]:
-    """With no name, the column that is open."""
+    """With no name, the column that is open in a second file's picker."""
     if slot == "upload" and me.work.dataset != UPLOAD:
         raise InputError("Only an upload can be read in another way.")
     source = source_in(me.work, slot)
@@ -134,9 +134,8 @@ class Retype(Edit, frozen=True):
     slot: Slot = "upload"
 
     def apply(self, me: Visitor) -> Work:
-        name = self.column or (open_column(me, self.slot, me.table).name if self.slot == "upload" else "")
         if self.slot != "upload" or me.work.dataset == UPLOAD:
-            source, column = _column_in(me, self.slot, name)
+            source, column = _column_in(me, self.slot, self.column)
             types = _without(source.reading.types, column)
             if not _suits(me.read(source.read_with(types=types)), column.name, self.value):
                 types[column.name_in_file] = self.value
@@ -145,7 +144,7 @@ class Retype(Edit, frozen=True):
         if self.slot != "upload":
             return me.work
         # Numbers can be categories as they are.
-        name = me.table[name].name
+        name = me.table[self.column].name
         coded = self.value == "category" and me.table[name].kind == "number"
         return change(me, categorical=[*(c for c in me.study.settings.categorical if c != name), *[name] * coded])
 

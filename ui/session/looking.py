@@ -53,7 +53,7 @@ def column_knob(slot: str) -> Knob:
 
 
 def open_column(me: Visitor, slot: str, table: Table) -> Column:
-    """The one under “Change a column”. Edits ask for it in their turn, since its picker may have moved on by then."""
+    """The one in a second file's picker. Edits ask for it in their turn, since its picker may have moved on by then."""
     chosen = (column for column in table.columns if column.name_in_file == column_knob(slot).of(me))
     usual = (column for column in table.columns if column.name != me.study.settings.target)
     return next(chosen, next(usual, table.columns[0]))
@@ -73,6 +73,19 @@ class Turn(Edit, frozen=True):
         knobs = {n: text for n, text in me.view.knobs.get(self.place, {}).items() if n not in (self.name, *self.resets)}
         knobs |= {} if self.value is None else {self.name: knob_text(self.value)}
         return me.work.showing(knobs=me.view.knobs | {self.place: knobs})
+
+
+class OpenRow(Edit, frozen=True):
+    """In the list of columns, where one is open at a time."""
+
+    column: str  # its name in the file
+    on: bool = True
+
+    def apply(self, me: Visitor) -> Work:
+        knob = column_knob("upload")
+        if not self.on and knob.of(me) != self.column:
+            return me.work
+        return Turn("", knob.name, self.column if self.on else None).apply(me)
 
 
 class Slide(Turn, frozen=True):

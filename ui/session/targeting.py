@@ -7,8 +7,9 @@ from typing import Any, Literal
 from core import InputError, Table
 from core.errors import Question
 from core.prepare.targets import suggest_classes, suggest_outcome
+from core.words import quoted
 
-from .choices import change, suggested_for, with_checked
+from .choices import Tick, change, suggested_for, with_checked
 from .edit import Edit
 from .visitor import Visitor
 from .work import COUNTING, SIDES, UPLOAD, Refused, Study, Work
@@ -81,6 +82,25 @@ class ChooseCounting(Edit, frozen=True):
             sides |= {} if given.keys() - {"counts"} else suggest_classes(me.table[settings.target or ""])
         suggested = suggested_for(me.table, study.suggested.but(**counting, **sides))
         return with_checked(me, replace(study, suggested=suggested, chosen=chosen | counting))
+
+
+class ChooseRole(Edit, frozen=True):
+    """The value is "feature", "out", "target" or a kind of counting."""
+
+    column: str
+    value: str = ""
+
+    def apply(self, me: Visitor) -> Work:
+        name, outcome = me.table[self.column].name, me.setup.problem.outcome
+        if self.value == "target":
+            return ChooseTarget(name).apply(me)
+        if name == outcome.column:
+            raise InputError(f"{quoted(name)} is the target. Make another column the target first.")
+        if self.value not in ("feature", "out"):
+            return ChooseCounting((self.value, name)).apply(me)
+        if name == outcome.counting.column:
+            me = me.at(ChooseCounting().apply(me))
+        return Tick(name, self.value == "feature").apply(me)
 
 
 class JoinClass(Edit, frozen=True):

@@ -1,5 +1,6 @@
-"""The controls for each column of a table."""
+"""The list of a table's columns, each with its controls on its own row."""
 
+from dataclasses import dataclass
 from html import escape
 from typing import Any
 
@@ -8,68 +9,164 @@ import streamlit as st
 
 from core import Table
 from core.prepare.cases import Cases
-from core.prepare.features import Category
+from core.prepare.features import Category, Quantity
 from core.prepare.problem import giveaway_note
 from core.prepare.suggest import Advice, suggest_features
 from core.prepare.targets import class_count
 from core.tables.columns.column import Column
 from core.tables.columns.pictures import bars_by_class
 from core.tables.options import TYPES
-from core.tables.values.cells import as_text
 from core.tables.values.dates import date_text
-from core.tables.values.labels import in_order
 from core.tables.values.yes_no import BLANK
-from core.words import count, figure, listing
+from core.words import figure, listing
 
-from ..session.choices import ChooseReference, Tick
+from ..session.choices import Tick
 from ..session.corrections import MarkMissing, Rename, Retype, Slot, source_in
-from ..session.looking import Turn, column_knob, open_column
+from ..session.looking import OpenRow, Turn, column_knob, open_column
+from ..session.targeting import ChooseRole
 from ..session.visitor import Visitor
-from ..session.work import UPLOAD
+from ..session.work import UPLOAD, Source
 from ..stage.colours import CLASS_COLOURS
-from . import text
 from .bound import page_of
-from .controls import choose, choose_many, control, switch, together
-from .uploads import ask
+from .controls import button, choose, choose_many, control, line, switch, together
+from .shapes import can_be_shaped, feature_called, grouping_controls, shape_picker
+from .summaries import cases_job, has_summary, summaries_of
+from .target import ways_of_counting
+from .text import say
+from .uploads import edit_for
 
 USUAL_MARKS = ("NA", "None", "?", "unknown", "-999")
 PAGE = 25
-PREVIEW_ROWS, PREVIEW_COLUMNS = 30, 40
+ROLES = {
+    "feature": "feature",
+    "out": "left out",
+    "target": "target",
+    "counts": "count of cases",
+    "trials": "count of trials",
+    "failures": "count of non-events",
+}
+
+
+@dataclass(frozen=True)
+class Glance:
+    words: str
+    bars: list[list[int]]  # each class's height in each bar, in percent of the tallest
 
 
 def advice(me: Visitor) -> Advice:
     cases, fill, wary = me.setup.problem.cases, me.settings.fill_missing, me.work.dataset == UPLOAD
-    job = me.job("advice", me.settings).then("advice", cases.outcome, fill)
+    job = me.job("advice", me.settings).then("advice", cases.outcome, cases.keep, fill)
     return me.cache.remember(job, lambda: suggest_features(cases, fill, wary))
 
 
 def column_list(me: Visitor) -> None:
-    problem, chosen, advised = me.setup.problem, me.settings.features or (), advice(me)
-    spent = problem.outcome.column, problem.outcome.counting.column
-    others = [column for column in me.table.columns if column.name not in spent]
+    """All the rows travel as one component."""
+    problem = me.setup.problem
     keys = (
         f'<i class="ll-key ll-area" style="color:{c}"></i>{escape(n)}'
         for c, n in zip(CLASS_COLOURS, problem.outcome.names, strict=True)
     )
     st.html(f'<p class="ll-text ll-small">Tick the features to use. Each picture shows {" and ".join(keys)}.</p>')
-    part = page_of(me, "columns", len(others), PAGE, linked=False)
-    with st.container(gap="xxsmall"):
-        for column in others[part]:
-            name, remark = column.name, ""
-            if name in advised.reasons and name not in chosen:
-                remark = f"Left out: it {advised.reasons[name]}."
-            elif name in advised.giveaways:
-                remark = giveaway_note(name)
-            with st.container(horizontal=True, vertical_alignment="center"):
-                switch(name, Tick(name), name in chosen, look="tick", field="on", width=230)
-                about = _summary(column, name in problem.categorical)
-                words = f"<span>{escape(about)} <b>{escape(remark)}</b></span>"
-                st.html(f'<div class="ll-column">{_picture(problem.table[name], problem.cases)}{words}</div>')
-            if column.question and column.kind == "date" and me.work.dataset == UPLOAD:
-                ask(column.doubt, column.question.answers, "upload")
+    part = page_of(me, "columns", len(me.table.columns), PAGE, linked=False)
+    shown = me.table.columns[part]
+    glances = me.cache.remember(
+        cases_job(me, "glances").then("glances", part.start),
+        lambda: [_glance(column, problem.cases, column.name in problem.categorical) for column in shown],
+    )
+    opened = column_knob("upload").of(me)
+    # Before the list is begun, since a progress box cannot be drawn inside it.
+    summaries = summaries_of(me, "open row", [c.name for c in shown if c.name_in_file == opened and has_summary(me, c)])
+    roles, remarks = _roles(me, shown), _remarks(me)
+    with together("columns", "column"):
+        with line("headings", "column-headings"):
+            for heading in ("Role", "Type", "Shape", "More"):
+                control("words", heading, None, text=heading)
+        for column, glance in zip(shown, glances, strict=True):
+            key = column.name_in_file
+            with line(f"row {key}", "column-row"):
+                _row(me, column, glance, roles[column.name], remarks.get(column.name, ""))
+                switch(f"More about {column.name}", OpenRow(key), key == opened, look="opener", field="on")
+            _question_on_dates(me, column)
+            if key == opened:
+                with line("options", "column-open"):
+                    _options(me, column)
+                with line("summary", "column-open"):
+                    for summary in summaries:
+                        control("table", summary.title, None, lines=summary.table)
+    categories = [f for f in me.setup.training.recipe.features if isinstance(f, Category) and f.levels]
+    if references := "; ".join(f"{feature.name} = {feature.levels[0]}" for feature in categories):
+        say(f"Reference levels, which the other levels are compared with: {references}.", "small")
 
 
-def _summary(column: Column, categorical: bool) -> str:
+def _roles(me: Visitor, columns: tuple[Column, ...]) -> dict[str, tuple[str, list[str]]]:
+    """Each column's role, and those that it could have."""
+    outcome, chosen = me.setup.problem.outcome, set(me.settings.features or ())
+    kinds, whole = ways_of_counting(me) if me.source or me.dataset.path else ((), [])
+    spent = {name: kind for kind, name in vars(outcome.counting).items() if name}
+    roles = {}
+    for name in (column.name for column in columns):
+        role = spent.get(name, "feature" if name in chosen else "out")
+        offered = ["feature", "out", "target", *(kinds if name in whole else ())]
+        roles[name] = ("target", ["target"]) if name == outcome.column else (role, [*offered, role])
+    return roles
+
+
+def _remarks(me: Visitor) -> dict[str, str]:
+    advised, chosen = advice(me), set(me.settings.features or ())
+    reasons = {name: f"Left out: it {why}." for name, why in advised.reasons.items() if name not in chosen}
+    return {name: giveaway_note(name) for name in advised.giveaways} | reasons
+
+
+def _row(me: Visitor, column: Column, glance: Glance, roles: tuple[str, list[str]], remark: str) -> None:
+    name, (role, offered) = column.name, roles
+    if role in ("feature", "out"):
+        switch(name, Tick(name), role == "feature", look="tick", field="on", slot="name")
+    else:
+        control("words", f"name {name}", None, remark=name, slot="name")
+    picture: dict[str, Any] = {"bars": glance.bars, "colours": CLASS_COLOURS, "slot": "about"}
+    control("words", f"about {name}", None, text=glance.words, remark=remark, **picture)
+    choose(f"Role of {name}", ChooseRole(name), {one: ROLES[one] for one in offered}, role, bare=True, slot="role")
+    kind = "category" if name in me.settings.categorical else column.kind
+    source, more = _upload(me), {"bare": True, "slot": "type"}
+    if source or column.kind == "number":
+        _type_picker(f"Type of {name}", Retype(name), source, column, kind, **more)
+    else:
+        control("words", f"type {name}", None, text=kind, slot="type")
+    feature = feature_called(me, name)
+    if isinstance(feature, Quantity) and can_be_shaped(feature):
+        shape_picker(feature, f"Shape of {name}", bare=True, slot="shape", width="stretch")
+
+
+def _upload(me: Visitor) -> Source | None:
+    """Only an upload can be read in another way."""
+    return source_in(me.work, "upload") if me.work.dataset == UPLOAD else None
+
+
+def _question_on_dates(me: Visitor, column: Column) -> None:
+    if column.question and column.kind == "date" and _upload(me):
+        with line(f"question {column.name_in_file}", "column-question"):
+            control("words", f"question {column.name}", None, text=column.doubt)
+            for answer in column.question.answers:
+                button(answer.label, edit_for(answer, column.question.answers, "upload"), primary=True)
+
+
+def _options(me: Visitor, column: Column) -> None:
+    source, feature = _upload(me), feature_called(me, column.name)
+    if source:
+        _marks_and_name(source, column, "upload", column.name)
+    if feature and (isinstance(feature, Quantity) or feature.levels):
+        grouping_controls(me, feature)
+    elif not source and not has_summary(me, column):
+        control("words", "no options", None, text="This column has nothing more to set.")
+
+
+def _glance(column: Column, cases: Cases, categorical: bool) -> Glance:
+    bars = bars_by_class(cases.table[column.name], cases.y, cases.weights)
+    heights = np.round(100 * bars / max(int(bars.sum(axis=1).max(initial=0)), 1))
+    return Glance(_in_brief(column, categorical), heights.astype(int).tolist())
+
+
+def _in_brief(column: Column, categorical: bool) -> str:
     if column.kind == "text":
         return "Text."
     gaps = f", {column.missing_count:,} missing" if column.missing_count else ""
@@ -83,55 +180,27 @@ def _summary(column: Column, categorical: bool) -> str:
     return f"{column.kind.capitalize()}, {show(np.nanmin(column.values))} to {show(np.nanmax(column.values))}{gaps}."
 
 
-def _picture(column: Column, cases: Cases) -> str:
-    bars = bars_by_class(column, cases.y, cases.weights)
-    tallest = max(int(bars.sum(axis=1).max(initial=0)), 1)
-    stacks = (
-        "".join(
-            f'<span style="height:{100 * pair[c] / tallest:.0f}%;background:{CLASS_COLOURS[c]}"></span>' for c in (1, 0)
-        )
-        for pair in bars
-    )
-    return f'<span class="ll-bars" aria-hidden="true">{"".join(f"<span>{stack}</span>" for stack in stacks)}</span>'
+def _type_picker(label: str, edit: Retype, source: Source | None, column: Column, kind: str, **more: Any) -> None:
+    shown = source.reading.types.get(column.name_in_file, kind) if source and kind in ("date", "number") else kind
+    choose(label, edit, TYPES if source else TYPES[:2], shown, **more)
 
 
-def column_options(me: Visitor, slot: Slot = "upload") -> None:
-    """For the open dataset, or for the second file."""
-    own = slot == "upload"
-    source = source_in(me.work, slot) if me.work.dataset == UPLOAD or not own else None
-    table, settings = me.read(source) if source else me.table, me.settings
-    column = open_column(me, slot, table)
-    name, key = column.name, column.name_in_file
-    with together(f"column {slot}"):
+def _marks_and_name(source: Source, column: Column, slot: Slot, addressed: str = "") -> None:
+    """Without `addressed`, the edits are for whichever column is open in their turn."""
+    stated = dict.fromkeys(column.marks_found, True) | source.reading.marked.get(column.name_in_file, {})
+    marks = [mark for mark, on in stated.items() if on]
+    offered = list(dict.fromkeys([*marks, *[BLANK] * column.ticked_or_blank, *USUAL_MARKS]))
+    more = {"free": True, "placeholder": "Only empty cells", "width": 260}
+    choose_many("Missing marks", MarkMissing(addressed, slot=slot), offered, marks, **more)
+    lasting = f"name of {slot} {addressed and column.name_in_file}"  # so that the box outlasts its own edit
+    control("text", "Name", Rename(addressed, slot=slot), 220, value=column.name, name=lasting)
+
+
+def second_file_column(me: Visitor, table: Table) -> None:
+    """A second file has no list of columns, so one is picked."""
+    source, column = source_in(me.work, "second"), open_column(me, "second", table)
+    with together("column second"):
         columns = {other.name_in_file: other.name for other in table.columns}
-        choose("Column", Turn("", column_knob(slot).name), columns, key, width=220)
-        kind = "category" if own and name in settings.categorical else column.kind
-        if source or column.kind == "number":
-            shown = source.reading.types.get(key, kind) if source and kind in ("date", "number") else kind
-            choose("Type", Retype(slot=slot), TYPES if source else TYPES[:2], shown, width=190)
-        if source:
-            stated = dict.fromkeys(column.marks_found, True) | source.reading.marked.get(key, {})
-            marks = [mark for mark, on in stated.items() if on]
-            offered = list(dict.fromkeys([*marks, *[BLANK] * column.ticked_or_blank, *USUAL_MARKS]))
-            more = {"free": True, "placeholder": "Only empty cells", "width": 260}
-            choose_many("Missing marks", MarkMissing(slot=slot), offered, marks, **more)
-            control("text", "Name", Rename(slot=slot), 220, value=name)
-        for feature in categories(me) if own else ():
-            if feature.name == name:
-                choose("Reference level", ChooseReference(), in_order(feature.levels), feature.levels[0], width=220)
-
-
-def categories(me: Visitor) -> list[Category]:
-    return [f for f in me.setup.training.recipe.features if isinstance(f, Category)]
-
-
-def cells_table(names: list[str], cells: list[Any], total: int, what: str) -> None:
-    """The first rows, as typed."""
-    columns = [as_text(column.slice(0, PREVIEW_ROWS)).fill_null("").to_pylist() for column in cells[:PREVIEW_COLUMNS]]
-    rows = [[f"{number}", *row] for number, row in enumerate(zip(*columns, strict=True), start=1)]
-    wide = f", first {PREVIEW_COLUMNS} columns" * (len(names) > PREVIEW_COLUMNS)
-    text.table(["Row", *names[:PREVIEW_COLUMNS]], rows, f"{what}: {len(rows)} of {count(total, 'row')}{wide}")
-
-
-def preview(table: Table) -> None:
-    cells_table(table.names, [column.as_typed for column in table.columns], len(table), "As typed")
+        choose("Column", Turn("", column_knob("second").name), columns, column.name_in_file, width=220)
+        _type_picker("Type", Retype(slot="second"), source, column, column.kind, width=190)
+        _marks_and_name(source, column, "second")

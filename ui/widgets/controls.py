@@ -43,6 +43,17 @@ def together(name: str, layout: Literal["row", "column"] = "row", width: Width =
     mount("controls", name, {"name": name, "layout": layout, "controls": group}, width)
 
 
+@contextmanager
+def line(name: str, look: str) -> Iterator[None]:
+    """Inside a `together`, puts the block's controls side by side. `look` names a class in web/columns.css."""
+    group = _gathered.get()
+    assert group is not None
+    start = len(group)
+    yield
+    for spec in group[start:]:
+        spec["line"] = name, look
+
+
 def _options(choices: Choices) -> list[tuple[Any, str]]:
     return list(choices.items()) if isinstance(choices, Mapping) else [(choice, choice) for choice in choices]
 

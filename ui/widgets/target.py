@@ -56,18 +56,17 @@ def guessed_target(me: Visitor) -> None:
                     button(name, ChooseTarget(name), primary=name == target)
 
 
-def counting_control(me: Visitor) -> None:
+def ways_of_counting(me: Visitor) -> tuple[tuple[str, ...], list[str]]:
+    """The kinds that suit the target, and the columns that could count."""
     table, outcome = me.table, me.setup.problem.outcome
+    job = me.job("countable", me.settings)
+    whole = me.cache.remember(job, lambda: [column.name for column in table.columns if holds_counts(column, GLANCE)])
+    may_be_events = outcome.column in whole and class_count(table[outcome.column]) > 2
+    return COUNTING if outcome.counting.counts_events or may_be_events else COUNTING[:1], whole
 
-    def usable() -> list[str]:
-        return [column.name for column in table.columns[: 2 * MOST_COUNT_COLUMNS] if holds_counts(column, GLANCE)]
 
-    whole = me.cache.remember(me.job("countable", me.settings), usable)
-    kinds = (
-        COUNTING
-        if outcome.counting.counts_events or (outcome.column in whole and class_count(table[outcome.column]) > 2)
-        else COUNTING[:1]
-    )
+def counting_control(me: Visitor) -> None:
+    outcome, (kinds, whole) = me.setup.problem.outcome, ways_of_counting(me)
     choices = {(): "One"} | {
         (kind, name): WAYS[kind].format(outcome.column, name)
         for kind in kinds

@@ -100,6 +100,20 @@ export class Session {
     return number;
   }
 
+  /**
+   * A question over plain HTTP, which changes no work. There may be no answer.
+   * @param {string} route @param {object} question @returns {Promise<Uint8Array<ArrayBuffer> | undefined>}
+   */
+  async ask(route, question) {
+    try {
+      const request = { method: "POST", body: JSON.stringify(question), headers: { "X-Logitlab-Tab": this.reply.ticket } };
+      const response = await fetch(new URL(`./${route}`, this.root), request);
+      return response.status === 200 ? new Uint8Array(await response.arrayBuffer()) : undefined;
+    } catch {
+      return undefined; // the line is down
+    }
+  }
+
   finishDrafts() {
     const drafts = [...this.drafts];
     this.drafts.clear();

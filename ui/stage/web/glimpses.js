@@ -7,16 +7,8 @@ import { inflate, themeOf, unpack } from "./payload.js";
 
 const GAP_MS = 30; // between questions of one kind, which spares a server that a whole class is using
 
-/** @param {Session} session @param {object} question @returns {Promise<Uint8Array<ArrayBuffer> | undefined>} */
-export async function glimpse(session, question) {
-  try {
-    const request = { method: "POST", body: JSON.stringify(question), headers: { "X-Logitlab-Tab": session.reply.ticket } };
-    const response = await fetch(new URL("./glimpse", session.root), request);
-    return response.status === 200 ? new Uint8Array(await response.arrayBuffer()) : undefined;
-  } catch {
-    return undefined; // the line is down
-  }
-}
+/** @param {Session} session @param {object} question */
+export const glimpse = (session, question) => session.ask("glimpse", question);
 
 /** The same, for a question whose answer is a stage. @param {Session} session @param {object} question @param {Element} place */
 export async function glimpsedStage(session, question, place) {

@@ -14,6 +14,7 @@ export class Control {
     this.session = session;
     this.id = `ll-control-${++controlsMade}`;
     this.root = element("div", { className: `ll-control ll-is-${spec.kind}` });
+    if (spec.slot) this.root.dataset.slot = spec.slot; // its place in a line
     this.lastEdit = 0;
   }
 

@@ -9,6 +9,8 @@ import { Dial } from "./dial.js";
 import { NumberField, Range, TextField } from "./fields.js";
 import { FileBox, NumbersForm, PasteForm } from "./forms.js";
 import { Picker } from "./picker.js";
+import { RowsTable } from "./rows.js";
+import { SmallTable, Words } from "./shown.js";
 
 /** @type {Record<string, typeof import("./control.js").Control>} */
 const CONTROLS = {
@@ -29,6 +31,9 @@ const CONTROLS = {
   files: FileBox,
   paste: PasteForm,
   form: NumbersForm,
+  rows: RowsTable,
+  table: SmallTable,
+  words: Words,
 };
 
 /** Kept by name, so that what is being typed outlives a redrawing. @type {Map<string, import("./control.js").Control>} */
@@ -54,13 +59,30 @@ export function mountControls(parent, sent, session) {
   const header = sent.controls[0]?.style === "links" && pageHeader();
   if (header) return void (roots[0].parentNode === header || header.append(roots[0]));
   if (!sent.name) return house(roots[0], parent);
-  const group = groups.get(sent.name) ?? element("div", { className: `ll-together ll-in-${sent.layout}` });
-  groups.set(sent.name, group);
-  // Those that stay are not moved, so that they keep the keyboard and the pointer.
-  for (const child of [...group.children]) if (!roots.includes(child)) child.remove();
+  const group = groupCalled(sent.name, `ll-in-${sent.layout}`);
+  /** The group's own children, each with the controls in it if it is a line. @type {Map<HTMLElement, HTMLElement[]>} */
+  const children = new Map();
+  for (const [place, { line }] of sent.controls.entries()) {
+    const child = line ? groupCalled(`${sent.name} ${line[0]}`, `ll-in-row ll-${line[1]}`) : roots[place];
+    children.set(child, line ? [...(children.get(child) ?? []), roots[place]] : []);
+  }
+  for (const [child, inside] of children) if (inside.length) arrange(child, inside);
+  arrange(group, [...children.keys()]);
+  return house(group, parent);
+}
+
+/** @param {string} name @param {string} look */
+function groupCalled(name, look) {
+  const group = groups.get(name) ?? element("div", { className: `ll-together ${look}` });
+  groups.set(name, group);
+  return group;
+}
+
+/** Those that stay are not moved, so that they keep the keyboard and the pointer. @param {HTMLElement} group @param {HTMLElement[]} roots */
+function arrange(group, roots) {
+  for (const child of [...group.children]) if (!roots.includes(/** @type {HTMLElement} */ (child))) child.remove();
   for (const [place, root] of roots.entries())
     if (group.children[place] !== root) group.insertBefore(root, group.children[place] ?? null);
-  return house(group, parent);
 }
 
 // A redrawing can move a button between the press and the release. The click still belongs to what was pressed.

@@ -1,0 +1,57 @@
+"""A table that scrolls through any number of rows, and the filter that keeps some of them."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import numpy as np
+import streamlit as st
+
+from core import InputError
+from core.prepare.conditions import have_values, meeting
+from core.tables.browsing import Listing, listing_of
+from core.words import count
+
+from ..session.cache import Job
+from ..session.visitor import Visitor
+from ..session.windows import COLUMNS, ROWS, Wanted, window_of
+from .bound import page_of
+from .conditions import condition_controls
+from .controls import control
+from .text import say
+
+
+def rows_table(me: Visitor, label: str, made_from: Job, make: Callable[[], Listing]) -> None:
+    """The first rows come with the page, and the browser fetches the others. Sorting and scrolling are no edits."""
+    job = made_from.then(f"rows {label}")
+    listing = me.cache.remember(job, make)
+    part = page_of(me, f"columns of “{label}”", len(listing.columns), COLUMNS, linked=False)
+    wanted = Wanted(job.name, column=part.start)
+    control(
+        "rows",
+        label,
+        None,
+        listing=job.name,
+        subject=Job("", job.table, (len(listing.columns),)).name,  # the sorting and the place last as long as this does
+        total=len(listing),
+        size=ROWS,
+        column=part.start,
+        columns=[(column.name, column.values is not None, column.width) for column in listing.columns[part]],
+        window=me.cache.remember(job.then(f"first rows {label}", part.start), lambda: window_of(listing, wanted)),
+    )
+
+
+def rows_tab(me: Visitor) -> None:
+    keep, source = me.settings.keep, me.setup.problem.cases.source  # in which an empty count may have become 0
+    with st.container():  # so that the table keeps its place
+        condition_controls(me, "keep")
+        if unknown := int(np.count_nonzero(~have_values(source, keep))):
+            say(f"A missing value meets no condition. That leaves out {count(unknown, 'row')}.", "small")
+    job = me.job("kept", me.settings).then("kept", keep, me.setup.problem.outcome.counting)
+    rows_table(me, "As typed", job, lambda: listing_of(me.table, meeting(source, keep) if keep else None))
+
+
+def rows_reminder(me: Visitor) -> None:
+    """One line if a filter is on, and otherwise nothing."""
+    with suppress(InputError):  # the page gives the reason
+        if me.settings.keep:
+            say(me.setup.problem.cases.notes[-1], "info")
