@@ -112,7 +112,7 @@ def test_a_browser_that_stores_nothing_says_so_and_offers_the_project(visit, fau
     project = app.download("Save the project file")
     elsewhere = visit("data").upload(project).shows("clean.csv: 40 rows")
     elsewhere.page.reload()
-    expect(elsewhere.wait().page.get_by_role("checkbox", name="age")).not_to_be_checked()
+    expect(elsewhere.wait().page.get_by_role("checkbox", name="age", exact=True)).not_to_be_checked()
     assert "will not store" not in elsewhere.main.inner_text()
 
 

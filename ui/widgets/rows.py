@@ -24,6 +24,8 @@ def rows_table(me: Visitor, label: str, made_from: Job, make: Callable[[], Listi
     """The first rows come with the page, and the browser fetches the others. Sorting and scrolling are no edits."""
     job = made_from.then(f"rows {label}")
     listing = me.cache.remember(job, make)
+    if len(listing.columns) > COLUMNS:
+        say(f"The {len(listing.columns):,} columns are shown {COLUMNS} at a time.", "small")
     part = page_of(me, f"columns of “{label}”", len(listing.columns), COLUMNS, linked=False)
     wanted = Wanted(job.name, column=part.start)
     control(

@@ -77,7 +77,7 @@ export class RowsTable extends Control {
       const sorter = element("button", { title: `Sort by ${name}`, onclick: () => this.sort(by) }, name);
       const cell = element("th", { scope: "col" }, sorter);
       cell.dataset.by = `${by}`;
-      cell.style.width = `${Math.min(Math.max(characters, NARROWEST), WIDEST) + 3}ch`;
+      cell.style.width = `${Math.min(Math.max(characters, NARROWEST), WIDEST) * 1.1 + 4}ch`; // letters can be wider than a 0
       return cell;
     };
     const headings = columns.map((/** @type {any[]} */ [name, isNumber, width], /** @type {number} */ place) => {
