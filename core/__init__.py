@@ -1,6 +1,7 @@
 """Logistic regression from a file to predictions. Nothing here knows about the screen."""
 
 from .errors import InputError
+from .evaluate.comparison import compare
 from .models.best_fit import fit
 from .models.model import Model, load_model
 from .models.run import Run, train
@@ -17,6 +18,7 @@ __all__ = [
     "Scored",
     "Settings",
     "Table",
+    "compare",
     "fit",
     "likely_targets",
     "load_model",

@@ -7,7 +7,7 @@ import pyarrow as pa
 import streamlit as st
 
 from core import InputError, Model, Scored
-from core.evaluate.held_out import known_rows
+from core.evaluate.second_file import known_rows
 from core.explain.contributions import contributions
 from core.exports.live_workbook import live_workbook, workbook_rows
 from core.exports.script import standalone_script
@@ -19,23 +19,20 @@ from core.tables.values.codes import looks_like_a_code
 from core.types import Progress
 from core.words import count, names, percent, quoted
 from ui.figures.explanation import waterfall_panel
-from ui.session.corrections import source_in
 from ui.session.edit import Download, Edit
-from ui.session.files import RemoveSecond
 from ui.session.looking import Knob, Turn
 from ui.session.results import predicting_model, scored, scored_job, uses_saved
-from ui.session.undo import Undo, last_step
 from ui.session.visitor import Visitor
 from ui.session.work import UPLOAD, Work
 from ui.stage import component as stage
-from ui.widgets.bound import fold
 from ui.widgets.case_form import case_form
-from ui.widgets.columns import cells_table, column_options
+from ui.widgets.columns import cells_table
 from ui.widgets.controls import button
 from ui.widgets.models import model_in_use
 from ui.widgets.notices import or_the_reason
-from ui.widgets.text import bullets, say
-from ui.widgets.uploads import ask, file_box, paste_box, reading_options, table_if_readable
+from ui.widgets.second_file import second_file_box, second_file_controls
+from ui.widgets.text import say
+from ui.widgets.uploads import ask, file_box
 
 XLSX_SECONDS_A_CELL = 3e-6
 DRAW = Knob("draw", Rule("view", "The draw", "whole", 0, 10**9), 0)
@@ -122,11 +119,7 @@ def _one_case(me: Visitor, model: Model) -> None:
 def _file(me: Visitor, model: Model) -> Scored | None:
     """The newest second file is the one on screen, scored by whichever model is in use or refused for it."""
     st.subheader("A whole file", anchor=False)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        file_box(
-            "Upload a second file to score", "second", "It needs the model's features. Other columns pass through."
-        )
-        paste_box("second")
+    second_file_box("Upload a second file to score", "It needs the model's features. Other columns pass through.")
     second, needed = me.work.second, [feature.name for feature in model.recipe.features]
     if not second and uses_saved(me) and not all(map(me.table.answering_to(model.former_names).find, needed)):
         say(f"Upload a file with the columns {names(needed, 20)}.", "info")
@@ -142,24 +135,8 @@ def _file(me: Visitor, model: Model) -> Scored | None:
             else:
                 say(f"{quoted(title)} was not scored. {error.for_the_page}", "error")
     if second:
-        _second_file_controls(me, found)
+        second_file_controls(me, failed=found is None)
     return found
-
-
-def _second_file_controls(me: Visitor, found: Scored | None) -> None:
-    with st.container():
-        table = table_if_readable(me, source_in(me.work, "second"))
-        if found is None or fold(me, "How this file was read"):
-            if table:
-                bullets(table.notes[:60] or ["Nothing was skipped, converted or renamed."])
-            reading_options(me, "second")
-            if table:
-                column_options(me, "second")
-    with st.container(horizontal=True):
-        button("Remove this file", RemoveSecond())
-        step = last_step(me.work, of_second=True)
-        if found is None and step and step.work.second:
-            button(f"Go back to {step.what}", Undo(of_second=True))
 
 
 def _results(me: Visitor, found: Scored, title: str, is_new: bool) -> None:

@@ -9,7 +9,7 @@ from helpers import text_table
 from tab import Tab
 
 from core import InputError, fit, load_model, read_table
-from core.evaluate.held_out import known_rows
+from core.evaluate.second_file import known_rows
 from core.exports.script import standalone_script
 from core.prepare.targets import suggest_outcome, suggest_target
 from ui.session.corrections import AdoptWithCounts

@@ -10,7 +10,8 @@ from hypothesis import settings as trials
 from hypothesis import strategies as st
 
 from core import InputError, Settings, fit, load_model, read_table, train
-from core.evaluate.held_out import cross_validate, known_rows
+from core.evaluate.held_out import cross_validate
+from core.evaluate.second_file import known_rows
 from core.explain.effects import marginal_effects
 from core.explain.summary import fit_statistics, own_rows
 from core.exports.notebook import training_rows

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from tab import Tab
 
 from core import InputError
-from pages.evaluate import ThresholdFromCosts
+from pages.evaluate.threshold import ThresholdFromCosts
 from pages.predict import Predictions, TakeModel
 from ui.session.address import Navigate
 from ui.session.cache import CACHES, Cache

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import InputError, fit, read_table
-from core.evaluate.held_out import known_rows
+from core.evaluate.second_file import known_rows
 
 
 @pytest.fixture(scope="module")

@@ -1,17 +1,14 @@
-"""Which rows a model is judged on: a run's test rows, or cross-validation for the best fit."""
+"""Judging a model on rows of its own table: test rows, folds, the far side of a split, or those it learned from."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from ..errors import InputError, Question
 from ..models.best_fit import refitted
 from ..models.model import Model
 from ..models.run import Run
-from ..models.scoring import Scored
-from ..prepare.cases import cases_for
-from ..prepare.counting import counting_of
-from ..prepare.outcome import Counting
+from ..prepare.cases import Cases
+from ..prepare.conditions import in_words
 from ..prepare.problem import Problem, folds
 from ..settings import DEFAULTS, Settings
 from ..types import Ints, Progress, part, silent
@@ -19,26 +16,50 @@ from ..words import count
 from .metrics import Judged
 
 FOLDS = 5
+FLATTER = "They flatter the model"
 
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
     judged: Judged
-    index: Ints  # where the rows are in the table
+    cases: Cases  # of the training table, or of a second file
+    index: Ints  # where the judged rows are in the cases' table, in order
     held_out: bool
     source: str  # the rows, as the end of “These figures come from …”
+    notes: tuple[str, ...] = ()  # on rows that were left out
+
+    @property
+    def unit(self) -> str:
+        return self.cases.unit
 
 
-def evaluate_run(run: Run) -> Evaluation:
-    design = run.setup.test or run.setup.training
-    rows = count(len(design.rows), f"{'test' if run.setup.test else 'training'} {run.setup.problem.cases.unit}")
-    source = (
-        f"{rows}, which the run never trained on"
-        if run.setup.test
-        else f"the {rows}, because none were kept for testing. They flatter the model"
-    )
+def judge_of(settings: Settings) -> str:
+    """A model that learns from one side of a split is always judged on the other."""
+    return "split" if settings.learn_from else settings.judge
+
+
+def evaluate_run(run: Run, on_own_rows: bool = False) -> Evaluation:
+    problem, test = run.setup.problem, None if on_own_rows else run.setup.test
+    design, unit = test or run.setup.training, problem.cases.unit
+    if on_own_rows:
+        source = _own(len(design.rows), unit)
+    elif problem.apart.size:
+        source = _apart(problem, run.settings)
+    elif test:
+        source = f"{count(len(test.rows), f'test {unit}')}, which the run never trained on"
+    else:
+        source = f"the {count(len(design.rows), f'training {unit}')}, because none were kept for testing. {FLATTER}"
     judged = Judged(design.rows.y, design.rows.X @ run.weights, run.drawn_right(design))
-    return Evaluation(judged, design.index, bool(run.setup.test), source)
+    return Evaluation(judged, problem.cases, design.index, bool(test), source)
+
+
+def evaluate_fit(problem: Problem, model: Model, settings: Settings, progress: Progress = silent) -> Evaluation:
+    """A best fit, by any judge but a second file."""
+    if problem.apart.size:
+        return _on(problem, model, problem.apart, True, _apart(problem, settings), progress)
+    if settings.judge == "own":
+        return _on(problem, model, problem.rows, False, _own(len(problem.rows), model.unit), progress)
+    return cross_validate(problem, model, settings, progress)
 
 
 def cross_validate(
@@ -48,12 +69,11 @@ def cross_validate(
     y = problem.y[problem.rows]
     how_many = min(FOLDS, int(y.sum()), int(len(y) - y.sum()))
     if how_many < 2:
-        z = model.log_odds(model.recipe.read(problem.table, problem.rows), len(y))
         source = (
             f"the {count(len(y), f'training {model.unit}')}, because cross-validation needs at least two "
-            f"{model.unit}s of each class. They flatter the model"
+            f"{model.unit}s of each class. {FLATTER}"
         )
-        return Evaluation(Judged(y, z), problem.rows, False, source)
+        return _on(problem, model, problem.rows, False, source, progress)
     fold, z = folds(problem, how_many, model.seed), np.empty(len(y))
     for number in range(how_many):
         progress(number / how_many)
@@ -62,32 +82,20 @@ def cross_validate(
         z[fold == number] = design.applied_to(problem, problem.rows[fold == number]).rows.X @ weights
     cases = f"all {len(y):,} usable {model.unit}s"
     source = f"{cases}, each scored by a fit that never saw it ({how_many}-fold cross-validation)"
-    return Evaluation(Judged(y, z), problem.rows, True, source)
+    return Evaluation(Judged(y, z), problem.cases, problem.rows, True, source)
 
 
-def known_rows(scored: Scored) -> Judged | None:
-    """The scored cases whose real class is in the file."""
-    table, outcome = scored.table, scored.model.outcome
-    try:
-        cases = cases_for(table, replace(outcome, counting=_counting_in(scored)))
-    except InputError:  # it has no such columns, or they hold something else
-        return None
-    z = np.repeat(scored.z, len(cases.table) // len(table))
-    rows = cases.written_out(~(np.isnan(cases.y) | np.isnan(z)))
-    return Judged(cases.y[rows], z[rows]) if rows.size else None
+def _on(problem: Problem, model: Model, rows: Ints, held_out: bool, source: str, progress: Progress) -> Evaluation:
+    z = model.log_odds(model.recipe.read(problem.table, rows), len(rows), progress)
+    return Evaluation(Judged(problem.y[rows], z), problem.cases, rows, held_out, source)
 
 
-def _counting_in(scored: Scored) -> Counting:
-    """A saved model knows one name for its counts. Under another, they are recognised as in training."""
-    table, model, own = scored.table, scored.model, scored.model.outcome.counting
-    if not own.column or table.find(own.column):
-        return own
-    settings = DEFAULTS.but(target=model.outcome.column, features=[f.name for f in model.recipe.features])
-    try:
-        found = counting_of(table, settings)
-    except Question as question:  # the model was trained on such a table, which answers it if it has one answer
-        alike = [answer for answer in question.answers if answer.value and getattr(own, answer.option)]
-        if len(alike) > 1:
-            raise
-        found = Counting(**{alike[0].option: alike[0].value}) if alike else own
-    return found if found.counts_events == own.counts_events else own
+def _own(rows: int, unit: str) -> str:
+    return f"the {count(rows, unit)} that it learned from. {FLATTER}"
+
+
+def _apart(problem: Problem, settings: Settings) -> str:
+    return (
+        f"the {count(len(problem.apart), problem.cases.unit)} that the split sets apart. The model learned only from "
+        f"the {len(problem.rows):,} where {in_words(settings.learn_from)}"
+    )

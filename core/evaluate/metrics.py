@@ -97,12 +97,23 @@ class Judged:
         """The chance that a positive row outranks a negative one, with DeLong's interval."""
         if not self.has_both:
             return Estimate(np.nan)
-        negatives, positives = self.by_class
-        beats, beaten = _placement(positives, negatives), 1 - _placement(negatives, positives)
+        beats, beaten = self._sorted_placements()
         if min(len(beats), len(beaten)) < 2 or beats.mean() in (0, 1):
             return Estimate(float(beats.mean()))
         error = (beats.var(ddof=1) / len(beats) + beaten.var(ddof=1) / len(beaten)) ** 0.5
         return _around(float(beats.mean()), error, 1)
+
+    def _sorted_placements(self) -> tuple[Floats, Floats]:
+        negatives, positives = self.by_class
+        return _placement(positives, negatives), 1 - _placement(negatives, positives)
+
+    @cached_property
+    def placements(self) -> tuple[Floats, Floats]:
+        """In the rows' order: the share of negatives that each positive outranks, and the reverse for each negative."""
+        beats, beaten = self._sorted_placements()
+        for label, shares in ((1, beats), (0, beaten)):
+            shares[np.argsort(self.z[self.y == label])] = shares.copy()
+        return beats, beaten
 
     @cached_property
     def log_loss(self) -> Estimate:
@@ -159,21 +170,18 @@ class Judged:
         return _around(float(self.q.mean()), float((self.q * (1 - self.q)).sum()) ** 0.5 / len(self), 1)
 
     def draws(self, how_many: int, seed: int) -> dict[str, Floats]:
-        """The confusion matrix and accuracy of repeated sampled predictions: positive when u < p."""
+        """The confusion matrix and accuracy of repeated sampled predictions.
+
+        A row is right when u < q. That has the chances of “positive when u < p”, whichever class is called positive.
+        """
         random, positive = Stream.REPEATED_DRAWS.of(seed), self.y == 1
-        depth = max(100_000 // len(self), 1)
-        tp, fp = (
-            np.concatenate(
-                [
-                    (random.random((min(depth, how_many - at), len(p))) < p).sum(axis=1)
-                    for at in range(0, how_many, depth)
-                ]
-            ).astype(float)
-            for p in (self.p[positive], self.p[~positive])
-        )
-        if self.drawn_right is not None:
-            tp[0], fp[0] = (self.drawn_right & positive).sum(), (~self.drawn_right & ~positive).sum()
-        fn, tn = positive.sum() - tp, (~positive).sum() - fp
+        depth, tp, tn = max(100_000 // len(self), 1), np.empty(how_many), np.empty(how_many)
+        for at in range(0, how_many, depth):
+            right = random.random((min(depth, how_many - at), len(self))) < self.q
+            if at == 0 and self.drawn_right is not None:
+                right[0] = self.drawn_right
+            tp[at : at + depth], tn[at : at + depth] = (right & positive).sum(axis=1), (right & ~positive).sum(axis=1)
+        fn, fp = positive.sum() - tp, (~positive).sum() - tn
         return {"tp": tp, "fp": fp, "fn": fn, "tn": tn, "accuracy": (tp + tn) / len(self)}
 
 

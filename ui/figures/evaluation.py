@@ -6,7 +6,7 @@ from core.evaluate.metrics import Judged
 from core.evaluate.sampling import running_histogram
 from core.types import Floats
 
-from ..session.choices import Set
+from ..session.edit import Edit
 from ..stage.colours import (
     ACCENT,
     CLASS_COLOURS,
@@ -30,7 +30,9 @@ def confusion(names: Names, cell: dict[str, Text]) -> list[list[Text]]:
     ]
 
 
-def threshold_stage(judged: Judged, names: Names, threshold: float, unit: str = "row") -> Stage:
+def threshold_stage(
+    judged: Judged, names: Names, threshold: float, unit: str = "row", edit: Edit | None = None
+) -> Stage:
     thresholds = np.unique([*np.arange(1, 100) / 100, 0.001, 0.002, 0.005, 0.995, 0.998, 0.999, threshold])
     at, curve = judged.at(thresholds), judged.curve()
 
@@ -62,12 +64,16 @@ def threshold_stage(judged: Judged, names: Names, threshold: float, unit: str = 
     if judged.has_both:
         roc = [
             parts.line(curve["false_positive_rate"], curve["recall"], "ROC", ACCENT, key=()),
-            parts.line([0, 1], [0, 1], "guessing", MUTED, 1.5, "dot"),
+            guessing_line(),
         ]
-        axes = {"xaxis": parts.share_axis("false alarms: 1 − specificity"), "yaxis": parts.share_axis("recall")}
         panels.append(
             Panel(
-                "roc", "ROC curve", roc, axes, [parts.dot(at["false_positive_rate"], at["recall"], size=11)], height=225
+                "roc",
+                "ROC curve",
+                roc,
+                roc_axes(),
+                [parts.dot(at["false_positive_rate"], at["recall"], size=11)],
+                height=225,
             )
         )
         steps = parts.line(curve["recall"], curve["precision"], "precision", ACCENT, key=())
@@ -84,8 +90,16 @@ def threshold_stage(judged: Judged, names: Names, threshold: float, unit: str = 
                 height=225,
             )
         )
-    slider = Slider("Threshold", thresholds, int(np.searchsorted(thresholds, threshold)), edit=Set("threshold"))
+    slider = Slider("Threshold", thresholds, int(np.searchsorted(thresholds, threshold)), edit=edit)
     return Stage("threshold", panels, [slider], grid="threshold", stamp=f"{threshold:g}")
+
+
+def guessing_line() -> Json:
+    return parts.line([0, 1], [0, 1], "guessing", MUTED, 1.5, "dot")
+
+
+def roc_axes() -> Json:
+    return {"xaxis": parts.share_axis("false alarms: 1 − specificity"), "yaxis": parts.share_axis("recall")}
 
 
 def _histograms(judged: Judged, names: Names, thresholds: Floats) -> Panel:

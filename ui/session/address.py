@@ -7,9 +7,11 @@ from urllib.parse import urlsplit
 from core import InputError, Settings
 from core.datasets.drawing import is_unfinished
 from core.datasets.library import link_presets
+from core.evaluate.traits import model_alone
 from core.links import VERSION, Query, decode, encode, from_query, pin_base, to_query, value_of
 from core.rules import Rule
 from core.settings import RULES
+from core.tables.values.spelling import tidy
 from core.words import quoted
 
 from .catalogue import catalogue
@@ -18,7 +20,7 @@ from .edit import Edit
 from .undo import restudying
 from .usable import most_of
 from .visitor import Visitor
-from .work import MOST_PINS, PAGES, UPLOAD, Note, Study, Work, with_features
+from .work import MOST_KEPT, MOST_PINS, PAGES, UPLOAD, Kept, Note, Study, Work, with_features
 
 KNOB = "view."
 OPENS_UNNAMED = "breast_cancer"  # the dataset of a link that has settings but names none
@@ -47,11 +49,25 @@ def _study_query(work: Work) -> Query:
     if study.pins and not private:
         unsaid = pin_base(base, study.settings)
         query["pin"] = [encode(to_query(pin, unsaid, always=["learning_rate"])) for pin in study.pins]
+    if study.kept and not private:
+        query["kept"] = [encode(_kept_query(kept, base)) for kept in study.kept]
     if study.case and work.view.page == "predict" and not private:
         query["case"] = [text for pair in sorted(study.case.items()) for text in pair]
     if study.epoch is not None and work.view.page == "playground":
         query["epoch"] = [str(study.epoch)]
     return query
+
+
+def _kept_query(kept: Kept, base: Settings) -> Query:
+    return {"number": [str(kept.number)], "name": [kept.name]} | to_query(kept.settings, model_alone(base), always=())
+
+
+def _kept_from(query: Query, base: Settings, problems: list[str]) -> Kept:
+    """It is not tried here: Compare says what keeps a model from being fitted."""
+    settings, faults = from_query(query, model_alone(base))
+    problems.extend(faults)
+    number = next((n for n in range(1, MOST_KEPT + 1) if query.get("number") == [str(n)]), 0)
+    return Kept(tidy(query.get("name", [""])[-1]), model_alone(settings), number)
 
 
 def _base(work: Work) -> Settings:
@@ -78,7 +94,7 @@ class Navigate(Edit, frozen=True):
         work = me.work.showing(page=page, dialog="")
         if own.get("v", 1) > VERSION:
             problems.append("This link comes from a newer Logit Lab, so parts of it may be misread. Update Logit Lab.")
-        if own or query.keys() & {*RULES, "pin", "case"} or any(name.startswith(KNOB) for name in query):
+        if own or query.keys() & {*RULES, "pin", "kept", "case"} or any(name.startswith(KNOB) for name in query):
             present = own.get("present", False) and not self.new_to_phone
             work = work.showing(lesson=own.get("lesson", work.view.lesson), present=present)
             knobs = {name.removeprefix(KNOB): texts[-1] for name, texts in query.items() if name.startswith(KNOB)}
@@ -115,7 +131,7 @@ def _own_values(query: Query) -> tuple[dict[str, Any], list[str]]:
 
 
 def _upload_study(me: Visitor, query: Query, problems: list[str]) -> Study:
-    """Its columns and pins are not in the address, so they stay as they are."""
+    """Its columns, pins and kept models are not in the address, so they stay as they are."""
     public = {name: texts for name, texts in query.items() if name in RULES and not RULES[name].private}
     wanted, faults = from_query(public, me.study.suggested)
     problems += faults
@@ -139,7 +155,8 @@ def _public_study(me: Visitor, query: Query, version: int, problems: list[str]) 
     pins = tuple(read(decode(pin), pin_base(base, settings, version)) for pin in query.get("pin", [])[:MOST_PINS])
     case = query.get("case", [])
     typed = dict(zip(case[::2], case[1::2], strict=False)) if me.view.page == "predict" else me.study.case
-    return replace(study_of(settings, me.dataset.settings), pins=pins, case=typed, epoch=me.study.epoch)
+    study = replace(study_of(settings, me.dataset.settings), pins=pins, case=typed, epoch=me.study.epoch)
+    return study.keeping(_kept_from(decode(text), base, problems) for text in query.get("kept", [])[:MOST_KEPT])
 
 
 def study_of(settings: Settings, suggested: Settings) -> Study:

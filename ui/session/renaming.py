@@ -67,6 +67,7 @@ class Names:
             chosen=self.chosen(study.suggested, study.chosen),
             ticks={self.column(name): on for name, on in study.ticks.items()},
             pins=tuple(map(self.settings, study.pins)),
+            kept=tuple(replace(kept, settings=self.settings(kept.settings)) for kept in study.kept),
             case={self.column(name): self.label(name, text) for name, text in study.case.items()},
             classes={
                 self.column(target): self.chosen(study.suggested.but(target=target), choices)

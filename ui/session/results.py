@@ -65,7 +65,8 @@ def saved_model(me: Visitor) -> Model:
     if saved is None:
         raise InputError("No saved model is loaded.")
     job = Job("saved", "", (saved.file,))
-    return me.compute(job, "Loading the model", lambda _: load_model(me.content(saved.file, job)))
+    model = me.compute(job, "Loading the model", lambda _: load_model(me.content(saved.file, job)))
+    return model if saved.threshold is None else replace(model, threshold=saved.threshold)
 
 
 def predicting_model(me: Visitor) -> Model:
@@ -74,7 +75,7 @@ def predicting_model(me: Visitor) -> Model:
 
 def scored_job(me: Visitor) -> Job:
     model = me.work.saved if uses_saved(me) else None
-    made_from = (model.file,) if model else (chosen_job(me), me.settings.threshold, me.settings.seed)
+    made_from = (model.file, model.threshold) if model else (chosen_job(me), me.settings.threshold, me.settings.seed)
     if me.work.second:
         return Job("scored", me.work.second.key, made_from)
     return me.job("scored", me.settings).then("scored", *made_from)

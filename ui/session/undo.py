@@ -8,7 +8,7 @@ from core import InputError
 
 from .edit import Edit
 from .visitor import Visitor
-from .work import CLASSES, MOST_PINS, Earlier, Note, Part, Study, Work
+from .work import CLASSES, MOST_PINS, Earlier, Kept, Note, Part, Study, Work
 
 MOST_STEPS, MOST_STROKES = 5, 10
 DRAWING = "the drawing as it was"
@@ -91,8 +91,22 @@ def _merged(now: Study, before: Study, after: Study) -> Study:
         drawings = (_drawing(study) for study in (now, before, after))
         reversed_parts["chosen"]["points"] = tuple(value for point in _merged_list(*drawings) for value in point)
     study = replace(now, suggested=(now if before.suggested == after.suggested else before).suggested, **reversed_parts)
+    study = study.keeping(_merged_kept(now.kept, before.kept, after.kept))
     pins = _merged_list(now.pins, before.pins, after.pins)
     return replace(study, pins=tuple(pin for pin in pins if pin.target == study.settings.target)[:MOST_PINS])
+
+
+def _merged_kept(now: Sequence[Kept], before: Sequence[Kept], after: Sequence[Kept]) -> list[Kept]:
+    """A model is the same one under a name that it has been given since."""
+    names = {(kept.number, kept.settings): kept.name for kept in now}
+    before, after = (
+        [
+            k if k in before and k not in after else replace(k, name=names.get((k.number, k.settings), k.name))
+            for k in side
+        ]
+        for side in (before, after)
+    )
+    return _merged_list(now, before, after)
 
 
 def _drawing(study: Study) -> list[tuple[float, ...]]:

@@ -2,9 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count
 from typing import Any, Literal, get_args
 
 import msgspec
@@ -12,11 +13,13 @@ import msgspec
 from core import InputError, Settings
 from core.errors import Answer, Question
 from core.fitting.optimisers import OPTIMISERS
+from core.settings import RULES
 from core.words import listing
 
 VERSION = 1
 UPLOAD = "upload"
 MOST_PINS = 4
+MOST_KEPT, LONGEST_NAME = 4, 60
 # The settings that say what is predicted.
 SIDES, COUNTING = ("positive", "negative", "cut"), ("counts", "trials", "failures")
 CLASSES = ("target", *SIDES, *COUNTING)
@@ -86,6 +89,20 @@ class Source:
 
 
 @dataclass(frozen=True)
+class Kept:
+    """A best fit to compare others with."""
+
+    name: str
+    settings: Settings  # its target, terms and penalty. The classes, the judge and the seed follow the study's.
+    number: int = 0  # from 1. It stays through renamings and removals, and gives the model its colour.
+
+
+def unused_name(name: str, taken: Collection[str]) -> str:
+    numbered = (f"{name[: LONGEST_NAME - 4]} ({number})" for number in count(2))
+    return next(other for other in numbered if other not in taken) if name in taken else name
+
+
+@dataclass(frozen=True)
 class Study:
     """The work on one table. A suggestion is made once, and fills only what has not been chosen."""
 
@@ -97,10 +114,13 @@ class Study:
     classes: dict[str, dict[str, Any]] = field(default_factory=dict)  # chosen for earlier targets, by target
     epoch: int | None = None  # on screen; None is the last
     columns: dict[str, str] = field(default_factory=dict)  # an upload's names and kinds, to follow them by
+    kept: tuple[Kept, ...] = ()
 
     def __post_init__(self) -> None:
         if len(self.pins) > MOST_PINS or any(pin.dataset != self.settings.dataset for pin in self.pins):
             raise InputError("The pins do not belong to their dataset.")
+        if self.kept != _distinct(self.kept):
+            raise InputError("The kept models need names and numbers of their own.")
 
     @cached_property
     def settings(self) -> Settings:
@@ -122,6 +142,19 @@ class Study:
 
     def ticking(self, ticks: dict[str, bool]) -> "Study":
         return replace(self, ticks={name: on for name, on in self.ticks.items() if name not in ticks} | ticks)
+
+    def keeping(self, models: Iterable[Kept]) -> "Study":
+        return replace(self, kept=_distinct(list(models)))
+
+
+def _distinct(models: Sequence[Kept]) -> tuple[Kept, ...]:
+    """As many as may be kept, each with a name and a number that no other has."""
+    found: list[Kept] = []
+    for kept in models[:MOST_KEPT]:
+        free = [number for number in range(1, MOST_KEPT + 1) if all(other.number != number for other in found)]
+        name = unused_name(kept.name[:LONGEST_NAME] or "Model", [other.name for other in found])
+        found.append(Kept(name, kept.settings, kept.number if kept.number in free else free[0]))
+    return tuple(found)
 
 
 def with_features(settings: Settings, names: list[str]) -> Settings:
@@ -156,8 +189,13 @@ class Refused:
 @dataclass(frozen=True)
 class SavedModel:
     file: File
-    used_on: tuple[str, ...] = ()  # the datasets whose Predict page uses it
+    used_on: tuple[str, ...] = ()  # the datasets whose Evaluate and Predict pages use it
     case: dict[str, str] = field(default_factory=dict)  # apart from a study's, which may go into a link
+    threshold: float | None = None  # if the user has set one in place of the file's
+
+    def __post_init__(self) -> None:
+        if self.threshold is not None:
+            RULES["threshold"].checked(self.threshold)
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from .bound import fold, setting
 from .controls import button, choose, choose_many, control, switch, together
 from .dials import dials
 from .text import say
+from .threshold import threshold_box
 
 MOST_PAIRS = 1000
 FORGETTING = "Clears this tab's files and choices from this browser and the server, for good."
@@ -47,7 +48,7 @@ def model_controls(me: Visitor, training: bool) -> None:
             _terms(me)
             if training:
                 _training(me)
-            setting(me, "threshold", 0.05, help="A row is classed positive when its probability is at least this.")
+            threshold_box(me)
             setting(me, "seed", 1, help="Decides the split, the starting weights and the sampled draws.")
 
 

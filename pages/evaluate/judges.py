@@ -1,0 +1,67 @@
+"""Choosing the rows that judge the model."""
+
+import streamlit as st
+
+from core import InputError, Model
+from core.evaluate.held_out import Evaluation
+from core.settings import JUDGES, RULES
+from core.words import names, quoted
+from ui.session.judging import ChooseJudge, evaluation, judge_in_use
+from ui.session.results import uses_saved
+from ui.session.visitor import Visitor
+from ui.widgets.bound import fold
+from ui.widgets.conditions import condition_controls
+from ui.widgets.controls import row_of
+from ui.widgets.second_file import second_file_box, second_file_controls
+from ui.widgets.text import say
+from ui.widgets.uploads import ask
+
+UNSEEN = {"run": "Test rows", "best": "Cross-validation"}
+
+
+def show(me: Visitor, model: Model) -> Evaluation | None:
+    """None while the judge still needs a file or a condition."""
+    judge = judge_in_use(me)
+    row = st.container(horizontal=True, vertical_alignment="center")
+    if not uses_saved(me):
+        with row:
+            row_of(RULES["judge"].label, ChooseJudge(), JUDGES | {"unseen": UNSEEN[me.settings.model]}, judge)
+    if judge == "split":
+        condition_controls(me, "learn_from")
+        if not me.settings.learn_from:
+            say(
+                "Choose the rows to learn from, such as the years up to 2008. The model then learns from those alone, "
+                "on every page, and the other rows judge it.",
+                "info",
+            )
+            return None
+    found = _by_second_file(me, model) if judge == "second" else evaluation(me)
+    if found:
+        with row:
+            say(f"These figures come from {found.source}.", "plain" if found.held_out else "warning")
+    return found
+
+
+def _by_second_file(me: Visitor, model: Model) -> Evaluation | None:
+    second, found = me.work.second, None
+    if second is None:
+        counts = model.outcome.counting.column
+        needed = [model.outcome.column, *[counts] * bool(counts), *(feature.name for feature in model.recipe.features)]
+        say(f"Upload a file of rows that the model has not seen, with the columns {names(needed, 20)}.", "info")
+    else:
+        try:
+            found = evaluation(me)
+        except InputError as error:
+            if error.answers:
+                ask(error.for_the_page, error.answers, "second")
+            else:
+                say(f"{quoted(second.name)} cannot judge the model. {error.for_the_page}", "error")
+    if found and found.notes:
+        say(" ".join(found.notes), "info")
+    if found is None or fold(me, "Change the second file"):
+        second_file_box(
+            "Upload a second file to judge by", "It needs the target and the features. Predict scores it too."
+        )
+        if second:
+            second_file_controls(me, failed=found is None)
+    return found
