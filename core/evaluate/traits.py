@@ -72,9 +72,10 @@ def _traits(settings: Settings) -> dict[tuple[str, str], str]:
         traits["merges", name] = f"{name} {labels} merged"
     traits |= {("references", name): f"{name} against {level}" for name, level in model.references}
     traits |= {("interactions", str(sorted(pair))): " × ".join(pair) for pair in model.interactions}
+    strength = f"of {figure(model.strength)}" if isinstance(model.strength, float) else "chosen by cross-validation"
     whole = {
         "degree": f"degree {model.degree}",
-        "penalty": f"an {model.penalty.upper()} penalty of {figure(model.strength)}",
+        "penalty": f"an {model.penalty.upper()} penalty {strength}",
         "standardise": "no standardising",
         "fill_missing": "gaps filled",
         "keep": f"rows where {in_words([condition for condition in model.keep if condition[1] in TESTS])}",

@@ -42,7 +42,7 @@ HOW_TO_READ = (
 
 
 def show(me: Visitor, _found: Evaluation, _model: Model) -> None:
-    row = st.container(horizontal=True, vertical_alignment="bottom")
+    row = st.container(horizontal=True, vertical_alignment="bottom", key="comparing")
     with row:
         hint = f"Keeps the best fit of the current settings, as {quoted(suggested_name(me))}. You can rename it."
         button("Keep this model", KeepModel(), primary=not kept_as(me), help=hint)
@@ -98,7 +98,7 @@ def _results(me: Visitor, found: Comparison, charts: Stage) -> None:
 
 def _kept(me: Visitor) -> None:
     current = kept_as(me)
-    with st.container(gap="xsmall"):
+    with st.container(gap="xsmall", key="kept"):
         for kept in me.study.kept:
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 with together(f"kept {kept.number}", width="content"):

@@ -22,24 +22,33 @@ UNSEEN = {"run": "Test rows", "best": "Cross-validation"}
 def show(me: Visitor, model: Model) -> Evaluation | None:
     """None while the judge still needs a file or a condition."""
     judge = judge_in_use(me)
-    row = st.container(horizontal=True, vertical_alignment="center")
+    row = st.container(horizontal=True, vertical_alignment="center", key="judges")
     if not uses_saved(me):
         with row:
             row_of(RULES["judge"].label, ChooseJudge(), JUDGES | {"unseen": UNSEEN[me.settings.model]}, judge)
-    if judge == "split":
-        condition_controls(me, "learn_from")
-        if not me.settings.learn_from:
-            say(
-                "Choose the rows to learn from, such as the years up to 2008. The model then learns from those alone, "
-                "on every page, and the other rows judge it.",
-                "info",
-            )
-            return None
-    found = _by_second_file(me, model) if judge == "second" else evaluation(me)
+    if judge == "second":
+        found = _by_second_file(me, model)
+    elif judge == "split":
+        found = _by_split(me)
+    else:
+        found = evaluation(me)
     if found:
         with row:
             say(f"These figures come from {found.source}.", "plain" if found.held_out else "warning")
     return found
+
+
+def _by_split(me: Visitor) -> Evaluation | None:
+    is_split = bool(me.settings.learn_from)
+    if not is_split:
+        say(
+            "Choose the rows to learn from, such as the years up to 2008. The model then learns from those alone, "
+            "on every page, and the other rows judge it.",
+            "info",
+        )
+    if not is_split or fold(me, "Change the split"):
+        condition_controls(me, "learn_from")
+    return evaluation(me) if is_split else None
 
 
 def _by_second_file(me: Visitor, model: Model) -> Evaluation | None:

@@ -7,12 +7,12 @@ import numpy as np
 from core.evaluate.comparison import Comparison
 from core.evaluate.metrics import Estimate
 
-from ..stage.colours import ACCENT, INK, MUTED, PIN_COLOURS
+from ..stage.colours import INK, MUTED, PIN_COLOURS
 from ..stage.spec import Json, Panel, Stage
 from . import parts
 from .evaluation import guessing_line, roc_axes
 
-COLOURS = (ACCENT, *PIN_COLOURS, INK)  # by a model's number: the current one, those kept, and a saved one
+COLOURS = ("#8466e0", *PIN_COLOURS, INK)  # by a model's number: the current one, those kept, and a saved one
 
 
 def comparison_stage(found: Comparison, numbers: Mapping[str, int]) -> Stage:
@@ -36,7 +36,7 @@ def _differences(name: str, figure: str, better: str, gaps: dict[str, Estimate],
     reach = 1.15 * ends[np.isfinite(ends)].max(initial=1e-4)
     layout = {
         "xaxis": parts.axis(f"difference: {better} is better", (-reach, reach), nticks=5),
-        "yaxis": parts.label_axis("", list(reversed(gaps)), longest=18),
+        "yaxis": parts.label_axis("", list(reversed(gaps)), longest=22),
     }
     return Panel(name, f"{figure} against the baseline", data, layout, height=200)
 
