@@ -91,7 +91,7 @@ def _on(problem: Problem, model: Model, rows: Ints, held_out: bool, source: str,
 
 
 def _own(rows: int, unit: str) -> str:
-    return f"the {count(rows, unit)} that it learned from. {FLATTER}"
+    return f"its own {count(rows, unit)}, which flatter it"
 
 
 def _apart(problem: Problem, settings: Settings) -> str:

@@ -87,7 +87,7 @@ def _results(me: Visitor, found: Comparison, charts: Stage) -> None:
     remarks = found.without_aic
     if me.settings.model == "run" and not uses_saved(me):
         source = found.trials[found.baseline].evaluation.source
-        remarks.insert(0, f"These are best fits, not My run. The baseline's figures come from {source}.")
+        remarks.insert(0, f"These are best fits, not My run. For the baseline, the figures come from {source}.")
     if found.ratio_tests:
         text.table(*ratio_tests(found), "Likelihood-ratio tests, where one model nests in another")
     elif sum(trial.is_likeliest for trial in found.trials.values()) > 1:

@@ -73,7 +73,7 @@ def threshold_stage(
                 roc,
                 roc_axes(),
                 [parts.dot(at["false_positive_rate"], at["recall"], size=11)],
-                height=195,
+                height=185,
             )
         )
         steps = parts.line(curve["recall"], curve["precision"], "precision", ACCENT, key=())
@@ -87,7 +87,7 @@ def threshold_stage(
                 data,
                 axes,
                 [parts.dot(at["recall"], at["precision"], size=11)],
-                height=195,
+                height=185,
             )
         )
     slider = Slider("Threshold", thresholds, int(np.searchsorted(thresholds, threshold)), edit=edit)
@@ -107,7 +107,7 @@ def _histograms(judged: Judged, names: Names, thresholds: Floats) -> Panel:
     data = [parts.bars(centres, judged.histogram(label, BINS), names[label], CLASS_COLOURS[label]) for label in (0, 1)]
     data[1]["marker"]["pattern"] = {"shape": "/", "solidity": 0.15, "fillmode": "overlay"}
     layout = {"xaxis": parts.share_axis(f"P({names[1]})", (0, 1)), "yaxis": parts.axis("cases"), "bargap": 0.05}
-    return Panel("histogram", "Probabilities", data, layout, [parts.cursor(thresholds)], height=195)
+    return Panel("histogram", "Probabilities", data, layout, [parts.cursor(thresholds)], height=185)
 
 
 def calibration_panel(judged: Judged, names: Names, unit: str = "row") -> Panel:
