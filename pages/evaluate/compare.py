@@ -46,7 +46,7 @@ def show(me: Visitor, _found: Evaluation, _model: Model) -> None:
     with row:
         hint = f"Keeps the best fit of the current settings, as {quoted(suggested_name(me))}. You can rename it."
         button("Keep this model", KeepModel(), primary=not kept_as(me), help=hint)
-    with st.container(gap="xsmall"), or_the_reason():  # the list below is the way out of any fault
+    with st.container(gap="xsmall", key="compared"), or_the_reason():  # the list below is the way out of any fault
         found = lineup(me)
         if found.comparison:
             comparison, charts = _against_baseline(me, found.comparison, found.numbers)
@@ -98,9 +98,9 @@ def _results(me: Visitor, found: Comparison, charts: Stage) -> None:
 
 def _kept(me: Visitor) -> None:
     current = kept_as(me)
-    with st.container(gap="xsmall", key="kept"):
+    with st.container(key="kept"):
         for kept in me.study.kept:
-            with st.container(horizontal=True, vertical_alignment="bottom"):
+            with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
                 with together(f"kept {kept.number}", width="content"):
                     control("text", f"Kept model {kept.number}", RenameKept(kept.number), 260, value=kept.name)
                     button("Use its settings", UseKept(kept.number))
