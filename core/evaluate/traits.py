@@ -72,10 +72,12 @@ def _traits(settings: Settings) -> dict[tuple[str, str], str]:
         traits["merges", name] = f"{name} {labels} merged"
     traits |= {("references", name): f"{name} against {level}" for name, level in model.references}
     traits |= {("interactions", str(sorted(pair))): " × ".join(pair) for pair in model.interactions}
-    strength = f"of {figure(model.strength)}" if isinstance(model.strength, float) else "chosen by cross-validation"
+    penalty = f"{model.penalty.upper()} penalty"
     whole = {
         "degree": f"degree {model.degree}",
-        "penalty": f"an {model.penalty.upper()} penalty {strength}",
+        "penalty": f"an {penalty} of {figure(model.strength)}"
+        if isinstance(model.strength, float)
+        else f"a tuned {penalty}",
         "standardise": "no standardising",
         "fill_missing": "gaps filled",
         "keep": f"rows where {in_words([condition for condition in model.keep if condition[1] in TESTS])}",
