@@ -28,6 +28,22 @@ class InputError(ValueError):
         return str(self)
 
 
+class Unsettled(InputError):
+    """The rows cannot pin these terms down, and a penalty would. The page offers one with a button."""
+
+    def __init__(self, reason: str, penalised: bool = False) -> None:
+        super().__init__(reason, penalised)
+        self.reason, self.penalised = reason, penalised
+
+    def __str__(self) -> str:
+        keywords = 'standardise=True, strength="auto"' if self.penalised else 'penalty="l2", strength="auto"'
+        return f"{self.reason} Or pass {keywords}."
+
+    @property
+    def for_the_page(self) -> str:
+        return self.reason
+
+
 class Question(InputError):
     """A file can mean two things, and nothing in it says which."""
 

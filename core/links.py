@@ -83,7 +83,7 @@ def value_of(texts: Sequence[str], rule: Rule) -> Any:
         return [_number(text) for text in last.split(BETWEEN) if text]
     if rule.kind == "switch":
         return SWITCH.get(last.lower(), last)
-    if not last and rule is RULES["cut"]:
+    if not last and any(rule is RULES[name] for name in ("cut", "learning_rate")):
         return None
     return last if rule.kind == "text" else _number(last)
 

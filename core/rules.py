@@ -28,9 +28,12 @@ class Rule:
     choices: Mapping[str, str] | None = None
     private: bool = False  # says something about the data, so it stays out of links to an upload
     exclusive: bool = False  # low and high themselves are not allowed
+    word: str = ""  # that may stand in place of a number
 
     def checked(self, value: Any) -> Any:
         """The value in its standard form, or an InputError that says what is allowed."""
+        if self.word and isinstance(value, str) and value.strip().lower() == self.word:
+            return self.word
         if self.kind in ("whole", "number"):
             return self._number(value)
         if self.kind == "switch":
@@ -60,7 +63,8 @@ class Rule:
         whole = self.kind == "whole"
         inside = isinstance(value, Real) and self.low <= value <= self.high  # type: ignore[operator]
         if not inside or (self.exclusive and value in (self.low, self.high)) or (whole and value % 1):
-            raise InputError(f"{self.label} must be a {'whole ' * whole}number{self._span}.")
+            other = f", or “{self.word}”" if self.word else ""
+            raise InputError(f"{self.label} must be a {'whole ' * whole}number{self._span}{other}.")
         return int(value) if whole else float(value)
 
     @property

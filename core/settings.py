@@ -1,7 +1,7 @@
 """One object that describes an experiment. Controls, links, presets and cache keys all derive from it."""
 
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, Final, Literal
 
 from .errors import InputError
 from .fitting.descent import Plan
@@ -18,6 +18,7 @@ JUDGES = {
     "second": "A second file",
     "split": "A split by a column",
 }
+AUTO: Final = "auto"  # the strength is chosen by cross-validation
 Triple = tuple[str, str, str]
 
 
@@ -61,7 +62,7 @@ class Settings:
     standardise: bool = _setting(True, "split", "Standardise features", "switch")
 
     penalty: str = _setting("none", "penalty", "Penalty", "text", choices=PENALTIES)
-    strength: float = _setting(0.01, "penalty", "Penalty strength λ", "number", 0, 1000)
+    strength: float | Literal["auto"] = _setting(0.01, "penalty", "Penalty strength λ", "number", 0, 1000, word=AUTO)
 
     learning_rate: float | None = _setting(None, "descent", "Learning rate", "number", 1e-12, 1e6)
     epochs: int = _setting(500, "descent", "Epochs", "whole", 0, 100_000)
@@ -105,12 +106,21 @@ class Settings:
         return {name: getattr(self, name) for name in RULES if getattr(self, name) != getattr(other, name)}
 
     @property
+    def is_penalised(self) -> bool:
+        return self.penalty != "none" and self.strength != 0
+
+    @property
+    def is_tuned(self) -> bool:
+        """Whether the strength has yet to be chosen. Until it is, there is no `l1`, `l2` or `plan`."""
+        return self.penalty != "none" and self.strength == AUTO
+
+    @property
     def l1(self) -> float:
-        return self.strength if self.penalty == "l1" else 0.0
+        return float(self.strength) if self.penalty == "l1" else 0.0
 
     @property
     def l2(self) -> float:
-        return self.strength if self.penalty == "l2" else 0.0
+        return float(self.strength) if self.penalty == "l2" else 0.0
 
     @property
     def plan(self) -> Plan:

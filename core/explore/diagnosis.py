@@ -11,12 +11,14 @@ from ..fitting.far.rows import BlurredRows
 from ..fitting.optimisers import OPTIMISERS
 from ..models.fitted import null_deviance
 from ..models.run import Run, Setup, run_on, set_up
+from ..models.strength import SCALES
 from ..settings import Settings
 from ..tables.values.outliers import outlying_rows
 from ..types import Floats, Progress, silent
 from ..words import figure, percent, quoted
 from . import remedies
 from .remedies import NOTHING_LEARNED, Changes, Remedy
+from .strain import COURSE_STRENGTH, crushing
 
 TRIAL_SECONDS = 3  # a cure that would take longer to try is applied untried
 UNSTABLE, SHORT = ("unscaled", "diverges", "oscillates"), ("slow", "unfinished")  # the faults of training itself
@@ -121,6 +123,10 @@ def _unsteady(run: Run, kind: str, what: str, why: str) -> Diagnosis:
         why, remedy = "its momentum carries it past the lowest point", remedies.lower_momentum(run)
     elif settings.plan.splits(len(run.setup.training.rows)) and not run.blew_up:
         why = "each batch pulls the weights its own way, and too far"
+    elif run.rate * settings.l2 >= 1 and not run.tuning and settings.l2 >= COURSE_STRENGTH:
+        return Diagnosis.of(
+            kind, f"{what}. λ is too strong for this rate; a course's λ goes in “{SCALES['summed']}”.", remedy
+        )
     return Diagnosis.of(kind, f"{what}, because {why}.", remedy)
 
 
@@ -239,6 +245,11 @@ def _versus_majority(run: Run) -> str:
     return f"{percent(accuracy)} right, against {percent(run.setup.majority)} for the commoner class alone"
 
 
+def _crushed(run: Run) -> Diagnosis | None:
+    hint = "" if run.tuning else crushing(run.setup, run.settings)
+    return Diagnosis.of("crushed", hint, remedies.read_as_summed(run)) if hint else None
+
+
 def _learned_nothing(run: Run) -> Diagnosis | None:
     if 1 - run.model.deviance / null_deviance(run.setup.training.rows.y) > NOTHING_LEARNED:
         return None
@@ -273,6 +284,7 @@ CHECKS: tuple[Callable[[Run], Diagnosis | None], ...] = (
     _squeezed,
     _unfinished,
     _separable,
+    _crushed,
     _learned_nothing,
     _misses_a_class,
 )

@@ -7,6 +7,7 @@ from ..errors import InputError
 from ..fitting.optimisers import OPTIMISERS
 from ..models.fitted import null_deviance
 from ..models.run import Run, Setup, round_rate, set_up
+from ..models.strength import from_scale
 from ..prepare.features import Quantity
 from ..settings import RULES
 
@@ -96,6 +97,13 @@ def weaken_penalty(run: Run) -> Remedy:
         return Remedy()
     strengths = [*(strength for strength in (0.01, 0.001) if strength < present), present / 10, present / 1000]
     return _offer_new_model(run, "Weaken the penalty", [{"strength": less} for less in strengths])
+
+
+def read_as_summed(run: Run) -> Remedy:
+    present, rows = run.settings.l1 or run.settings.l2, len(run.setup.training.rows)
+    return _offer_new_model(
+        run, "Use it as the summed-loss penalty", [{"strength": from_scale("summed", present, rows)}]
+    )
 
 
 def add_terms(run: Run) -> Remedy:

@@ -23,6 +23,7 @@ def sweep_seconds(setup: Setup, settings: Settings) -> float:
 
 
 def sweep(setup: Setup, settings: Settings, progress: Progress = silent) -> list[Run]:
+    settings = setup.filled_in(settings)
     rates, runs = rates_for(setup, settings), []
     for rung, path in enumerate(_paths(setup, settings, rates, part(progress, 0, 0.5))):
         runs.append(judged(setup, settings.but(learning_rate=rates[rung]), path))

@@ -9,10 +9,10 @@ from ..prepare.shapes import Bands
 from ..settings import DEFAULTS, RULES, Settings
 from ..words import listing, quoted
 
-FOR_FIT = {name for name, rule in RULES.items() if rule.stage in ("terms", "threshold")} | {"seed"}
+FOR_FIT = {name for name, rule in RULES.items() if rule.stage in ("terms", "penalty", "threshold")} | {"seed"}
 FOR_TRAIN = {name for name, rule in RULES.items() if rule.stage not in ("data", "view")}
 BY_COLUMN = ("categorical", "references", "interactions", "shapes", "merges")
-TRUE_OF_A_FIT = {"penalty": "none", "test_share": 0}
+TRUE_OF_A_FIT = {"test_share": 0, "standardise": True}
 
 
 def from_arguments(
@@ -25,9 +25,11 @@ def from_arguments(
     implied |= {"optimiser": "momentum"} if given.get("momentum") else {}
     settings = (settings or DEFAULTS).but(**implied | options)
 
+    if settings.penalty != "none":  # it weighs the terms as they are scaled
+        used = {*used, "standardise"}
     idle = [name for name in given if name not in used and getattr(settings, name) != TRUE_OF_A_FIT.get(name)]
-    if "penalty" in idle:
-        raise InputError("The best fit takes no penalty. Use train for a penalised model.")
+    if idle == ["standardise"]:
+        raise InputError("standardise would change nothing here: it matters to the best fit only with a penalty.")
     if idle:
         advice = "Use train, or leave it out." if FOR_TRAIN.issuperset(idle) else "Leave it out."
         raise InputError(f"{listing(idle)} would change nothing here. {advice}")

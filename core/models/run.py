@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError
+from ..errors import InputError, Unsettled
 from ..fitting.descent import Path, descend, recorded_epochs, starting_weights
 from ..fitting.history import Draws, curves
 from ..fitting.objective import Rows, mean_loss, penalty
@@ -25,6 +25,7 @@ from .arguments import FOR_TRAIN, check_columns_are_used, from_arguments
 from .fitted import null_deviance
 from .model import Model
 from .notes import Caution
+from .tuning import Tuning, tune
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +36,23 @@ class Setup:
     training: Design
     test: Design | None
     _optima: dict[tuple[float, float], Optimum] = field(default_factory=dict)
+    _tunings: dict[str, Tuning] = field(default_factory=dict)  # by penalty
+
+    @property
+    def training_problem(self) -> Problem:
+        return self.problem.on(self.training.index)
+
+    def tuning(self, settings: Settings, progress: Progress = silent) -> Tuning:
+        """On the training rows alone, so that the test rows still judge the run fairly."""
+        if settings.penalty not in self._tunings:
+            self._tunings[settings.penalty] = tune(self.training_problem, settings, progress)
+        return self._tunings[settings.penalty]
+
+    def filled_in(self, settings: Settings) -> Settings:
+        """With numbers for an automatic strength and for the rate."""
+        if settings.is_tuned:
+            settings = settings.but(strength=self.tuning(settings).best)
+        return settings if settings.learning_rate else settings.but(learning_rate=self.safe_rate(settings))
 
     def optimum(self, settings: Settings, progress: Progress = silent) -> Optimum | None:
         lowest = self.lowest(settings.l1, settings.l2, progress)
@@ -42,7 +60,10 @@ class Setup:
 
     def lowest(self, l1: float, l2: float, progress: Progress = silent) -> Optimum:
         if (l1, l2) not in self._optima:
-            self._optima[l1, l2] = find_optimum(self.training.rows, l1, l2, progress)
+            try:
+                self._optima[l1, l2] = find_optimum(self.training.rows, l1, l2, progress)
+            except InputError as error:  # only a search with no penalty can fail
+                raise Unsettled(error.for_the_page) from None
         return self._optima[l1, l2]
 
     @property
@@ -71,7 +92,8 @@ class Setup:
 
     def seconds(self, settings: Settings) -> float:
         """Roughly how long training will take on a laptop."""
-        return settings.epochs * OPTIMISERS[settings.optimiser](self.training.rows, settings.plan).seconds()
+        plan = settings.but(strength=None).plan if settings.is_tuned else settings.plan  # any strength takes as long
+        return settings.epochs * OPTIMISERS[settings.optimiser](self.training.rows, plan).seconds()
 
 
 def round_rate(rate: float) -> float:
@@ -84,16 +106,17 @@ def set_up(table: Table, settings: Settings) -> Setup:
     problem = pose(table, settings)
     training_rows, test_rows = split(problem, settings.test_share, settings.seed)
     # A penalty gives redundant terms one best answer, so they stay in.
-    design = learn_design(problem, training_rows, settings.standardise, bool(settings.l1 or settings.l2))
+    design = learn_design(problem, training_rows, settings.standardise, settings.is_penalised)
     return Setup(problem, design, design.applied_to(problem, test_rows) if len(test_rows) else None)
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    settings: Settings  # with the learning rate filled in
+    settings: Settings  # with the strength and the learning rate filled in
     setup: Setup
     path: Path
     curves: dict[str, Floats]  # the history's columns
+    tuning: Tuning | None = None  # if cross-validation chose the strength
 
     @property
     def weights(self) -> Floats:
@@ -141,6 +164,7 @@ class Run:
     def model(self) -> Model:
         design, problem = self.setup.training, self.setup.problem
         stopped = f"The run blew up and was stopped after epoch {self.path.epochs[-1]:,}. Lower the learning rate."
+        chosen = (self.tuning.note,) if self.tuning else ()
         return Model(
             recipe=design.recipe,
             outcome=problem.outcome,
@@ -151,7 +175,7 @@ class Run:
             null_deviance=null_deviance(design.rows.y),
             threshold=self.settings.threshold,
             seed=self.settings.seed,
-            notes=problem.notes + design.notes + (Caution.of("blow-up", stopped),) * self.blew_up,
+            notes=problem.notes + design.notes + chosen + (Caution.of("blow-up", stopped),) * self.blew_up,
             penalty=self.settings.penalty,
             strength=self.settings.l1 + self.settings.l2,
         )
@@ -178,8 +202,10 @@ def run_on(
     progress: Progress = silent,
     preview: Callable[[Callable[[], Path]], None] | None = None,
 ) -> Run:
-    if settings.learning_rate is None:
-        settings = settings.but(learning_rate=setup.safe_rate(settings))
+    tuning = None
+    if settings.is_tuned:
+        tuning, progress = setup.tuning(settings, part(progress, 0, 0.5)), part(progress, 0.5, 1)
+    settings = setup.filled_in(settings)
     recorded = len(recorded_epochs(settings.epochs, len(setup.training.rows)))
     share = (settings.epochs + 1) / (settings.epochs + 1 + 0.7 * recorded)  # of the time, roughly
 
@@ -190,7 +216,7 @@ def run_on(
 
     rate = settings.learning_rate or 0.0
     path = descend(setup.training.rows, setup.start(settings), rate, settings.plan, watch=watch)
-    return judged(setup, settings, path, part(progress, share, 1))
+    return replace(judged(setup, settings, path, part(progress, share, 1)), tuning=tuning)
 
 
 def judged(setup: Setup, settings: Settings, path: Path, progress: Progress = silent) -> Run:
@@ -207,6 +233,6 @@ def judged(setup: Setup, settings: Settings, path: Path, progress: Progress = si
 def training_curves(rows: Rows, path: Path, settings: Settings, progress: Progress = silent) -> dict[str, Floats]:
     """The training loss is the objective, so it includes the penalty. The test loss does not."""
     found = curves(rows, path, settings.threshold, Stream.TRAINING_DRAWS, settings.seed, progress)
-    if settings.l1 or settings.l2:
+    if settings.is_penalised:
         found["loss"] += penalty(path.weights, settings.l1, settings.l2)
     return found

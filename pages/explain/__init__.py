@@ -25,7 +25,7 @@ from ui.widgets.models import model_in_use
 from ui.widgets.navigation import container_for
 from ui.widgets.text import bullets, say
 
-from . import effects
+from . import effects, penalty
 
 HEADINGS = {
     "estimate": "Estimate",
@@ -38,6 +38,7 @@ HEADINGS = {
 }
 CURVES_A_PAGE = 6
 TABS = {"coefficients": "Coefficients", "effects": "Effects on probability", "quality": "Quality of fit"}
+TABS |= {"penalty": "Penalty"}
 STANDARDISED = Knob("standardised", Rule("view", "Standardised", "switch"), False)
 
 
@@ -52,7 +53,7 @@ def show(me: Visitor) -> None:
     for note in model.cautions("separation"):
         say(note, "warning")
     say(equation(model), "info")
-    parts = {"coefficients": _coefficients, "effects": effects.show, "quality": _quality}
+    parts = {"coefficients": _coefficients, "effects": effects.show, "quality": _quality, "penalty": penalty.show}
     tab = tabs(me, TABS)
     with container_for("tab", tab):
         parts[tab](me, model)

@@ -68,6 +68,8 @@ def _words(name: str, value: Any, current: Any) -> str:
         return _with_and_without(value, current, " as a category" * (name == "categorical"))
     if name == "penalty":
         return "no penalty" if value == "none" else f"{value.upper()} penalty"
+    if name == "learning_rate" and value is None:
+        return "the rate that suits"
     if name == "batch_size" and not value:
         return "no mini-batches"
     if name == "start" and value:

@@ -8,13 +8,14 @@ from core.explore.landscape import landscape
 from core.explore.sweep import rates_for, sweep, sweep_seconds
 from core.fitting.descent import Path, at_most
 from core.models.run import Setup, judged
+from core.words import figure
 
 from ..figures.look import Ground, Look
 from ..figures.player import faint_rates, ladder_stage, player
 from ..figures.surface import view_of
 from ..session.cache import Job
 from ..session.playing import DETAILS, LOG_EPOCHS, landscape_places
-from ..session.results import run_job
+from ..session.results import run_job, run_settings
 from ..session.visitor import Visitor
 from ..stage.spec import Stage
 from .pins import pinned_runs
@@ -30,6 +31,7 @@ def stage_of(me: Visitor, run: Run) -> Stage:
         look = replace(look, other_rates=faint_rates(_ladder(me)))
     shown = player(run, me.settings, look)
     notes = [f" Pin {number} is not shown: it does not fit the table as it is read now." for number in unfit]
+    notes += [f" Chosen for you: λ = {figure(run.tuning.best)}."] if run.tuning else []
     return _live(me, replace(shown, footer=[*shown.footer, *notes]))
 
 
@@ -44,7 +46,7 @@ def preview(me: Visitor, setup: Setup, path: Path) -> Stage:
     """A long run so far, judged on a sample so that watching does not slow it."""
     frames, rows = at_most(len(path.epochs), PREVIEW_FRAMES), setup.training.rows.sample(PREVIEW_ROWS)
     sampled = Setup(setup.problem, replace(setup.training, rows=rows), None)
-    run = replace(judged(sampled, me.settings, Path(path.epochs[frames], path.weights[frames])), setup=setup)
+    run = replace(judged(sampled, run_settings(me), Path(path.epochs[frames], path.weights[frames])), setup=setup)
     shown = player(run, me.settings, Look(log_epochs=LOG_EPOCHS.of(me), unfinished=True))
     note = f"Still training. For now the curves use {len(rows):,} training rows. "
     sliders = [replace(slider, edit=None, param="") for slider in shown.sliders]
@@ -53,7 +55,7 @@ def preview(me: Visitor, setup: Setup, path: Path) -> Stage:
 
 def rates(me: Visitor) -> list[float]:
     """The stops of the learning rate's slider."""
-    return me.cache.remember(_any_rate(me).then("rates"), lambda: rates_for(me.setup, me.settings))
+    return me.cache.remember(_any_rate(me).then("rates"), lambda: rates_for(me.setup, run_settings(me)))
 
 
 def shares_ladders(me: Visitor) -> bool:
@@ -82,7 +84,7 @@ def _any_rate(me: Visitor) -> Job:
 
 
 def _ladder(me: Visitor) -> list[Run]:
-    settings = me.settings
+    settings = run_settings(me)
     job, seconds = _any_rate(me).then("sweep", settings.threshold), sweep_seconds(me.setup, settings)
     return me.compute(job, "Training at other rates", lambda progress: sweep(me.setup, settings, progress), seconds)
 

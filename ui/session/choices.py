@@ -126,7 +126,8 @@ class Set(Edit, frozen=True):
         if rule.kind not in ("whole", "number") or not isinstance(self.value, str):
             return change(me, **{self.name: self.value})
         try:
-            return change(me, **{self.name: typed_number(self.value, rule)})
+            is_word = rule.word and self.value.strip().lower() == rule.word
+            return change(me, **{self.name: rule.word if is_word else typed_number(self.value, rule)})
         except InputError as error:
             rejected = me.view.rejected | {self.name: Rejection(self.value[:40], str(error))}
             unused = Note("warning", f"{quoted(self.value, 40)} was not used. {error}")  # its box may be out of sight
@@ -141,6 +142,8 @@ class Step(Edit, frozen=True):
 
     def apply(self, me: Visitor) -> Work:
         now = getattr(me.study.settings, self.name) or 0
+        if isinstance(now, str):
+            raise InputError(f"{RULES[self.name].label} is {quoted(now)}, so there is no number to step from.")
         return change(me, **{self.name: float(f"{now + self.value:.12g}")})
 
 

@@ -3,9 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from core import InputError, Model, Run, Scored, Settings, fit, load_model
+from core import InputError, Model, Run, Scored, Settings, load_model
 from core.fitting.descent import Path
+from core.models.best_fit import best_on
 from core.models.run import Setup, judged, run_on
+from core.models.tuning import Tuning, tune, tuning_seconds
+from core.prepare.problem import Problem
 from core.types import Progress, part
 
 from .cache import Job
@@ -18,29 +21,65 @@ def run_job(me: Visitor, settings: Settings) -> Job:
     return me.job("run", settings, "terms", "split", "penalty", "descent")
 
 
-def my_run(me: Visitor, preview: Preview | None = None) -> Run:
+def learning_problem(me: Visitor, model: str) -> Problem:
+    """On the rows that "run" or "best" learns from."""
+    return me.setup.training_problem if model == "run" else me.setup.problem
+
+
+def tuning_job(me: Visitor, model: str) -> Job:
+    """The strength is not part of it, so that dragging λ repeats none of the work."""
+    settings, is_run = me.settings, model == "run"
+    split = settings.key("split") if is_run else (settings.standardise, settings.seed)
+    return me.job("tuning", settings, "terms").then(f"{model} tuning", settings.penalty, split)
+
+
+def tuning(me: Visitor, model: str) -> Tuning:
     settings, setup = me.settings, me.setup
+
+    def make(progress: Progress) -> Tuning:
+        return setup.tuning(settings, progress) if model == "run" else tune(setup.problem, settings, progress)
+
+    return me.compute(tuning_job(me, model), "Choosing λ", make, tuning_seconds(*setup.training.rows.X.shape))
+
+
+def run_settings(me: Visitor) -> Settings:
+    """With numbers for an automatic strength and for the rate."""
+    settings = me.settings.but(strength=tuning(me, "run").best) if me.settings.is_tuned else me.settings
+    return me.setup.filled_in(settings)
+
+
+def my_run(me: Visitor, preview: Preview | None = None) -> Run:
+    settings, setup = run_settings(me), me.setup
+    chosen_by = tuning(me, "run") if me.settings.is_tuned else None
 
     def train(progress: Progress) -> Run:
         setup.optimum(settings, part(progress, 0, 0.05))  # every page wants it, and here it has a progress bar
         watch = (lambda so_far: preview(setup, so_far)) if preview else None
-        return run_on(setup, settings, part(progress, 0.05, 1), watch)
+        return replace(run_on(setup, settings, part(progress, 0.05, 1), watch), tuning=chosen_by)
 
-    job = run_job(me, settings)
+    def rejudge(progress: Progress) -> Run:
+        return replace(judged(setup, settings, run.path, progress), tuning=chosen_by)
+
+    job = run_job(me, me.settings)
     run = me.compute(job, "Training", train, setup.seconds(settings))
     if run.settings.threshold == settings.threshold:
         return run
-    return me.compute(job.then("judged", settings.threshold), "Scoring", lambda p: judged(setup, settings, run.path, p))
+    return me.compute(job.then("judged", settings.threshold), "Scoring", rejudge)
 
 
 def best_job(me: Visitor) -> Job:
-    return me.job("best", me.settings, "terms")
+    settings = me.settings
+    if not settings.is_penalised:  # then the terms' scales change nothing
+        return me.job("best", settings, "terms")
+    folds = settings.seed if settings.is_tuned else None
+    return me.job("best", settings, "terms", "penalty").then("best", settings.standardise, folds)
 
 
 def best_fit(me: Visitor) -> Model:
     settings, job = me.settings, best_job(me)
     rows, size = me.setup.training.rows.X.shape
-    model = me.compute(job, "Fitting", lambda p: fit(me.table, settings=settings, progress=p), rows * size**2 * 2e-9)
+    problem, tried = me.setup.problem, tuning(me, "best") if settings.is_tuned else None
+    model = me.compute(job, "Fitting", lambda p: best_on(problem, settings, p, tried), rows * size**2 * 2e-9)
     if (model.threshold, model.seed) == (settings.threshold, settings.seed):
         return model
     job = job.then("best here", settings.threshold, settings.seed)

@@ -125,7 +125,7 @@ class Visitor:
         return self.setup_for(self.settings)
 
     def setup_for(self, settings: Settings) -> Setup:
-        job = self.job("setup", settings, "terms", "split").then("setup", bool(settings.l1 or settings.l2))
+        job = self.job("setup", settings, "terms", "split").then("setup", settings.is_penalised)
         return self.cache.remember(job, lambda: set_up(self.dataset.table(settings), settings))
 
     def check(self, settings: Settings | None = None) -> None:

@@ -11,7 +11,7 @@ import msgspec
 
 from core import InputError, Settings
 from core.errors import Answer, Question
-from core.fitting.optimisers import OPTIMISERS
+from core.models.first_choices import unchosen_rate
 from core.words import listing
 
 VERSION = 1
@@ -105,8 +105,8 @@ class Study:
     @cached_property
     def settings(self) -> Settings:
         settings = self.suggested.but(**self.chosen)
-        if "learning_rate" not in self.chosen and (usual := OPTIMISERS[settings.optimiser].usual_rate):
-            settings = settings.but(learning_rate=usual)
+        if "learning_rate" not in self.chosen and (rate := unchosen_rate(settings)) != settings.learning_rate:
+            settings = settings.but(learning_rate=rate)
         names = [name for name in self.suggested.features or () if name not in self.ticks]
         names += [name for name, on in self.ticks.items() if on]
         spent = settings.target, settings.counts, settings.trials, settings.failures

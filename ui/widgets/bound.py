@@ -16,8 +16,8 @@ from .text import say
 
 
 def setting(me: Visitor, name: str, step: float = 0, slider: bool = False, **more: Any) -> None:
-    """With `stops`, a number's box has a slider over them beside it."""
-    rule, value = RULES[name], getattr(me.study.settings, name)
+    """With `stops`, a number's box has a slider over them beside it. `shown` stands in for the setting's value."""
+    rule, value = RULES[name], more.pop("shown", getattr(me.study.settings, name))
     label = more.pop("label", rule.label)
     if rule.choices:
         controls.choose(label, Set(name), rule.choices, value, **more)
@@ -27,7 +27,8 @@ def setting(me: Visitor, name: str, step: float = 0, slider: bool = False, **mor
         controls.slider(label, Set(name), _steps(rule, step), value, **more)
     else:
         rejected = me.view.rejected.get(name)
-        problem = f"{rejected.reason} It is still {value:,.10g}." if rejected else ""
+        still = value if isinstance(value, str) else f"{value:,.10g}"
+        problem = f"{rejected.reason} It is still {still}." if rejected else ""
         more |= {"step": step, "stepping": Step(name), "problem": problem, "inUse": value, **_range(rule)}
         controls.number(label, Set(name), rejected.text if rejected else value, **more)
 

@@ -6,6 +6,7 @@ from core import InputError
 from core.explore.sweep import LADDER
 
 from ..player.staging import rates
+from ..session.results import run_settings
 from ..session.visitor import Halted, Visitor
 from .bound import setting
 
@@ -13,8 +14,9 @@ EPOCHS = [digit * 10**power for power in range(6) for digit in (1, 2, 3, 5)][:-3
 
 
 def dials(me: Visitor) -> None:
-    stops = LADDER
+    stops, rate = LADDER, me.study.settings.learning_rate
     with suppress(InputError, Halted):  # the page gives the reason
-        stops = rates(me)
-    setting(me, "learning_rate", stops=stops, help="How far each step goes. Too low crawls; too high overshoots.")
+        stops, rate = rates(me), run_settings(me).learning_rate
+    meaning = "How far each step goes. Too low crawls; too high overshoots."
+    setting(me, "learning_rate", shown=rate or me.study.suggested.learning_rate, stops=stops, help=meaning)
     setting(me, "epochs", 100, stops=EPOCHS, help="An epoch is one pass through the training rows.")

@@ -3,15 +3,19 @@
 import streamlit as st
 
 from core import Model
+from core.explore.strain import crushing, too_many_terms
+from core.models.about import about
 from core.settings import MODELS
 from core.words import count
 
 from ..session.choices import change
 from ..session.edit import Edit
-from ..session.results import chosen_model, saved_model, uses_saved
+from ..session.penalising import SetEqual
+from ..session.results import chosen_model, learning_problem, saved_model, uses_saved
 from ..session.visitor import Visitor
 from ..session.work import Work
-from .controls import row_of
+from .controls import button, row_of
+from .penalty import offer_a_penalty
 from .text import say
 
 
@@ -32,19 +36,29 @@ def model_in_use(me: Visitor, offer_saved: bool = False) -> Model:
         row_of("Model", ChooseModel(offer_saved), choices, "saved" if using_saved else own)
     model = saved_model(me) if using_saved else chosen_model(me)
     if using_saved:
-        about = f"Saved model: {model.title}, made from {count(model.row_count, model.unit)}"
-    elif own == "run":
-        about = f"My run: the weights after the last epoch, from {count(model.row_count, f'training {model.unit}')}"
-    elif model.method == "Firth":
-        about = (
-            f"{model.title}: a finite fit to all {count(model.row_count, f'usable {model.unit}')}, which are separable"
-        )
+        what = f"Saved model: {model.title}, made from {count(model.row_count, model.unit)}."
     else:
-        about = (
-            f"{model.title}: the exact optimum on all {count(model.row_count, f'usable {model.unit}')}, with no penalty"
-        )
+        what = about(model, me.settings)
     with row:
-        say(f"{about}. The positive class is {model.outcome.names[1]}.")
+        say(f"{what} The positive class is {model.outcome.names[1]}.")
     for note in model.cautions("blow-up"):
         say(note, "warning")
+    if not using_saved:
+        _advise_on_the_penalty(me, model)
     return model
+
+
+def _advise_on_the_penalty(me: Visitor, model: Model) -> None:
+    settings, problem = me.settings, learning_problem(me, me.settings.model)
+    job = me.job("crushing", settings, "terms", "split", "penalty")
+    hint = me.compute(job, "Checking the penalty", lambda progress: crushing(me.setup, settings, progress))
+    strain = too_many_terms(model, problem.y[problem.rows])
+    if not (hint or strain):
+        st.empty()  # so that what follows keeps its place
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        say(hint or strain, "warning" if hint else "info")
+        if hint:
+            button("Use it as the summed-loss λ", SetEqual("summed", repr(model.strength)))
+        else:
+            offer_a_penalty("model")

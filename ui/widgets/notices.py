@@ -6,12 +6,14 @@ from contextlib import contextmanager
 import streamlit as st
 
 from core import InputError
+from core.errors import Unsettled
 from core.words import names
 
 from ..session.looking import DismissNotes, StartJob
 from ..session.project import SaveProject
 from ..session.visitor import Halted, Visitor
 from .controls import button
+from .penalty import offer_a_penalty
 from .text import say
 
 
@@ -41,6 +43,8 @@ def or_the_reason() -> Iterator[None]:
         yield
     except InputError as error:
         say(error.for_the_page, "error")
+        if isinstance(error, Unsettled):
+            offer_a_penalty("error", primary=True, is_too_weak=error.penalised)
     except Halted as halt:
         say(str(halt), "info")
         button(halt.button, StartJob(halt.job.name), primary=True)

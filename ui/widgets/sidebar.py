@@ -15,6 +15,7 @@ from ..session.work import COUNTING
 from .bound import fold, setting
 from .controls import button, choose, choose_many, control, switch, together
 from .dials import dials
+from .penalty import penalty_controls
 from .text import say
 
 MOST_PAIRS = 1000
@@ -45,10 +46,12 @@ def model_controls(me: Visitor, training: bool) -> None:
             dials(me)
         if not present and fold(me, "More options"):
             _terms(me)
+            _scaling(me)
+            penalty_controls(me)
             if training:
                 _training(me)
             setting(me, "threshold", 0.05, help="A row is classed positive when its probability is at least this.")
-            setting(me, "seed", 1, help="Decides the split, the starting weights and the sampled draws.")
+            setting(me, "seed", 1, help="Decides the split, the folds, the starting weights and the sampled draws.")
 
 
 def footer(me: Visitor) -> None:
@@ -87,15 +90,19 @@ def _terms(me: Visitor) -> None:
     )
 
 
+def _scaling(me: Visitor) -> None:
+    meaning = (
+        "Gives every term mean 0 and spread 1, so that one rate suits them all and a penalty treats them alike. "
+        "With no penalty, the best fit is the same either way."
+    )
+    setting(me, "standardise", help=meaning)
+
+
 def _training(me: Visitor) -> None:
     ways = "Momentum keeps rolling, Adam scales each weight's step, and Newton's method uses the curvature."
     setting(me, "optimiser", help=ways)
     if me.settings.optimiser == "momentum":
         setting(me, "momentum", 0.05)
     setting(me, "batch_size", 8, help="Rows used for each step. 0 uses them all.")
-    setting(me, "penalty", help="Adds the size of the weights to the loss, which guards against overfitting.")
-    if me.settings.penalty != "none":
-        setting(me, "strength", 0.01)
     setting(me, "test_share", 0.05, slider=True, help="The run never trains on these rows, so they judge it fairly.")
-    setting(me, "standardise", help="Gives every feature mean 0 and spread 1, so that one rate suits them all.")
     setting(me, "summed", help="Some courses sum instead of averaging. That multiplies the rate by the number of rows.")
