@@ -9,6 +9,7 @@ from . import command, crowd, hand, in_browser, python_calls
 PARTS = {
     "training": python_calls.training,
     "fit": python_calls.best_fit,
+    "penalty": python_calls.choosing_a_strength,
     "csv": python_calls.csv_to_csv,
     "command": command.scoring_command,
     "page": in_browser.responsiveness,

@@ -68,7 +68,7 @@ def texts_of(value: Any, rule: Rule) -> list[str]:
         return list(value)
     if rule.kind in TUPLE_SIZES:
         return [text for item in value for text in item]
-    if rule.kind == "text":
+    if isinstance(value, str):
         return [value]
     return [BETWEEN.join(number_label(float(v)) for v in (value if rule.kind == "numbers" else [value]))]
 

@@ -35,6 +35,8 @@ def test_settings_take_the_forms_that_keywords_do():
     [
         (fit, {"epochs": 5}, "epochs would change nothing here. Use train"),
         (fit, {"standardise": False, "test_share": 0.3}, "standardise and test_share"),
+        (fit, {"standardise": False}, "only with a penalty"),
+        (fit, {"strength": "auto"}, "needs a penalty"),
         (fit, {"momentum": 0.5}, "momentum"),
         (fit, {"settings": {"degree": 2}}, "Settings object"),
         (train, {"view": "3d"}, "view would change nothing"),

@@ -169,7 +169,7 @@ def test_firth_and_its_profile_match_direct_minimisation():
     ("dataset", "changes"),
     [
         ("breast_cancer", {"features": None}),
-        ("moons", {"degree": 6, "size": 80}),
+        ("moons", {"degree": 6, "size": 80, "penalty": "none"}),
         ("sea_lions", {"degree": 6}),
         ("circles", {"degree": 4, "noise": 0}),
     ],

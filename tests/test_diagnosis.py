@@ -25,7 +25,8 @@ SICK = [
             ("unscaled", "penguins", {"standardise": False, "optimiser": "adam"}),
             ("oscillates", "election", {"standardise": False, "optimiser": "adam", "learning_rate": 1, "epochs": 500}),
             ("majority", "circles", {"degree": 1}),
-            ("majority", "blobs", {"penalty": "l1", "strength": 1}),
+            ("crushed", "blobs", {"penalty": "l1", "strength": 1}),
+            ("crushed", "breast_cancer", {"penalty": "l2", "strength": 1}),
             ("majority", "xor", {"interactions": (), "penalty": "l1", "strength": 0.001, "start": (0, 1, 1)}),
             ("majority", "xor", {"interactions": (), "learning_rate": 0.0001}),
             ("slow", "sea_lions", {"learning_rate": 0.0001}),
@@ -71,8 +72,9 @@ def test_each_fault_is_named_and_its_cure_cures(kind, settings):
     allowed = {name for word in found.remedy.lower().split() for name in NAMED.get(word, ())}
     assert {*cured.differences(settings), *(name for changes in found.cures for name in changes)} <= allowed
     after = diagnose(train(table, settings=cured))
-    # Training the sea lions well uncovers their other trouble.
-    assert (after and after.kind) == ("separable" if settings.dataset == "sea_lions" and kind != "separable" else None)
+    # Training well uncovers the sea lions' other trouble, and that of a course's λ.
+    uncovered = "separable" if settings.dataset == "sea_lions" else "crushed" if settings.l2 == 1 else None
+    assert (after and after.kind) == (None if uncovered == kind else uncovered)
 
 
 @pytest.mark.parametrize("dataset", [key for key in built_in() if key != "sea_lions"])

@@ -100,10 +100,9 @@ def weaken_penalty(run: Run) -> Remedy:
 
 
 def read_as_summed(run: Run) -> Remedy:
-    present, rows = run.settings.l1 or run.settings.l2, len(run.setup.training.rows)
-    return _offer_new_model(
-        run, "Use it as the summed-loss penalty", [{"strength": from_scale("summed", present, rows)}]
-    )
+    """As if λ had been typed into the summed-loss box."""
+    strength = from_scale("summed", run.settings.l1 or run.settings.l2, run.setup.row_counts[run.settings.model])
+    return _offer_new_model(run, "Weaken the penalty", [{"strength": strength}])
 
 
 def add_terms(run: Run) -> Remedy:

@@ -42,6 +42,11 @@ class Setup:
     def training_problem(self) -> Problem:
         return self.problem.on(self.training.index)
 
+    @property
+    def row_counts(self) -> dict[str, int]:
+        """How many rows each model learns from."""
+        return {"run": len(self.training.rows), "best": len(self.problem.rows)}
+
     def tuning(self, settings: Settings, progress: Progress = silent) -> Tuning:
         """On the training rows alone, so that the test rows still judge the run fairly."""
         if settings.penalty not in self._tunings:

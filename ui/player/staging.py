@@ -31,8 +31,8 @@ def stage_of(me: Visitor, run: Run) -> Stage:
         look = replace(look, other_rates=faint_rates(_ladder(me)))
     shown = player(run, me.settings, look)
     notes = [f" Pin {number} is not shown: it does not fit the table as it is read now." for number in unfit]
-    notes += [f" Chosen for you: λ = {figure(run.tuning.best)}."] if run.tuning else []
-    return _live(me, replace(shown, footer=[*shown.footer, *notes]))
+    chosen = [f"λ = {figure(run.tuning.best)} was chosen for you. "] if run.tuning else []
+    return _live(me, replace(shown, footer=[*chosen, *shown.footer, *notes]))
 
 
 def _live(me: Visitor, stage: Stage) -> Stage:

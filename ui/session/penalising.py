@@ -18,11 +18,6 @@ TAB = "penalty"  # of the Explain page
 ENDLESS = ("∞", "inf", "infinity")  # a C that means no penalty
 
 
-def rows_learned_from(me: Visitor) -> dict[str, int]:
-    """By each model. No fit is needed, so the count is there even while one fails."""
-    return {"run": len(me.setup.training.rows), "best": len(me.setup.problem.rows)}
-
-
 class SetEqual(Edit, frozen=True):
     """λ by one of its equals, for the rows that the model in use learns from."""
 
@@ -30,7 +25,7 @@ class SetEqual(Edit, frozen=True):
     value: str = ""
 
     def apply(self, me: Visitor) -> Work:
-        word, rows = self.value.strip().lower(), rows_learned_from(me)[me.settings.model]
+        word, rows = self.value.strip().lower(), me.setup.row_counts[me.settings.model]
         if word == AUTO:
             return change(me, strength=AUTO)
         if self.scale == "c" and word in ENDLESS:

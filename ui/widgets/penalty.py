@@ -7,7 +7,7 @@ from core.models.strength import SCALES, Scale, on_scale
 from core.settings import AUTO, MODELS
 from core.words import count
 
-from ..session.penalising import ChooseStrength, SetEqual, rows_learned_from
+from ..session.penalising import ChooseStrength, SetEqual
 from ..session.visitor import Visitor
 from .bound import setting
 from .controls import button, number
@@ -31,7 +31,7 @@ def penalty_controls(me: Visitor) -> None:
 
 
 def _equals(me: Visitor) -> None:
-    counts, unit, strength = rows_learned_from(me), me.setup.problem.cases.unit, me.settings.strength
+    counts, unit, strength = me.setup.row_counts, me.setup.problem.cases.unit, me.settings.strength
     own = me.settings.model
     whose = f"It counts the {count(counts[own], unit)} that {MODELS[own]} learns from."
     whose += "".join(f" {MODELS[key]} learns from {rows:,}." for key, rows in counts.items() if rows != counts[own])

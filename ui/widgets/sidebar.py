@@ -1,16 +1,19 @@
 """The controls that every page shares."""
 
+from contextlib import suppress
 from itertools import combinations
 
 import streamlit as st
 
+from core import InputError
 from core.prepare.suggest import unsuitable
 
 from ..session.choices import TO_UPLOAD, ClearFeatures, Include, OpenDataset, Reset, Tick
 from ..session.looking import OpenDialog, Present
 from ..session.project import SaveProject
+from ..session.results import run_settings
 from ..session.undo import Redo, Undo, last_step
-from ..session.visitor import Visitor
+from ..session.visitor import Halted, Visitor
 from ..session.work import COUNTING
 from .bound import fold, setting
 from .controls import button, choose, choose_many, control, switch, together
@@ -40,6 +43,9 @@ def model_controls(me: Visitor, training: bool) -> None:
     offered = me.cache.remember(me.job("offered", settings).then("offered", *spent), lambda: _offered(me, spent))
     features = settings.features or ()
     choices = list(dict.fromkeys([*offered, *features]))
+    if training:  # the dials need these, and a progress bar's Stop button must not join their group of controls
+        with suppress(InputError, Halted):
+            run_settings(me)
     with together("settings", "column"):
         choose_many("Features", Tick(), choices, features, placeholder="Choose a feature", clearing=ClearFeatures())
         if training and me.view.page != "playground":  # there they stand beside the player
