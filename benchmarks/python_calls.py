@@ -152,7 +152,8 @@ def choosing_a_strength() -> Iterator[Result]:
         for name, peer in (peers | {"glum": partial(_by_glum, penalty == "l1")}).items():
             with warnings.catch_warnings(action="ignore"):
                 seconds, chosen = timed(partial(peer, X, y, tuning.strengths, fold), 0.7)
-            assert tuning.losses[np.abs(tuning.strengths - chosen).argmin()] < tuning.losses.min() + 0.01
+            place = np.abs(tuning.strengths - chosen).argmin()
+            assert tuning.losses[place] - tuning.errors[place] < tuning.losses.min()  # it chose about as well
             times.append((seconds, name))
         ours, (theirs, rival) = timed(partial(fit, table, settings=settings))[0], min(times)
         size = f"{rows:,} x {features} {shape}".strip()
