@@ -8,9 +8,11 @@ from ..fitting.objective import Rows, cross_entropy
 from ..fitting.penalised import path
 from ..fitting.strengths import strengths_for
 from ..prepare.design import Design, learn_design
+from ..prepare.features import Quantity
 from ..prepare.problem import Problem, folds
+from ..prepare.recipe import Recipe
 from ..settings import Settings
-from ..types import Floats, Progress, part, silent
+from ..types import Floats, Ints, Progress, part, silent
 from ..words import figure
 
 FOLDS = 5
@@ -63,10 +65,17 @@ def tune(problem: Problem, settings: Settings, progress: Progress = silent, stre
     for number in range(how_many):
         design = penalised_design(problem.on(problem.rows[fold != number]), settings)
         weights = path(design.rows, strengths, lasso, part(progress, number / how_many, (number + 1) / how_many))
-        sums += _summed_losses(design.applied_to(problem, problem.rows[fold == number]).rows, weights)
+        sums += _summed_losses(_held_out(design.recipe, problem, problem.rows[fold == number]), weights)
         del design  # before the next is made
     mean, square = sums / len(y)
     return Tuning(strengths, mean, np.sqrt(np.maximum(square - mean**2, 0) / (len(y) - 1)), how_many, len(y))
+
+
+def _held_out(recipe: Recipe, problem: Problem, index: Ints) -> Rows:
+    """Numbers of the same table need none of a second file's checks, which on a wide one take longer than the fits."""
+    columns = [(feature, problem.table[feature.name]) for feature in recipe.features]
+    inputs = [(c.values if isinstance(f, Quantity) else f.read(c))[index] for f, c in columns]
+    return Rows(recipe.matrix(inputs, len(index)), problem.y[index])
 
 
 def _summed_losses(rows: Rows, weights: Floats) -> Floats:
