@@ -68,7 +68,7 @@ def texts_of(value: Any, rule: Rule) -> list[str]:
         return list(value)
     if rule.kind in TUPLE_SIZES:
         return [text for item in value for text in item]
-    if rule.kind == "text":
+    if isinstance(value, str):
         return [value]
     return [BETWEEN.join(number_label(float(v)) for v in (value if rule.kind == "numbers" else [value]))]
 
@@ -83,7 +83,7 @@ def value_of(texts: Sequence[str], rule: Rule) -> Any:
         return [_number(text) for text in last.split(BETWEEN) if text]
     if rule.kind == "switch":
         return SWITCH.get(last.lower(), last)
-    if not last and rule is RULES["cut"]:
+    if not last and any(rule is RULES[name] for name in ("cut", "learning_rate")):
         return None
     return last if rule.kind == "text" else _number(last)
 

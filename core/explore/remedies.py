@@ -7,6 +7,7 @@ from ..errors import InputError
 from ..fitting.optimisers import OPTIMISERS
 from ..models.fitted import null_deviance
 from ..models.run import Run, Setup, round_rate, set_up
+from ..models.strength import from_scale
 from ..prepare.features import Quantity
 from ..settings import RULES
 
@@ -96,6 +97,12 @@ def weaken_penalty(run: Run) -> Remedy:
         return Remedy()
     strengths = [*(strength for strength in (0.01, 0.001) if strength < present), present / 10, present / 1000]
     return _offer_new_model(run, "Weaken the penalty", [{"strength": less} for less in strengths])
+
+
+def read_as_summed(run: Run) -> Remedy:
+    """As if λ had been typed into the summed-loss box."""
+    strength = from_scale("summed", run.settings.l1 or run.settings.l2, run.setup.row_counts[run.settings.model])
+    return _offer_new_model(run, "Weaken the penalty", [{"strength": strength}])
 
 
 def add_terms(run: Run) -> Remedy:

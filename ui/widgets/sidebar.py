@@ -1,20 +1,24 @@
 """The controls that every page shares."""
 
+from contextlib import suppress
 from itertools import combinations
 
 import streamlit as st
 
+from core import InputError
 from core.prepare.suggest import unsuitable
 
 from ..session.choices import TO_UPLOAD, ClearFeatures, Include, OpenDataset, Reset, Tick
 from ..session.looking import OpenDialog, Present
 from ..session.project import SaveProject
+from ..session.results import run_settings
 from ..session.undo import Redo, Undo, last_step
-from ..session.visitor import Visitor
+from ..session.visitor import Halted, Visitor
 from ..session.work import COUNTING
 from .bound import fold, setting
 from .controls import button, choose, choose_many, control, switch, together
 from .dials import dials
+from .penalty import penalty_controls
 from .text import say
 from .threshold import threshold_box
 
@@ -40,16 +44,21 @@ def model_controls(me: Visitor, training: bool) -> None:
     offered = me.cache.remember(me.job("offered", settings).then("offered", *spent), lambda: _offered(me, spent))
     features = settings.features or ()
     choices = list(dict.fromkeys([*offered, *features]))
+    if training:  # the dials need these, and a progress bar's Stop button must not join their group of controls
+        with suppress(InputError, Halted):
+            run_settings(me)
     with together("settings", "column"):
         choose_many("Features", Tick(), choices, features, placeholder="Choose a feature", clearing=ClearFeatures())
         if training and me.view.page != "playground":  # there they stand beside the player
             dials(me)
         if not present and fold(me, "More options"):
             _terms(me)
+            _scaling(me)
+            penalty_controls(me)
             if training:
                 _training(me)
             threshold_box(me)
-            setting(me, "seed", 1, help="Decides the split, the starting weights and the sampled draws.")
+            setting(me, "seed", 1, help="Decides the split, the folds, the starting weights and the sampled draws.")
 
 
 def footer(me: Visitor) -> None:
@@ -88,15 +97,19 @@ def _terms(me: Visitor) -> None:
     )
 
 
+def _scaling(me: Visitor) -> None:
+    meaning = (
+        "Gives every term mean 0 and spread 1, so that one rate suits them all and a penalty treats them alike. "
+        "With no penalty, the best fit is the same either way."
+    )
+    setting(me, "standardise", help=meaning)
+
+
 def _training(me: Visitor) -> None:
     ways = "Momentum keeps rolling, Adam scales each weight's step, and Newton's method uses the curvature."
     setting(me, "optimiser", help=ways)
     if me.settings.optimiser == "momentum":
         setting(me, "momentum", 0.05)
     setting(me, "batch_size", 8, help="Rows used for each step. 0 uses them all.")
-    setting(me, "penalty", help="Adds the size of the weights to the loss, which guards against overfitting.")
-    if me.settings.penalty != "none":
-        setting(me, "strength", 0.01)
     setting(me, "test_share", 0.05, slider=True, help="The run never trains on these rows, so they judge it fairly.")
-    setting(me, "standardise", help="Gives every feature mean 0 and spread 1, so that one rate suits them all.")
     setting(me, "summed", help="Some courses sum instead of averaging. That multiplies the rate by the number of rows.")
