@@ -1,6 +1,7 @@
 """Telling running text, such as a letter or a README, from a table."""
 
 import re
+import tomllib
 from collections import Counter
 from itertools import groupby
 
@@ -12,12 +13,16 @@ LIST_ITEM = re.compile(r"([-*•>]|\d+[.)]) +\D")
 GREETING = re.compile(r"[^\d,]+[,:!]")
 # In writing, a space follows each comma. Those inside numbers do not count.
 TIGHT_SEPARATOR = re.compile(r"[\t|]|;\S|,[^\s\d\"”]|\D,\d")
+# As in a codebook or a file of settings: “sex: 1 male”, “sex - of the patient”, “port = 80” or “[server]”.
+ENTRY = re.compile(r"([-*•] |\d+[.)] )?[^\W\d][\w ()/.-]{0,40}(:(\s|$)|=| [-–] [^\W\d])|\[[^,]+\]$")
 LONG_TABLE = 10  # rows that make a table, however much is written above them
 
 
 def is_prose(lines: list[str], dialect: Dialect) -> bool:
     lines = [line.strip() for line in lines if line.strip()]
     body = [line for line in lines if not line.startswith("#")]  # above a table, these are comments
+    if _is_toml(lines) or _is_a_list_of_entries(body, dialect):
+        return True
     if 2 * len(set(body)) < len(body):  # labels repeat, and sentences do not
         return False
     outside_markdown_tables = [line for line in body if not line.startswith("|")]
@@ -25,6 +30,23 @@ def is_prose(lines: list[str], dialect: Dialect) -> bool:
         return not _holds_a_table(outside_markdown_tables, dialect)
     written = sum(len(line) for line in body if _is_writing(line))
     return written > 0.4 * sum(map(len, body)) and not _holds_a_table(body, dialect)
+
+
+def _is_toml(lines: list[str]) -> bool:
+    try:
+        return any(tomllib.loads("\n".join(lines)).values())
+    except (tomllib.TOMLDecodeError, RecursionError):
+        return False
+
+
+def _is_a_list_of_entries(lines: list[str], dialect: Dialect) -> bool:
+    """Unless they are the rows under a header, or the details of an export above its table."""
+    rest = [line for line in lines if TIGHT_SEPARATOR.search(line) or not ENTRY.match(line)]
+    if len(set(lines) - set(rest)) <= max(len(lines) / 2, 1):
+        return False
+    widths = {len(row) for row in dialect.rows(line + "\n" for line in lines)}
+    is_under_a_header = lines[0] in rest and len(widths) == 1 and widths != {1}
+    return not is_under_a_header and not (len(rest) > 2 and _holds_a_table(rest, dialect))
 
 
 def _is_writing(line: str) -> bool:
