@@ -4,7 +4,9 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date, timedelta
 from functools import cached_property
 from types import SimpleNamespace
 from typing import Any
@@ -23,6 +25,8 @@ from . import readstat_process
 from .typed_sources import as_cells
 
 SIGNATURES = {"SPSS": rb"\$FL[23]", "Stata": rb"<stata_dta>|[\x66-\x73][\x00-\x02]\x01"}
+STATA_DATE = re.compile(r"%-?t?([dwmqh])")  # a display format
+PERIODS_A_YEAR = {"w": 52, "m": 12, "q": 4, "h": 2}
 LABELLED_SHARE = 0.6  # of a column's different values; up to this, it is a measurement or a scale with named ends
 
 
@@ -149,7 +153,20 @@ def _variable(name: str, values: list[Any], about: Any) -> _Variable:
     ranges = [(span["lo"], span["hi"]) for span in about.missing_ranges.get(name, [])]
     if storage == "float":
         values = _as_typed(values)
+    if period := STATA_DATE.match(about.original_variable_types.get(name) or ""):
+        with suppress(OverflowError, ValueError):  # numbers that are no dates stay as they are
+            values = [_first_day(int(v // 1), period[1]) if isinstance(v, int | float) else v for v in values]
     return _Variable(tidy(name or ""), values, labels, ranges, storage)
+
+
+def _first_day(number: int, period: str) -> str:
+    """Stata counts days, weeks, months, quarters or half-years from 1960. Each year has 52 weeks."""
+    if period == "d":
+        return str(date(1960, 1, 1) + timedelta(days=number))
+    years, part = divmod(number, PERIODS_A_YEAR[period])
+    if period == "w":
+        return str(date(1960 + years, 1, 1) + timedelta(weeks=part))
+    return str(date(1960 + years, 1 + part * 12 // PERIODS_A_YEAR[period], 1))
 
 
 def _as_typed(values: list[Any]) -> list[Any]:
