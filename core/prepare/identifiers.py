@@ -14,10 +14,10 @@ AGGREGATE = re.compile(r"((distinct|unique) )?(count|cnt|n|sum|anzahl|(number|nu
 # Words that end as ENROLID does.
 NO_ID = re.compile(r"\w*(paid|acid|lipid|fluid|liquid|solid|valid|[^o]oid)|aid|bid|covid|grid|humid|mid|rapid")
 UNNAMED = re.compile(r"column \d+|unnamed.*|v1|level 0|\d")
-# With these names a column is an ID only if no value comes twice.
+PERSON = "case|subj(ect)?|patient|respondent|participant|person|employee|emp|customer|cust|client|student|user|member"
+# With these names a column is an ID if no value comes twice.
 WHO = re.compile(
-    r"(case|subj(ect)?|patient|respondent|participant|person|record|sample|serial|seqn?|employee|emp|customer|cust"
-    r"|client|student|user|account|order|member|observation|code|ref|mrn|ssn|sku|identifier|id"
+    rf"({PERSON}|record|sample|serial|seqn?|account|order|observation|code|ref|mrn|ssn|sku|identifier|id"
     r"|invoice|receipt|ticket|booking|transaction|encounter)(no|num|nr|code|ref)?"
     r"|([psu]|hh|loan|item|visit|policy|claim|study|household)(no|num|nr|code|ref)|\w+(id|nbr|nummer)"
 )
@@ -28,6 +28,7 @@ STEPPED = re.compile(
 )
 CODE_NAMES = re.compile(r"(?i)\b(zip|post|postal|plz)[\W_]?(code)?$|phone[\W_]?(no|number)?$")
 GLANCE, LONG, VERY_LONG = 2000, 20, 100  # rows
+FEW_KINDS = 10  # so many values under “customer” may be kinds of customer
 REPEATS_BY_CHANCE = 6  # where so many are due, a measurement has none once in 400 times
 ID, ROW_NUMBER = "is an ID or a code, not a quantity", "is a row number"
 
@@ -49,6 +50,17 @@ def identifier(column: Column) -> str:
     is_someone = different == len(values) >= LONG and (_names_someone(words) or _avoid_repeats(values))
     is_code = (CODE_NAMES.search(column.name) and values.max() > 99) or values.min() >= 1e15
     return ID if is_id or is_someone or is_code else ""
+
+
+def repeated_identifier(column: Column) -> str:
+    """Of someone with several rows. Unlike a row's own ID, it may be one of the keys of a counted table."""
+    words = words_in(column.name_in_file) or [""]
+    name = "".join(words)
+    is_an_id = words[-1] == "id" or (name.endswith("id") and WHO.fullmatch(name[:-2]))
+    is_named = is_an_id or re.fullmatch(rf"({PERSON})(no|num|nr|number|code)?", name)
+    if not is_named or AGGREGATE.fullmatch(" ".join(words)) or (column.values % 1 > 0).any():
+        return ""
+    return ID if len(column.labels.names) > FEW_KINDS else ""
 
 
 def is_a_row_number_by_values_alone(column: Column) -> bool:

@@ -12,7 +12,7 @@ from ..tables.values.spelling import name_key
 from ..types import Floats, Mask
 from ..words import count, percent
 from .cases import Cases
-from .identifiers import GLANCE, identifier, is_a_row_number_by_values_alone
+from .identifiers import GLANCE, identifier, is_a_row_number_by_values_alone, repeated_identifier
 from .targets import class_count
 
 SURVEY_WEIGHT = re.compile(
@@ -20,6 +20,7 @@ SURVEY_WEIGHT = re.compile(
 )
 KEEP_ROWS = 0.75
 MOST_LEVELS = 50
+MOST_TIED = 0.25  # of a class
 GIVES_AWAY = "gives the answer away: it alone gets every row right"
 
 
@@ -76,7 +77,11 @@ def _unsuitable_among(cases: Cases, column: Column) -> str:
         return "describes each class of a group apart, so it would give the answer away"
     # A counted table may well have one row for each dose or town.
     is_dose = column.kind == "number" and not identifier(column)
-    return unsuitable(cases.table[column.name] if is_dose or column.kind == "category" else column)
+    judged = cases.table[column.name] if is_dose or column.kind == "category" else column
+    if cases.totals and judged.missing_count:  # a gap in a total is no gap among the cases
+        are_cases = ~np.isin(np.arange(len(cases.source)), cases.totals)
+        judged = judged.taken(np.flatnonzero(np.repeat(are_cases, len(judged.cells) // len(are_cases))))
+    return unsuitable(judged)
 
 
 def unsuitable(column: Column) -> str:
@@ -102,7 +107,7 @@ def unsuitable(column: Column) -> str:
         return "is constant: it has one value"
     if SURVEY_WEIGHT.fullmatch(name_key(column.name)):
         return "is a survey weight, and only whole counts can weight the rows"
-    return identifier(column)
+    return identifier(column) or repeated_identifier(column)
 
 
 def gives_away(column: Column, y: Floats) -> bool:
@@ -116,8 +121,10 @@ def _predicts_all(column: Column, y: Floats, rows: slice) -> bool:
         return True  # the column is filled in for one class only
     if column.is_quantity:
         values = column.values[rows][present]
-        ones, zeros = values[positive], values[~positive]
-        return len(y) >= 10 and bool(ones.min() > zeros.max() or ones.max() < zeros.min())
+        lower, upper = sorted((values[positive], values[~positive]), key=np.mean)
+        # Rounding puts a few rows of both classes on the boundary. A sample cannot tell how many.
+        tied = max(np.mean(lower == upper.min()), np.mean(upper == lower.max()))
+        return len(y) >= 10 and bool(lower.max() <= upper.min() and (rows.step or tied <= MOST_TIED))
     codes = column.labels.codes[rows][present]
     repeated = rows.step or len(codes) >= 5 * len(pd.unique(codes))
     return bool(repeated) and not np.isin(codes[positive], codes[~positive]).any()
