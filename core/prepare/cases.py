@@ -14,6 +14,7 @@ from ..tables.columns.marks import code_question
 from ..tables.table import Table
 from ..types import Floats, Ints, Mask
 from ..words import count, figure, listing, quoted
+from .breakdowns import repeated_rows
 from .conditions import in_words, meeting
 from .count_signs import SPREAD_NAMES, holds_counts, name_of
 from .counted_events import events_from_shares
@@ -182,6 +183,8 @@ def cases_for(table: Table, outcome: Outcome) -> Cases:
         y, weights = np.tile([1.0, 0.0], len(table)), _events_and_rest(target, table[counting.column], counting)
     counted = [table[counting.column], *([target] if counting.counts_events and holds_counts(target) else [])]
     totals = total_rows(table, counted, asking=True)
+    by_class = np.column_stack([np.where(y == side, np.nan_to_num(weights), 0) for side in (0, 1)])
+    totals |= repeated_rows(table, target, by_class.reshape(len(table), -1, 2).sum(axis=1) * ~totals[:, None])
     y = np.where((weights > 0) & ~np.repeat(totals, len(rows) // len(table)), y, np.nan)
     weights = np.where(np.isnan(y), 0, weights)
     if weights.sum() > MAX_CASES:

@@ -28,7 +28,7 @@ from .count_signs import (
 from .counted_events import events_counting, possible_partners
 from .cross_tables import ONE_CASE, check_for_single_cases, check_the_layout
 from .identifiers import ROW_NUMBER, identifier
-from .keys import MATCHING, keys_among, pattern_of, twin_rows
+from .keys import MATCHING, as_written, keys_among, pattern_of, twin_rows
 from .outcome import Counting
 
 # A “word count” or a “cell count” is as often a measurement.
@@ -116,7 +116,7 @@ class _Shape:
 
     @classmethod
     def of(cls, rest: list[Column], target: Column) -> "_Shape":
-        rows = len(target.cells)
+        rows, rest = len(target.cells), list(map(as_written, rest))
         repeats = np.bincount(pattern_of([*rest, target], rows))
         return cls(
             rows,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,6 +15,11 @@ MATCHING = re.compile(r"pair|match|strat|twin|\bset\b")  # names of a column tha
 
 def pattern_of(columns: Sequence[Column], rows: int) -> Ints:
     return combined((column.labels.codes for column in columns), rows)
+
+
+def as_written(column: Column) -> Column:
+    """Labels that are marked as missing still tell a table's rows apart."""
+    return replace(column, marks=frozenset({""})) if column.marks_found and not column.is_quantity else column
 
 
 def keys_among(columns: Sequence[Column], target: Column | None = None) -> list[Column]:
