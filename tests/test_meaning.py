@@ -226,7 +226,7 @@ def test_yes_and_no_are_one_pair_between_files(trained, scored):
 
 
 def test_an_empty_cell_in_a_second_file_means_what_it_meant_in_training():
-    second = text_table("age,member\n" + "40,TRUE\n40,\n" * 6)
+    second = text_table("age,member\n" + "40,TRUE\n40,\n40,FALSE\n" * 6)
     assert "Missing member" in fit(case("member_true_false"), "y").predict(second).frame.note[1]
 
 

@@ -21,9 +21,12 @@ from core.exports.script import standalone_script
 CELLS = {
     "dose": (
         ["0.5", "2", "1.25", "", "1e-1"],
-        ["1,5", "1.234", "99", "-999", "<0.5", "5 mg", "NA", " 2", "007", "1e999"],
+        ["1,5", "1.234", "99", "-9", "-999", "<0.5", "5 mg", "NA", " 2", "007", "1e999"],
     ),
-    "pay": (["2000", "3100.5", "", "9999"], ["2.500", "2,500", "$2500", "999", "20240131"]),
+    "pay": (
+        ["2000", "3100.5", "", "9999"],
+        ["2.500", "2,500", "$2500", "999", "9995", "-99", "-1", "None", "20240131"],
+    ),
     "when": (["2020-03-01", "2020-05-06 18:30", ""], ["01.02.2020", "01/02/2020", "43900", "2020-13-01", "1 May 2020"]),
     "rate": (["5%", "0.5%", ""], ["0.45", "45", "45 %"]),
     "stage": (["1", "2", "3", ""], ["2.0", "02", "99", "two"]),
@@ -60,7 +63,7 @@ def test_the_same_answer_or_a_refusal(tmp_path_factory, drawn):
     try:
         SCRIPT["main"](folder / "in.csv", folder / "out.csv")
     except SystemExit as refusal:
-        if "the cell above" in str(refusal):
+        if "the cell above" in str(refusal) or "not ticked" in str(refusal):
             return
         if "could be a share" in str(refusal):
             with pytest.raises(InputError):

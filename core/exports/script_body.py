@@ -18,6 +18,7 @@ CODE = TOTAL = ""
 # The script starts here.
 NUMBER = r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?"
 DATE = r"[0-9]{4}-[0-9]{2}-[0-9]{2}([T ][0-9]{2}:[0-9]{2}(:[0-9]{2})?)?"
+COMPANION = r"-?(9+[0-5]|([1-6])\2+)|-10+"  # such as 995, which is a code beside 999
 MIN, MAX = min, max  # the formulas in FACTORS are those of a spreadsheet
 
 
@@ -36,7 +37,7 @@ def number_in(cell: str, feature: dict[str, Any]) -> float:
     if value in feature["missing_codes"]:
         return float(feature["median"])
     outside = not feature["low"] <= value <= feature["high"]
-    if outside and re.fullmatch(CODE, f"{value:.15g}"):
+    if outside and any(re.fullmatch(code, f"{value:.15g}") for code in (CODE, COMPANION)):
         raise NotPlain("could be a code for a missing value")
     if outside and re.fullmatch(r"-?[1-9][0-9]{0,2}\.[0-9]{3}", cell):
         raise NotPlain("could have a thousands mark")
@@ -129,6 +130,18 @@ def check_for_group_labels(header: list[str], rows: list[list[str]]) -> None:
             raise NotPlain(f"An empty cell under {name!r} could mean the same as the cell above")
 
 
+def check_for_ticks(cells: list[str], feature: dict[str, Any]) -> None:
+    """Beside nothing but a yes, Logit Lab asks whether an empty cell is a no."""
+    filled = set(cells) - {""}
+    if feature["type"] == "quantity":
+        could_be_ticks = feature["is_yes_no"] and set(map(float, filled)) == {1}
+    else:
+        labels = [*feature["levels"], *dict(feature["merged"])]
+        could_be_ticks = len(filled) == 1 and len(feature["levels"]) <= 5 and "(blank)" not in labels
+    if could_be_ticks and cells.count("") >= 2:
+        raise NotPlain(f"An empty cell under {feature['name']!r} could be a box that is not ticked")
+
+
 def check_the_scale(cells: list[str], feature: dict[str, Any]) -> None:
     """Logit Lab asks where most numbers could be shares and the model's percentages, or the other way round."""
     numbered = [(abs(float(cell)), number, cell) for number, cell in enumerate(cells, start=2) if cell]
@@ -157,6 +170,7 @@ def main(source: str, destination: str | None = None) -> None:
         places = [place_of(feature, header) for feature in MODEL["features"]]
         odds = [log_odds(values_in(row, number, header, places)) for number, row in enumerate(rows, start=2)]
         for place, feature in zip(places, MODEL["features"], strict=True):
+            check_for_ticks([row[place] for row in rows], feature)
             if feature["type"] == "quantity" and not (feature["unit"] or feature["is_date"]):
                 check_the_scale([row[place] for row in rows], feature)
         if any(not row[place] for row in rows for place in places):

@@ -146,7 +146,7 @@ def possible_partners(table: Table, target: Column, others: Collection[Column]) 
     counts = (c for c in others if is_named and could_be_a_count(c) and could_count_events(table, target, c))
     beside = [c for c in counts if _stands_beside(table, target, c)]
     trials = trials_of_groups(table, target, others) or beside or named_trials_beside(table, target, others)
-    return trials or other_side_of_groups(table, target, others)
+    return trials or other_side_of_groups(table, target, others) or constant_trials(table, target, others)
 
 
 def other_side_of_groups(table: Table, target: Column, others: Collection[Column]) -> list[Column]:
@@ -167,6 +167,14 @@ def named_trials_beside(table: Table, target: Column, others: Collection[Column]
     """A neighbour such as “total” or “N”, which may as well be a sum of marks, or nitrogen."""
     named = (c for c in others if TRIAL_NAMES.fullmatch(counted_thing(c)) and holds_counts(c))
     return [c for c in named if could_count_events(table, target, c) and _may_count_among(table, target, c)]
+
+
+def constant_trials(table: Table, target: Column, others: Collection[Column]) -> list[Column]:
+    """A count that is the same in every row can be no feature. It may be the size of every group, under any name."""
+    if len(table) > MOST_GRID_ROWS or len(table.columns) > FEW_COLUMNS or not could_be_a_count(target):
+        return []
+    constants = (c for c in others if could_be_a_count(c) and len(c.labels.names) == 1)
+    return [c for c in constants if could_count_events(table, target, c) and fits_within(target, c)]
 
 
 def trials_of_groups(table: Table, target: Column, others: Collection[Column]) -> list[Column]:

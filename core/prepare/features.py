@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..tables.columns.column import Column
-from ..tables.columns.guided import dates_like, labels_like, numbers_like
+from ..tables.columns.guided import dates_like, labels_like, numbers_like, ticks_as_yes_and_no
 from ..tables.columns.marks import code_question
 from ..tables.columns.percentages import on_the_models_scale
+from ..tables.columns.zero_words import with_zero_settled
 from ..tables.same_unit import check_same_unit
-from ..tables.values.codes import stray_codes
+from ..tables.values.codes import Verdict, codes_outside
 from ..tables.values.dates import date_text
 from ..tables.values.labels import Labels
 from ..tables.values.missing import AMONG_NUMBERS
@@ -54,23 +55,27 @@ class Quantity:
         if self.is_date:
             return dates_like(column, self.day_first)
         values = self.numbers(column).values
-        repeated = [code for code, rows in self._far_codes(column, values).items() if rows > 1]
-        codes = [*self.missing_codes, *repeated]
+        sure = [code for code, verdict in self._codes(column, values).items() if verdict is Verdict.CODE]
+        codes = [*self.missing_codes, *sure]
         return np.where(np.isin(values, codes), np.nan, values) if codes else values
 
     def numbers(self, column: Column) -> Column:
+        if self.is_yes_no:
+            column = ticks_as_yes_and_no(column, ("0", "1"))
+        elif self.low == 0 and self.looks_whole:
+            column = with_zero_settled(column)
         read = numbers_like(column, self.unit, (self.low, self.high))
         check_same_unit(read, self.unit, (self.name, self.former_name), np.array([self.low, self.high]))
         return read if column.factor else on_the_models_scale(read, self.unit, self.low, self.median, self.high)
 
     def check_for_codes(self, column: Column, values: Floats) -> None:
         """Of values that were read. One 999 is a code among ages, and a real balance."""
-        if not self.is_date and (lone := list(self._far_codes(column, values))):
-            raise code_question(column, lone)
+        if not self.is_date and (unclear := sorted(self._codes(column, values))):
+            raise code_question(column, unclear)
 
-    def _far_codes(self, column: Column, values: Floats) -> Counter[float]:
-        """The rows of each number such as 999 far outside the training range, unless the user has settled them."""
-        return Counter(() if column.has_own_marks else values[stray_codes(values, self.low, self.high)].tolist())
+    def _codes(self, column: Column, values: Floats) -> dict[float, Verdict]:
+        """The numbers such as 999 outside the training range, unless the user has settled them."""
+        return {} if column.has_own_marks else codes_outside(values, self.low, self.high, self.looks_whole)
 
     def scaled(self, values: Input) -> Floats:
         """With the gaps filled."""

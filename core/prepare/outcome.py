@@ -9,7 +9,7 @@ import numpy as np
 from ..errors import InputError
 from ..tables.columns.column import Column
 from ..tables.columns.guided import labels_like, numbers_like
-from ..tables.values.missing import NON_ANSWER
+from ..tables.values.missing import is_no_answer
 from ..tables.values.spelling import label_key, number_label
 from ..tables.values.yes_no import BLANK, MOST_OTHER_ANSWERS, NO, YES, pair_among, spelled_as
 from ..types import Floats
@@ -19,6 +19,8 @@ from .event_words import GRANTS, NEGATIVES, POSITIVES, are_opposites
 DENIAL = re.compile(r"(no|not|non|did not)\b|un[a-z]{4}|<")
 NUMBERING = re.compile(r"^-?\d+ ?[-=.:)] ?(?=\D)| ?\(-?\d+\)$")  # as in “9 - Don't know”
 MOST_CLASSES = 100
+COMMON = 10  # rows
+RARE, ALL_THE_RARE = 1 / 3, 1 / 5  # of the second commonest label's rows; of all the rows
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ class Outcome:
         if self.cut is not None:
             values = numbers_like(column).values
             return np.where(np.isnan(values), np.nan, values > self.cut)
-        labels = labels_like(column, self.coded, self.positive + self.negative)
+        labels = labels_like(column, self.coded, self.positive + self.negative, is_the_target=True)
         classes = dict.fromkeys(map(label_key, self.negative), 0.0) | dict.fromkeys(map(label_key, self.positive), 1.0)
         return np.array([*(classes.get(label_key(name), np.nan) for name in labels.names), np.nan])[labels.codes]
 
@@ -95,7 +97,7 @@ def outcome_of(column: Column, positive: tuple[str, ...], cut: float | None, neg
     if len(found) < 2:
         holds = f"only one class, {quoted(found[0])}" if found else "no values"
         raise InputError(f"The target {target} has {holds}. Logistic regression needs rows of two classes.")
-    answers = real_answers(found)
+    answers = real_answers(column)
     if len(found) > MOST_CLASSES or (len(answers) > 2 and not positive and not negative):
         advice = "Cut it at a value" if len(found) > MOST_CLASSES else "Say which count as positive"
         raise InputError(
@@ -114,15 +116,29 @@ def outcome_of(column: Column, positive: tuple[str, ...], cut: float | None, neg
     return Outcome(column.name, chosen, against, None, coded, former_name=column.former_name)
 
 
-def real_answers(labels: tuple[str, ...]) -> tuple[str, ...]:
-    """Without “Don't know” and its like, or any third answer beside yes and no, or pass and fail."""
+def real_answers(column: Column) -> tuple[str, ...]:
+    """Without “Don't know” and its like, or any third answer beside yes and no, or beside two far commoner ones."""
+    labels = column.labels.names
     if labels == ("0", "1"):
         return labels
     pair = pair_among(labels) or _opposites_among(labels)
     words = {label: word_of(label) for label in pair or labels}
     answers = tuple(label for label in labels if label in words and _is_an_answer(words[label], [*words.values()]))
+    if len(answers) > 2 and column.kind != "number":
+        return _without_rare_others(answers, dict(zip(labels, column.labels.counts.tolist(), strict=True)))
     # “Not done” is the other class beside “Done”, but “Don't know” is none beside “Yes”.
     return answers if len(answers) > 1 or (answers and words[answers[0]] in YES | NO) else labels
+
+
+def _without_rare_others(answers: tuple[str, ...], rows: dict[str, int]) -> tuple[str, ...]:
+    """A rare label stays if it names a class, as “Died” does, or shares a word with a common one, as a grade does."""
+    first, second, *others = sorted(answers, key=rows.__getitem__, reverse=True)
+    rare = [rows[label] for label in others]
+    if rows[second] < COMMON or rare[0] > RARE * rows[second] or sum(rare) > ALL_THE_RARE * sum(rows.values()):
+        return answers
+    words = {label: set(re.findall(r"\w+", word_of(label))) - {"no", "not"} for label in answers}
+    common = words[first] | words[second]
+    return tuple(a for a in answers if a in (first, second) or words[a] & common or word_of(a) in POSITIVES | NEGATIVES)
 
 
 def _opposites_among(labels: tuple[str, ...]) -> tuple[str, str] | None:
@@ -136,9 +152,9 @@ def _opposites_among(labels: tuple[str, ...]) -> tuple[str, str] | None:
 
 def _is_an_answer(word: str, every: list[str]) -> bool:
     """“Refused” is one beside “Granted”, “Invalid” beside “Valid”, and “No response” beside “Partial response”."""
-    if not NON_ANSWER.fullmatch(word):
+    if not is_no_answer(word):
         return True
-    others = [other for other in every if not NON_ANSWER.fullmatch(other)]
+    others = [other for other in every if not is_no_answer(other)]
     if word == "refused":
         return bool(GRANTS.intersection(others))
     if word.removeprefix("in") in others:
@@ -161,12 +177,12 @@ def _among(wanted: tuple[str, ...], column: Column, side: str) -> tuple[str, ...
 def usual_positive(column: Column) -> str:
     """Yes, true, the event, the higher number; failing those the later label, as in R."""
 
-    answers = real_answers(column.labels.names)
+    answers = real_answers(column)
 
     def merit(label: str) -> tuple[bool, bool, int]:
         key = word_of(label)
         opposes = any(re.fullmatch(rf"(dis|in|non-?){re.escape(word_of(other))}", key) for other in answers)
-        denial = opposes or key in NEGATIVES or bool(DENIAL.match(key) or NON_ANSWER.fullmatch(key))
+        denial = opposes or key in NEGATIVES or bool(DENIAL.match(key)) or is_no_answer(key)
         return not denial, key in POSITIVES, answers.index(label)
 
     return max(answers, key=merit)

@@ -14,6 +14,7 @@ from ..tables.values.yes_no import SIDES
 from ..words import quoted
 from .count_signs import is_named_as_events
 from .counted_events import (
+    constant_trials,
     events_counting,
     named_trials_beside,
     other_side_of_groups,
@@ -53,7 +54,7 @@ def class_count(column: Column) -> int:
 
 def _answer_count(column: Column) -> int:
     classes = class_count(column)
-    return len(real_answers(column.labels.names)) if 2 <= classes <= FEW_CLASSES else classes
+    return len(real_answers(column)) if 2 <= classes <= FEW_CLASSES else classes
 
 
 def likely_targets(table: Table) -> list[str]:
@@ -147,6 +148,7 @@ def _points_of(column: Column, table: Table, ends: Ends) -> int:
         return TWO_CLASSES + NAMED
     if ends[1].kind == "number" and is_examined(table) and named_trials_beside(table, column, _others(column, table)):
         return COUNTS_EVENTS  # with labels in the last column, those are the likelier target
+    place += COUNTS_EVENTS * bool(constant_trials(table, column, _others(column, table)))
     if classes == 2:
         return TWO_CLASSES + name + place
     if classes <= min(FEW_CLASSES, len(table) // 2 + 1):
@@ -228,7 +230,7 @@ def suggest_classes(column: Column) -> dict[str, Any]:
         return {"cut": float(low if middle == high or (low == 0 and classes <= FEW_CLASSES) else middle)}
     if column.kind == "category" and classes > 2:
         rows = dict(zip(column.labels.names, column.labels.counts.tolist(), strict=True))
-        usual, answers = usual_positive(column), real_answers(column.labels.names)
+        usual, answers = usual_positive(column), real_answers(column)
         denials = [label for label in answers if word_of(label) in NEGATIVES]
         if len(denials) == 1 and word_of(usual) not in POSITIVES:  # a plain no, and several ways of saying yes
             return {"positive": tuple(label for label in answers if label not in denials)}

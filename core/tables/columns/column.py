@@ -42,6 +42,7 @@ class Column:
     question: Question | None = None  # what must be answered before it can be used
     guessed_codes: tuple[float, ...] = ()  # numbers such as 999 that the reader took for missing marks
     lone_codes: tuple[float, ...] = ()  # those that it left as values, but would doubt if they were repeated
+    zero_words: dict[str, bool] = field(default_factory=dict)  # that may mean 0, and whether the user has said so
     has_own_marks: bool = False  # the user has said what is missing, so nothing is guessed
     factor: float | None = None  # by which the user has had its numbers multiplied; 1 for “as they stand”
     has_shares: bool = False  # some cells among its percentages say 0.45 for 45%

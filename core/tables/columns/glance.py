@@ -1,20 +1,23 @@
 """A first look at each column, from a sample, and what the file as a whole shows."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from ..options import FACTORS
 from ..values.cells import Cells, holds_numbers, sample
+from ..values.choices import Choices, choices_in
 from ..values.dates import is_date
-from ..values.missing import AMONG_NUMBERS, GRADE
+from ..values.missing import AMONG_NUMBERS, GRADE, errors_in
 from ..values.numbers import PLAIN, Style, style_of
 from ..values.spelling import (
     CLOCK,
     ND,
     is_below_a_limit,
     label_key,
+    parse_number,
     split_bound,
     split_number,
     stands_for_zero,
@@ -22,7 +25,6 @@ from ..values.spelling import (
 )
 
 LONG_OR_PADDED = re.compile(r"\s*(?:0[0-9]{2,}|[0-9]{16,})\s*")
-CHOICES = re.compile(r"[1-9][0-9]?(?:[,;|] ?[1-9][0-9]?)*")
 NUMBER_SHARE = 0.8  # of the filled cells; the rest are stray words
 
 
@@ -48,15 +50,17 @@ class Glance:
         return any(map(LONG_OR_PADDED.fullmatch, self.texts)) and not any("." in t or "," in t for t in self.texts)
 
     @cached_property
-    def several_answers(self) -> list[list[int]]:
-        """The cells such as 1,2 if they could all be lists of ticked answers, and otherwise none."""
-        if not all(CHOICES.fullmatch(text.strip()) for text in self.texts):
-            return []
-        lists = [list(map(int, re.findall("[0-9]+", text))) for text in set(self.texts) if not text.strip().isdigit()]
-        if any(len(answers) > 2 for answers in lists) or any(re.search(r"[;|]|, ", text) for text in self.texts):
-            return lists
-        rising = all(first < second <= 20 for first, second in lists)
-        return lists if rising and len({second for _, second in lists}) > 1 else []  # 1,5 and 2,5 are halves
+    def lists(self) -> Choices:
+        return choices_in(self.texts)
+
+    @cached_property
+    def counts_from_one(self) -> bool:
+        """Its numbers are whole, and begin with a 1 that is no rarity. So a word among them may stand for 0."""
+        if self.style.proven or not any(re.match(r"1(?![0-9])", text) for text in self.texts):
+            return False
+        numbers = [parse_number(_unbounded(text), ".", self.style.unit) for text in self.texts]
+        rows = Counter(number for number in numbers if number % 1 == 0)
+        return min(rows, default=0) == 1 and 2 * rows[1] * len(rows) >= rows.total()
 
     @cached_property
     def numeric(self) -> bool:
@@ -68,7 +72,7 @@ class Glance:
             return True
         if all(re.fullmatch("[0-9][A-Z]", text) for text in self.texts):  # 4G is no weight
             return False
-        if self.several_answers and self.style.numbers < len(self.texts):
+        if self.lists.are_possible and self.style.numbers < len(self.texts):
             return False
         words = len(self.texts) - self.style.numbers
         mostly = self.style.numbers >= NUMBER_SHARE * len(self.texts) or words == 1 < self.style.numbers
@@ -113,6 +117,7 @@ def glance(
 ) -> Glance:
     own = None if marks is None else frozenset({"", *map(label_key, marks)})
     added, real = (frozenset(label_key(m) for m in marked if marked[m] == on and not own) for on in (True, False))
+    added |= errors_in(cells) - real
     texts = sample(cells)
     odd = {text: label_key(text) for text in set(texts) if not PLAIN.fullmatch(text)}
     gaps = AMONG_NUMBERS | (own or added)
@@ -126,8 +131,12 @@ def glance(
     )
 
 
+def _sure_marks(look: Glance) -> frozenset[str]:
+    return look.marks_seen - {"none"} if "none" in look.marks_seen and look.counts_from_one else look.marks_seen
+
+
 def habits_of(glances: list[Glance], separator: str, decimal: str | None) -> Habits:
     numeric = [look for look in glances if look.numeric]
-    proven = {look.style.proven for look in numeric if not look.several_answers} - {""}
-    marks = frozenset[str]().union(*(look.marks_seen for look in numeric))
+    proven = {look.style.proven for look in numeric if not look.lists.are_possible} - {""}
+    marks = frozenset[str]().union(*map(_sure_marks, numeric))
     return Habits(separator, proven.pop() if len(proven) == 1 else "", decimal, marks)

@@ -6,17 +6,19 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 
+from ...errors import Answer, Question
 from ...types import Floats
 from ...words import quoted
 from ..options import DECIMALS
-from ..values.cells import holds_numbers, sample
+from ..values.cells import holds_numbers, sample, to_floats
 from ..values.dates import order_question, read_dates
 from ..values.labels import Labels, number_labels, text_labels
 from ..values.missing import ALWAYS
 from ..values.numbers import PLAIN, filled_in, read_numbers, style_of
 from ..values.spelling import label_key, number_label, parse_bound
-from ..values.yes_no import BLANK, SIDES, full_forms, pair_among
+from ..values.yes_no import BLANK, SIDES, TICKS, full_forms, pair_among
 from .column import Column
 
 SPREADSHEET_EPOCH = 25569  # 1 January 1970, as a spreadsheet counts days
@@ -117,10 +119,16 @@ def _as_number(label: str) -> str:
 
 
 def labels_like(
-    column: Column, coded: bool, known: Collection[str], codes: Mapping[str, float] | None = None
+    column: Column,
+    coded: bool,
+    known: Collection[str],
+    codes: Mapping[str, float] | None = None,
+    is_the_target: bool = False,
 ) -> Labels:
     """The column as labels. What was a label in training, such as NA or an empty box, is a label here."""
     column.check_is_whole()
+    if not is_the_target:  # whose empty cells are the cases that have yet to turn out
+        column = ticks_as_yes_and_no(column, known)
     if coded:
         return _coded_labels(column, known)
     if set(column.labels.names if column.kind == "category" else ()) == set(known):
@@ -135,6 +143,25 @@ def labels_like(
         return spellings.get(key) or spellings.get(_as_number(key), name)
 
     return Labels(tuple(map(known_as, labels.names)), labels.codes)
+
+
+def ticks_as_yes_and_no(column: Column, known: Collection[str]) -> Column:
+    """Where training wrote out both answers, a ticked box is 1 or 0. But beside “Yes”, an empty cell may be a gap."""
+    if not column.ticked_or_blank or BLANK in known or not pair_among(known):
+        return column
+    tick = label_key(column.labels.names[-1])
+    is_only_a_tick = tick in TICKS | {"x"} and tick not in map(label_key, known)
+    if not is_only_a_tick and (SIDES.get(tick) != 1 or column.labels.counts[0] < 2):
+        return column
+    if not (is_only_a_tick or column.has_own_marks):
+        raise Question(
+            f"In {quoted(column.name)}, does an empty cell beside {quoted(column.labels.names[-1])} mean no, "
+            "or is the answer missing?",
+            Answer("It means no", "missing", list(column.marks_found), column.name),
+            Answer("Missing", "missing", [*column.marks_found, BLANK], column.name),
+        )
+    cells = pa.array(column.labels.codes, mask=column.missing)
+    return replace(column, kind="number", cells=cells, values=to_floats(cells), ticked_or_blank=False)
 
 
 def _coded_labels(column: Column, known: Collection[str]) -> Labels:

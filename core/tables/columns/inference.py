@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 
 from ...words import names, quoted
 from ..values.cells import as_text, distinct
+from ..values.codes import codes_among_words
 from ..values.dates import looks_like_dates, order_question, read_dates
 from ..values.missing import ALWAYS, AMONG_NUMBERS, SOMETIMES, marks_among_labels
 from ..values.spelling import label_key, tidy
@@ -41,7 +42,8 @@ def _date_column(look: Glance) -> Column:
 
 def _label_column(look: Glance, habits: Habits) -> Column:
     cells, others = as_text(look.cells), set(map(tidy, set(look.texts)))
-    usual = marks_among_labels(others | look.declared, habits.missing_among_numbers)  # one mark changes no other
+    # One mark changes no other.
+    usual = marks_among_labels(others | look.declared, look.marks_seen, habits.missing_among_numbers)
     marks = look.marks or (usual | look.declared) - look.real
     column = Column(look.name, cells, "text", marks=marks, coded=look.coded, value_labels=look.value_labels)
     column = replace(column, has_own_marks=look.has_own_marks)
@@ -52,9 +54,10 @@ def _label_column(look: Glance, habits: Habits) -> Column:
     spellings: dict[str, list[str]] = {}
     for text in pc.unique(cells).drop_null().to_pylist():
         spellings.setdefault(label_key(text), []).append(text)
+    marks |= set() if look.marks else codes_among_words(spellings.keys() - marks) - look.real
     found = tuple(tidy(texts[0]) for key, texts in spellings.items() if key and key in marks)
     kind = "empty" if spellings.keys() <= marks else "category"
-    column = replace(column, kind=kind, marks_found=found)  # type: ignore[arg-type]
+    column = replace(column, kind=kind, marks=marks, marks_found=found)  # type: ignore[arg-type]
     has_blanks = cells.null_count or "" in spellings
     if has_blanks and len(spellings.keys() - marks) <= 3 and not look.value_labels and _is_ticked_or_blank(column):
         column = replace(column, ticked_or_blank=True)

@@ -52,10 +52,11 @@ def _without_codes(column: Column, look: Glance, guessed: list[float]) -> Column
 
 def code_question(column: Column, codes: list[float]) -> Question:
     marks = list(map(number_label, codes))
+    others = [mark for mark in column.marks_found if mark not in marks]
     return CodeQuestion(
         f"In {quoted(column.name)}, is {listing(marks, last='or')} a real value, or a code for a missing one?",
-        Answer("A real value", "missing", list(column.marks_found), column.name),
-        Answer("Missing", "missing", [*column.marks_found, *marks], column.name),
+        Answer("A real value", "missing", others, column.name),
+        Answer("Missing", "missing", [*others, *marks], column.name),
     )
 
 

@@ -13,6 +13,7 @@ from ...types import Floats
 from ...words import count, figure, listing, names, quoted
 from ..options import DECIMALS, FACTORS
 from ..values.cells import holds_numbers, sample
+from ..values.choices import Choices
 from ..values.missing import AMONG_NUMBERS, NON_ANSWER
 from ..values.numbers import Style, choose_decimal, filled_in, read_numbers, style_of
 from ..values.outliers import outlying_rows
@@ -25,14 +26,14 @@ from .gaps import with_gaps
 from .glance import Glance, Habits
 from .marks import nd_question, not_detected, with_codes_judged
 from .percentages import on_one_scale
+from .zero_words import with_zero_settled, zero_words
 
 SCALE_WORD = re.compile(r"agree|satisf|likely|important|extremely|very|at all|never|always|poor|excellent|neutral")
 MOST_SCALE_POINTS = 12
-FEWEST_LISTS = 4  # different cells such as 1,2; fewer are decimals that rise by chance
 
 
 def number_column(look: Glance, habits: Habits) -> Column | None:
-    if _lists(look, habits) and (habits.decimal or habits.separator.replace(",", ".")) == ".":
+    if _lists(look, habits).are_possible and (habits.decimal or habits.separator.replace(",", ".")) == ".":
         return None  # in a file of decimal points, 1,2 is two answers
     style = _wider_style(look)
     style = replace(style, unit=unit_of_the_column(look, style.unit))
@@ -47,7 +48,8 @@ def number_column(look: Glance, habits: Habits) -> Column | None:
 
     column = _with_stand_ins(column, look, strays)
     column = on_one_scale(column) if column.unit == "%" and not look.wanted else column
-    column = _with_factor(with_codes_judged(column, look), look)
+    column = replace(with_codes_judged(column, look), zero_words=zero_words(column, look, strays))
+    column = _with_factor(with_zero_settled(column) if column.zero_words and look.counts_from_one else column, look)
     question = _decimal_question(look, style) if guessed else _list_question(look, habits)
     style_notes = [] if question else _style_notes(look, style, decimal, strays)
     return replace(
@@ -58,8 +60,8 @@ def number_column(look: Glance, habits: Habits) -> Column | None:
     )
 
 
-def _lists(look: Glance, habits: Habits) -> list[list[int]]:
-    return [] if look.wanted or habits.forced_decimal == "," else look.several_answers
+def _lists(look: Glance, habits: Habits) -> Choices:
+    return Choices() if look.wanted or habits.forced_decimal == "," else look.lists
 
 
 def _decimal(style: Style, habits: Habits) -> tuple[str, bool]:
@@ -174,7 +176,7 @@ def _decimal_question(look: Glance, style: Style) -> Question:
 
 
 def _list_question(look: Glance, habits: Habits) -> Question | None:
-    if len(_lists(look, habits)) < FEWEST_LISTS:
+    if not _lists(look, habits).are_likely:
         return None
     example = next(text for text in look.texts if "," in text)
     return Question(

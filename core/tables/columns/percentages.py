@@ -50,14 +50,16 @@ def _sizes(column: Column) -> Floats:
 
 
 def _model_learned_shares(percentages: Column, low: float, median: float, reach: float) -> bool:
-    """Bare numbers up to 1 were shares, and those mostly above 2 were not. Otherwise the reading that fits wins."""
+    """The reading that fits wins. A model of numbers up to 1 learned shares, unless they may be a fee of 0.45%."""
     sizes = _sizes(percentages)
-    if not sizes.any() or reach <= 1:
+    if not sizes.any() or (reach <= 1 and sizes.max() > NEAR * reach):
         return bool(sizes.any())
     size = float(np.median(sizes[sizes > 0]))
     if median > 2 and size <= NEAR * reach:
         return False
-    least, most = max(low, median / NEAR), min(reach, median * NEAR or reach)
+    least, most = (
+        (low, HEADROOM * reach) if reach <= 1 else (max(low, median / NEAR), min(reach, median * NEAR or reach))
+    )
     fits_as_a_share, fits_as_it_stands = (least <= value <= most for value in (size / 100, size))
     if fits_as_a_share == fits_as_it_stands:
         raise _question(percentages, f"{figure(sizes.max())}%", sizes.max() / 100, "number, over 100")

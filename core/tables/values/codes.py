@@ -1,7 +1,7 @@
 """Numbers that stand for “no value”, such as 99, 999 and -99."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -16,6 +16,7 @@ COMPANION = re.compile(r"-?(9+[0-5]|([1-6])\2+)|-10+")  # such as 66 or 995: cod
 SAMPLE, OUTERMOST = 2000, 30  # rows; different values
 STRAY_ROWS = 3  # typing errors that may lie beyond a code
 FEWEST_ROWS, MANY_VALUES = 10, 10
+STAND_INS = 48  # values that fill a training range
 SPIKE = 3  # rows with one value
 COMMON = 0.1  # of the rows
 CLOSE, ALIKE = 0.25, 3  # a share of a code; a multiple of it
@@ -43,15 +44,35 @@ def codes_beyond(values: Floats, low: float, high: float) -> Mask:
     return np.isin(values, codes) if codes else np.zeros(len(values), bool)
 
 
-def stray_codes(values: Floats, low: float, high: float) -> Mask:
-    """The codes beyond a known range, but for those that lie among other values out there, as 99 does beside 105."""
-    suspects = codes_beyond(values, low, high)
-    if not suspects.any():
-        return suspects
-    outside = np.unique(values[(values < low) | (values > high)]).tolist()
-    company = np.array([value for value in outside if not _could_be_a_code(value)])
-    real = [code for code in np.unique(values[suspects]).tolist() if _lies_among(code, company)]
-    return suspects & ~np.isin(values, real)
+def codes_among_words(keys: Collection[str]) -> set[str]:
+    """Labels such as 99 and -9, where no other has a digit."""
+    numbered = {key for key in keys if re.search("[0-9]", key)}
+    are_codes = all(MISSING_CODE.fullmatch(key) and key not in ("7", "8") for key in numbered)
+    return numbered if are_codes and len(keys) - len(numbered) >= 2 else set()
+
+
+def codes_outside(values: Floats, low: float, high: float, are_whole: bool) -> dict[float, Verdict]:
+    """A second file's codes, judged as they would be among training values that fill this range.
+
+    A single one is never sure, and one that lies among other values out there, as 99 does beside 105, is real.
+    """
+    outside, rows = np.unique(values[(values < low) | (values > high)], return_counts=True)
+    if not outside.size:
+        return {}
+    is_a_scale = are_whole and high - low <= MANY_VALUES
+    trained = np.arange(low, high + 1) if is_a_scale else np.unique(np.linspace(low, high, STAND_INS))
+    at = int(np.searchsorted(outside, low))
+    judged = _judged(np.insert(outside, at, trained), np.insert(rows, at, [FEWEST_ROWS] * len(trained)))
+    judged |= dict.fromkeys(outside[codes_beyond(outside, low, high)].tolist(), Verdict.CODE)
+    suspects = {code: verdict for code, verdict in judged.items() if not low <= code <= high}
+    if not any(map(looks_like_a_code, suspects)):
+        return {}
+    company = np.array([value for value in outside.tolist() if not _could_be_a_code(value)])
+    return {
+        code: verdict if rows[outside == code].item() > 1 else Verdict.UNCLEAR
+        for code, verdict in suspects.items()
+        if not _lies_among(code, company)
+    }
 
 
 def _could_be_a_code(value: float) -> bool:
@@ -125,8 +146,11 @@ class _Suspects:
 
     @property
     def verdict(self) -> Verdict:
-        if len(self.others) < 2 or self.are_among_prices:
+        if not len(self.others) or self.are_among_prices:
             return Verdict.VALUE
+        if len(self.others) == 1:  # with no range to go by, 1 and 99 may be two groups
+            is_far = is_a_usual_code(self.codes[0]) and self.gap > self.size / 2
+            return Verdict.UNCLEAR if is_far and self.are_repeated and self.total >= FEWEST_ROWS else Verdict.VALUE
         if self.are_beside_a_scale:
             return self._beside_a_scale()
         if not self.are_repeated:

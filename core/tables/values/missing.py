@@ -4,6 +4,10 @@ import re
 import string
 from collections.abc import Collection
 
+import pyarrow.compute as pc
+
+from .cells import Cells, as_text, chunk_bytes, holds_numbers
+from .spelling import label_key
 from .yes_no import NO, YES
 
 ALWAYS = frozenset(
@@ -14,14 +18,17 @@ ALWAYS = frozenset(
 # These can be real labels: NA is North America or Namibia, and None is a fair answer to many questions.
 SOMETIMES = frozenset({"na", "none"})
 AMONG_NUMBERS = ALWAYS | SOMETIMES | {"missing"}
+# A spreadsheet's error in any language, such as #SPILL!, #WERT! or Err:502.
+ERROR = r"^(#[¡¿]?\p{Lu}[\p{Lu}/0_]+[!?]|#N/A|#GETTING_DATA|Err:[0-9]{3})$"
 
 NON_ANSWER = re.compile(
-    r"(i )?(do ?n[o']?t|did ?n[o']?t|can ?n?[o']?t) (know|say|remember|recall|answer|tell).*|dk|dk/\w+|idk"
+    r"(i )?(do ?n[o']?t|did ?n[o']?t|can ?n?[o']?t|wo(uld)? ?n[o']?t) (know|say|remember|recall|answer|tell).*"
+    r"|dk|dk/\w+|idk"
     r"|(i )?(prefer|rather|would rather|choose) not.*|(refus|declin)(ed?|al) to .*|refus(ed|al)|skipped"
     r"|no (answer|response|reply|opinion|data|information)|unk|unknown|unsure|uncertain|undecided|undetermined"
     r"|unanswered"
     r"|not (sure|known|applicable|available|stated|specified|recorded|reported|answered|asked|assessed|tested|done)"
-    r"|missing|n/a|inapplicable|pending|tbd|inconclusive|indeterminate|equivocal|lost to follow.?up"
+    r"|missing|n/[ak]|inapplicable|pending|tbd|inconclusive|indeterminate|equivocal|lost to follow.?up"
     r"|invalid|void|insufficient( sample)?|uninterpretable|unreadable|(not |un)evaluable"
     r"|weiss nicht|keine angabe|unbekannt|ne sai[st] pas|inconnu|no s[aé](be)?|ns/nc|desconocido"
 )
@@ -30,24 +37,54 @@ AMOUNTS = frozenset(
     {"mild", "moderate", "severe", "slight", "some", "few", "a few", "little", "a little", "many", "a lot", "several"}
     | {"partial", "trace", "occasional"}
 )
+PRESENT = AMOUNTS | {"yes", "positive", "pos", "present", "reactive"}
+ABSENT = frozenset({"no", "none", "not", "non", "negative", "neg", "absent", "normal"})
+MOST_GRADES = 5
 NO_ROOM_FOR_NONE = ({"true", "false"}, {"male", "female"}, {"m", "f"})
 REGIONS = frozenset({"eu", "emea", "apac", "latam", "europe", "asia", "africa", "oceania", "asia pacific"})
 
 
-def marks_among_labels(others: Collection[str], missing_among_numbers: Collection[str]) -> frozenset[str]:
+def errors_in(cells: Cells) -> frozenset[str]:
+    """The keys of the spreadsheet errors among these cells."""
+    if holds_numbers(cells) or not any(b"#" in text or b"E" in text for text in chunk_bytes(as_text(cells))):
+        return frozenset()  # most columns, and far quicker than looking at each cell
+    suspects = pc.unique(cells.filter(pc.or_(pc.starts_with(cells, "#"), pc.starts_with(cells, "Err:"))))
+    return frozenset(map(label_key, suspects.filter(pc.match_substring_regex(suspects, ERROR)).to_pylist()))
+
+
+def is_no_answer(key: str) -> bool:
+    """Also where it is one part of a label, as in “(vol) not sure / refused”, unless another is yes or no."""
+    parts = [key, *map(str.strip, re.split(r"[/,;()\[\]]| or | - ", key))]
+    says_yes_or_no = any(len(part) > 1 and part in YES | NO for part in parts)
+    return bool(NON_ANSWER.fullmatch(key)) or (not says_yes_or_no and any(map(NON_ANSWER.fullmatch, parts)))
+
+
+def marks_among_labels(
+    others: Collection[str], marks_seen: Collection[str], missing_among_numbers: Collection[str]
+) -> frozenset[str]:
     """The words that mean “no value” beside these labels."""
     rules = {"none": _none_is_a_label, "na": _na_is_a_label}
     kept = {mark for mark, is_a_label in rules.items() if is_a_label(others, mark in missing_among_numbers)}
-    lowered = {label.casefold() for label in others}
-    if any(map(GRADE.fullmatch, others)) or (len(lowered) == 1 and lowered <= YES | {"x", "positive", "pos"}):
-        kept |= {"-", "--", "---"}  # it is a grade, or the only way of saying no
+    if _dash_is_a_label(others, kept.intersection(marks_seen)):
+        kept |= {"-", "--", "---"}
     return (ALWAYS | SOMETIMES) - kept
+
+
+def _dash_is_a_label(others: Collection[str], kept_marks: Collection[str]) -> bool:
+    """It is a grade, or the only way of saying no."""
+    lowered = {label.casefold() for label in others}
+    if any(map(GRADE.fullmatch, others)) or (len(lowered) == 1 and lowered <= YES | {"x"}):
+        return True
+    words = {*re.findall(r"\w+", " ".join(lowered)), *kept_marks}
+    is_a_grading = len(lowered) <= MOST_GRADES and not PRESENT.isdisjoint(words)
+    return is_a_grading and ABSENT.isdisjoint(words) and NO.isdisjoint(lowered)
 
 
 def _none_is_a_label(others: Collection[str], is_missing_among_numbers: bool) -> bool:
     """It is an answer, unless the file writes it for gaps or it stands where Python would."""
     lowered = {label.casefold() for label in others}
-    if lowered & AMOUNTS or (lowered and lowered <= YES):
+    ends_a_scale = not lowered.isdisjoint({"1", "2"}) and "0" not in lowered
+    if ends_a_scale or lowered & AMOUNTS or (lowered and lowered <= YES):
         return True
     return not is_missing_among_numbers and not any(lowered <= pair for pair in NO_ROOM_FOR_NONE)
 

@@ -74,7 +74,7 @@ LOWER_LIMIT = re.compile(rf"(?:{UNDER}) ?{LIMIT}|{LIMIT}(?:{OR_UNDER})( \w+)?")
 UPPER_LIMIT = re.compile(rf"(?:{OVER}) ?{LIMIT}|{LIMIT}(?:{OR_OVER})( \w+)?")
 UNDETECTED = re.compile(r"(<|below) ?(m?dl|l?lo[dq]|detection( limit)?)|b[dq]l|blq|not detected|undetect(ed|able)")
 ND = frozenset({"nd", "n.d", "n. d", "n/d"})  # not detected, or not done
-ACCOUNTING_ZERO = re.compile(r"[$€£¥] ?-|- ?[$€£¥]")
+ZERO = re.compile(r"[$€£¥] ?-|- ?[$€£¥]|same (day|week|month|year)")  # as accounts and diaries write it
 # With two parts alone, 2:30 could be hours or minutes.
 CLOCK = re.compile(r"(?P<sign>-?)(?P<hours>[0-9]{1,6}):(?P<minutes>[0-5][0-9]):(?P<seconds>[0-5][0-9](?:\.[0-9]+)?)")
 LARGEST = 1e100  # squares of larger numbers overflow
@@ -104,7 +104,7 @@ def parse_number(text: str, decimal: str, unit: str) -> float:
 
 def stands_for_zero(text: str) -> bool:
     key = label_key(text)
-    return bool(UNDETECTED.fullmatch(key) or ACCOUNTING_ZERO.fullmatch(key))
+    return bool(UNDETECTED.fullmatch(key) or ZERO.fullmatch(key))
 
 
 def is_below_a_limit(text: str) -> bool:

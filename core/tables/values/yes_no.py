@@ -16,6 +16,7 @@ SIDES = dict.fromkeys([*NO, "0", "0.0"], 0) | dict.fromkeys([*YES, "1", "1.0"], 
 SHORT_FORMS = dict.fromkeys(("pos", "+", "+ve"), "positive") | dict.fromkeys(("neg", "-", "-ve"), "negative")
 SHORT_FORMS |= {"m": "male", "f": "female"}
 MOST_OTHER_ANSWERS, MOST_ABBREVIATED = 3, 5
+FEWEST_TICKS = 3  # of an answer's own text; fewer are remarks
 
 
 def full_forms(keys: Collection[str]) -> dict[str, str]:
@@ -78,4 +79,4 @@ def is_tick(label: str, column: str, ticked: int, blank: int) -> bool:
     if key in TICKS or key == "x" or (key[:1].isalpha() and name_key(column).endswith(name_key(label))):
         return True
     often_blank = blank >= max((ticked + blank) / 10, 2)  # a few gaps in a constant are just gaps
-    return often_blank and (key in SIDES or (key[:1].isalpha() and ticked >= max((ticked + blank) / 20, 5)))
+    return often_blank and (key in SIDES or (key[:1].isalpha() and ticked >= FEWEST_TICKS))

@@ -16,7 +16,7 @@ from ...limits import check_shape
 from ...types import Progress
 from .markup import PIECE_BYTES, pieces
 from .sheet import Merge, NumberedRow, Sheet, collect
-from .values import UNCOMPUTED, Fault, Percent, Value
+from .values import UNCOMPUTED, Fault, Percent, Value, currency_in, measured
 from .xlsx import check_unpacked
 
 CELLS = ("table:table-cell", "table:covered-table-cell")
@@ -136,6 +136,8 @@ def _value(cell: dict[str, str], text: str) -> Value:
         return cell.get("office:boolean-value", text).lower() == "true"
     if kind in ("float", "currency", "percentage") and "office:value" in cell:
         number = float(cell["office:value"])
+        if kind == "currency" and (currency := currency_in(text)):
+            return measured(number, currency)
         return Percent(number * 100) if kind == "percentage" else number
     if kind == "date":
         return cell.get("office:date-value", text).replace("T", " ")

@@ -9,10 +9,12 @@ from typing import NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from ...types import Ints, Mask, Progress
 from ..values.cells import Cells
+from ..values.missing import ERROR
 from .values import Fault, Measured, Value, text_of
 
 BATCH_ROWS = 2000
@@ -96,7 +98,10 @@ def collect(
             if Measured in kinds:
                 units[place] = next(value.unit for value in values if isinstance(value, Measured))
             _pad(chunks[place], len(numbers))
-            chunks[place].append(_texts(values, kinds, decimal))
+            chunks[place].append(texts := _texts(values, kinds, decimal))
+            if str in kinds:  # errors that were pasted as text, or that the writer did not know for errors
+                for at in pc.indices_nonzero(pc.match_substring_regex(texts, ERROR)).to_pylist():
+                    faults.setdefault((batch_numbers[at], place), Fault(texts[at].as_py()))
         numbers += batch_numbers
     for column in chunks.values():
         _pad(column, len(numbers))
@@ -105,7 +110,7 @@ def collect(
 
 
 def _texts(values: Sequence[Value], kinds: set[type], decimal: str) -> Cells:
-    if kinds == {float} and decimal == ".":
+    if kinds <= {float, Measured} and decimal == ".":
         numbers = np.array(values) + 0.0  # no minus zero
         if ((numbers == 0) | ((abs(numbers) >= 1e-4) & (abs(numbers) < 1e10))).all():
             return pa.array(numbers).cast(pa.string())  # in this range Arrow writes the same, far faster

@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
 
-from ..values.spelling import number_label
+from ..values.spelling import CURRENCY, number_label
 from ..values.units import known_unit
 
 MISSING = "#N/A"  # not an empty cell, which can mean “unticked”
@@ -23,6 +23,12 @@ class Measured(float):
     """A number whose format shows its unit."""
 
     unit = ""
+
+
+def measured(number: float, unit: str) -> Measured:
+    value = Measured(number)
+    value.unit = unit
+    return value
 
 
 class Fault(NamedTuple):
@@ -64,9 +70,15 @@ def display_of(format_number: int, code: str | None) -> Display | None:
         return Style.CLOCK
     if re.fullmatch("0{3,}", code):
         return Padded(len(code))
-    if unit := known_unit(re.sub(r'^[0#.,]+|["\\ ]', "", code.split(";")[0])):
+    if unit := known_unit(re.sub(r'^[0#.,]+|["\\ ]', "", code.split(";")[0])) or currency_in(code.split(";")[0]):
         return Unit(unit)
     return Style.PERCENT_SIGN if "%" in re.sub(r"[_*].", "", code) else None
+
+
+def currency_in(shown: str) -> str:
+    """Of a number format or a cell's text. In [$€-407] the first $ is no currency, and [$-407] has none."""
+    found = re.search(rf"(?<![a-z])({CURRENCY})", re.sub(r"[_*].|\[\$", " ", shown.lower()))
+    return found[1] if found else ""
 
 
 def displayed(number: float, display: Display) -> Value | None:
@@ -74,9 +86,7 @@ def displayed(number: float, display: Display) -> Value | None:
     if isinstance(display, Padded):
         return f"{number:0{display.digits}.0f}" if number.is_integer() else None
     if isinstance(display, Unit):
-        measured = Measured(number)
-        measured.unit = display.name
-        return measured
+        return measured(number, display.name)
     if display is Style.CLOCK:
         return timedelta(days=number) if abs(number) < LONGEST_DURATION else None
     return Percent(number * 100 if display is Style.PERCENT else number)
