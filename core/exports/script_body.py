@@ -37,7 +37,9 @@ def number_in(cell: str, feature: dict[str, Any]) -> float:
     if value in feature["missing_codes"]:
         return float(feature["median"])
     outside = not feature["low"] <= value <= feature["high"]
-    if outside and any(re.fullmatch(code, f"{value:.15g}") for code in (CODE, COMPANION)):
+    is_far = abs(2 * value - feature["low"] - feature["high"]) >= 2 * (feature["high"] - feature["low"])
+    codes = (CODE, COMPANION) if is_far or feature["missing_codes"] else (CODE,)
+    if outside and any(re.fullmatch(code, f"{value:.15g}") for code in codes):
         raise NotPlain("could be a code for a missing value")
     if outside and re.fullmatch(r"-?[1-9][0-9]{0,2}\.[0-9]{3}", cell):
         raise NotPlain("could have a thousands mark")
