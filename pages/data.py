@@ -111,7 +111,7 @@ def _rows_in_use(me: Visitor) -> None:
         in_use = name in (me.settings.features or ())
         advice = "Use it only if you would know it beforehand." if in_use else "It is left out."
         with st.container(horizontal=True, vertical_alignment="center"):
-            say(f"{quoted(name)} gives the answer away: it alone gets every row right. {advice}", "warning")
+            say(f"{quoted(name)} gives the answer away: it alone splits the classes. {advice}", "warning")
             if not in_use:
                 button(f"Use {quoted(name, 30)} anyway", Tick(name))
 

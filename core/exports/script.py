@@ -8,7 +8,7 @@ from ..models.model_file import model_document
 from ..prepare.features import Quantity
 from ..prepare.recipe import Recipe
 from ..tables.shape.foot import STATISTICS
-from ..tables.values.codes import MISSING_CODE
+from ..tables.values.codes import COMPANION, MISSING_CODE
 from ..tables.values.units import differ, unit_in_name
 from ..tables.writing.sheet import FORMULA, SIGNED_NUMBER
 
@@ -41,7 +41,7 @@ def standalone_script(model: Model) -> str:
     data["names_of_another_unit"] = [name for name, unit in units.items() if differ(unit_in_name(name), unit)]
     # Names and labels appear only inside Python's own literals, so none of them can become code.
     values: dict[str, object] = {"MODEL": data, "CODE": MISSING_CODE.pattern, "TOTAL": "|".join(STATISTICS)}
-    values |= {"FORMULA": FORMULA, "SIGNED_NUMBER": SIGNED_NUMBER}
+    values |= {"COMPANION": COMPANION.pattern, "FORMULA": FORMULA, "SIGNED_NUMBER": SIGNED_NUMBER}
     constants = "\n".join(f"{name} = {pformat(value, sort_dicts=False, width=100)}" for name, value in values.items())
     body = Path(__file__).with_name("script_body.py").read_text("utf-8").split("# The script starts here.\n")[1]
     return f"{HEAD}\n{constants}\n{_factors(model.recipe)}\n{body}"

@@ -13,12 +13,11 @@ from ..tables.writing.sheet import FORMULA, SIGNED_NUMBER
 
 MODEL: dict[str, Any] = {}
 FACTORS: dict[tuple[int, int], Any] = {}
-CODE = TOTAL = ""
+CODE = COMPANION = TOTAL = ""
 
 # The script starts here.
 NUMBER = r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?"
 DATE = r"[0-9]{4}-[0-9]{2}-[0-9]{2}([T ][0-9]{2}:[0-9]{2}(:[0-9]{2})?)?"
-COMPANION = r"-?(9+[0-5]|([1-6])\2+)|-10+"  # such as 995, which is a code beside 999
 MIN, MAX = min, max  # the formulas in FACTORS are those of a spreadsheet
 
 

@@ -80,13 +80,12 @@ class Cases:
 
     @property
     def notes(self) -> list[str]:
-        if not self.keep:
-            return self._on_the_classes
+        return [*self._on_the_classes, self.kept_note] if self.keep else self._on_the_classes
+
+    @property
+    def kept_note(self) -> str:
         kept = len(self.table) - self.unkept if self.weights is None else int(self.weights.sum())
-        return [
-            *self._on_the_classes,
-            f"Kept {kept:,} of {count(kept + self.unkept, self.unit)}: {in_words(self.keep)}.",
-        ]
+        return f"Kept {kept:,} of {count(kept + self.unkept, self.unit)}: {in_words(self.keep)}."
 
     @property
     def _on_the_classes(self) -> list[str]:

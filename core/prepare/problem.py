@@ -9,6 +9,7 @@ from ..settings import Settings
 from ..streams import Stream
 from ..tables.columns.column import Column
 from ..tables.table import Table
+from ..tables.values.yes_no import spelled_as
 from ..types import Floats, Ints, Mask
 from ..words import count, listing, quoted
 from .cases import Cases, cases_of
@@ -158,12 +159,12 @@ def _shuffled_last(cases: Cases, wanted: str) -> int:
     if outcome.cut is not None or outcome.counting.counts_events:
         return 1
     column, sides = cases.source[outcome.column], outcome.positive + outcome.negative
-    candidates = (wanted, usual_positive(column), *reversed(column.labels.names))
+    candidates = (spelled_as(wanted, sides), usual_positive(column), *reversed(column.labels.names))
     return int(next(label for label in candidates if label in sides) in outcome.positive)
 
 
 def giveaway_note(name: str) -> str:
-    return f"{quoted(name)} alone gets every row right. If it is known only afterwards, it gives the answer away."
+    return f"{quoted(name)} alone splits the classes. If it is known only afterwards, it gives the answer away."
 
 
 def split(problem: Problem, test_share: float, seed: int) -> tuple[Ints, Ints]:

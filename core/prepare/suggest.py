@@ -21,7 +21,7 @@ SURVEY_WEIGHT = re.compile(
 KEEP_ROWS = 0.75
 MOST_LEVELS = 50
 MOST_TIED = 0.25  # of a class
-GIVES_AWAY = "gives the answer away: it alone gets every row right"
+GIVES_AWAY = "gives the answer away: it alone splits the classes"
 
 
 @dataclass(frozen=True)

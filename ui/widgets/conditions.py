@@ -47,6 +47,6 @@ def _rest_of(draft: Draft, setting_name: Chooser) -> None:
 
 def _how_many(problem: Problem, setting_name: Chooser) -> str:
     if setting_name == "keep":
-        return problem.cases.notes[-1]
+        return problem.cases.kept_note
     learning = count(len(problem.rows), problem.cases.unit)
     return f"The model learns from {learning}, and is judged on the other {len(problem.apart):,}."

@@ -1,12 +1,10 @@
 """A table that scrolls through any number of rows, and the filter that keeps some of them."""
 
 from collections.abc import Callable
-from contextlib import suppress
 
 import numpy as np
 import streamlit as st
 
-from core import InputError
 from core.prepare.conditions import have_values, meeting
 from core.tables.browsing import Listing, listing_of
 from core.words import count
@@ -50,10 +48,3 @@ def rows_tab(me: Visitor) -> None:
             say(f"A missing value meets no condition. That leaves out {count(unknown, 'row')}.", "small")
     job = me.job("kept", me.settings).then("kept", keep, me.setup.problem.outcome.counting)
     rows_table(me, "As typed", job, lambda: listing_of(me.table, meeting(source, keep) if keep else None))
-
-
-def rows_reminder(me: Visitor) -> None:
-    """One line if a filter is on, and otherwise nothing."""
-    with suppress(InputError):  # the page gives the reason
-        if me.settings.keep:
-            say(me.setup.problem.cases.notes[-1], "info")

@@ -6,6 +6,7 @@ from itertools import combinations
 import streamlit as st
 
 from core import InputError
+from core.prepare.conditions import in_words
 from core.prepare.suggest import unsuitable
 
 from ..session.choices import TO_UPLOAD, ClearFeatures, Include, OpenDataset, Reset, Tick
@@ -44,6 +45,9 @@ def model_controls(me: Visitor, training: bool) -> None:
     offered = me.cache.remember(me.job("offered", settings).then("offered", *spent), lambda: _offered(me, spent))
     features = settings.features or ()
     choices = list(dict.fromkeys([*offered, *features]))
+    if settings.keep or settings.learn_from:
+        with suppress(InputError):  # the page gives the reason
+            _rows_reminder(me)
     if training:  # the dials need these, and a progress bar's Stop button must not join their group of controls
         with suppress(InputError, Halted):
             run_settings(me)
@@ -59,6 +63,14 @@ def model_controls(me: Visitor, training: bool) -> None:
                 _training(me)
             threshold_box(me)
             setting(me, "seed", 1, help="Decides the split, the folds, the starting weights and the sampled draws.")
+
+
+def _rows_reminder(me: Visitor) -> None:
+    """A filter or a split changes every page, so it must not be forgotten."""
+    settings = me.settings
+    kept = [me.setup.problem.cases.kept_note] if settings.keep else []
+    split = [f"Learning only where {in_words(settings.learn_from)}."] if settings.learn_from else []
+    say(" ".join(kept + split), "info")
 
 
 def footer(me: Visitor) -> None:
