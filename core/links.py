@@ -12,9 +12,10 @@ from .tables.values.spelling import number_label
 from .words import quoted
 
 Query = dict[str, list[str]]
-VERSION = 3  # a link that names none is version 1
+VERSION = 4  # a link that names none is version 1
 DRAWING = "drawing"  # the points in digits alone, which a QR code holds most densely
 DRAWING_SINCE = 3
+STEADY_SPLIT_SINCE = 4  # before it, the positive class was shuffled last, whichever that was
 GRID = 101  # places along each axis: 0, 0.1, ... 10
 ALWAYS = ("dataset", "learning_rate", "epochs")
 SWITCH = {"1": True, "true": True, "on": True, "0": False, "false": False, "off": False}

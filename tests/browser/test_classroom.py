@@ -27,7 +27,7 @@ def test_a_link_and_a_reload_restore_everything(visit):
     assert visit(shared_link(app).split("/", 3)[3]).at_epoch(37).stage.inner_text() == seen
     app.page.reload()
     assert app.wait().at_epoch(37).stage.inner_text() == seen
-    assert "/evaluate?v=3&dataset=moons" in shared_link(app.go("Evaluate"))
+    assert "/evaluate?v=4&dataset=moons" in shared_link(app.go("Evaluate"))
 
 
 def test_the_back_button_undoes_changes_and_pages(visit):

@@ -8,7 +8,7 @@ from core import InputError, Settings
 from core.datasets.drawing import is_unfinished
 from core.datasets.library import link_presets
 from core.evaluate.traits import model_alone
-from core.links import VERSION, Query, decode, encode, from_query, pin_base, to_query, value_of
+from core.links import STEADY_SPLIT_SINCE, VERSION, Query, decode, encode, from_query, pin_base, to_query, value_of
 from core.rules import Rule
 from core.settings import RULES
 from core.tables.values.spelling import tidy
@@ -149,7 +149,8 @@ def _public_study(me: Visitor, query: Query, version: int, problems: list[str]) 
     def read(query: Query, unsaid: Settings) -> Settings:
         wanted, faults = from_query(query, unsaid, version)
         problems.extend(faults)
-        return _trainable(me, wanted, base, problems)
+        settings = _trainable(me, wanted, base, problems)
+        return settings if version >= STEADY_SPLIT_SINCE else _with_its_old_split(me, settings)
 
     settings = read(query, base)
     pins = tuple(read(decode(pin), pin_base(base, settings, version)) for pin in query.get("pin", [])[:MOST_PINS])
@@ -157,6 +158,13 @@ def _public_study(me: Visitor, query: Query, version: int, problems: list[str]) 
     typed = dict(zip(case[::2], case[1::2], strict=False)) if me.view.page == "predict" else me.study.case
     study = replace(study_of(settings, me.dataset.settings), pins=pins, case=typed, epoch=me.study.epoch)
     return study.keeping(_kept_from(decode(text), base, problems) for text in query.get("kept", [])[:MOST_KEPT])
+
+
+def _with_its_old_split(me: Visitor, settings: Settings) -> Settings:
+    problem = None if is_unfinished(settings) else me.setup_for(settings).problem
+    if problem is None or problem.shuffled_last == 1:
+        return settings
+    return settings.but(shuffled_last=problem.outcome.positive[0])
 
 
 def study_of(settings: Settings, suggested: Settings) -> Study:
