@@ -24,6 +24,13 @@ def test_a_version_2_model_still_opens():
     assert model.predict(read_table(b"dose\n3\n")).probability[0] == pytest.approx(0.48145, abs=1e-5)
 
 
+def test_a_version_3_model_still_opens():
+    model = load_model(STORED / "model_v3.json")
+    assert (model.method, model.penalty, model.strength) == ("penalised", "l2", 0.01)
+    row = read_table(b"tiny,huge,tied,group\n0.0003,500000,2,c\n")
+    assert model.predict(row).probability[0] == pytest.approx(0.372794, abs=1e-6)
+
+
 @pytest.mark.parametrize(
     "make",
     [
