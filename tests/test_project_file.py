@@ -18,7 +18,7 @@ from ui.session.catalogue import catalogue
 from ui.session.choices import OpenDataset, Set, Tick
 from ui.session.playing import Pin
 from ui.session.project import SaveProject
-from ui.session.results import scored
+from ui.session.results import my_run, scored
 from ui.session.undo import Undo
 from ui.widgets.models import ChooseModel
 
@@ -38,6 +38,21 @@ def test_a_version_1_project_opens_whole(again):
     assert (view.page, view.knobs["lesson 3"]) == ("predict", {"rate": "0.25"})
     assert scored(tab.me).probability[0] == pytest.approx(0.375340, abs=1e-6)  # the saved model, on the second file
     assert tab.do(OpenDataset("drawn")).settings.points[-3:] == (1, 9, 0)
+
+
+def test_a_version_1_project_with_the_classes_swapped_keeps_its_split():
+    tab = Tab().upload(ROOT / "tests" / "stored" / "project_v1_swapped.logitlab")
+    assert my_run(tab.me).weights == pytest.approx([0.18751101, -1.12510739, -1.48416083])
+    assert tab.me.study.pins == (tab.settings,)
+
+
+def test_a_version_2_project_opens_whole():
+    tab = Tab(forgetful=True).upload(ROOT / "tests" / "stored" / "project_v2.logitlab")
+    settings, (kept,) = tab.settings, tab.me.study.kept
+    assert (settings.shapes, settings.keep) == ((("dose", "0.4_0.6"),), (("dose", ">", "0.1"),))
+    assert (settings.merges[1], settings.learn_from) == (("region", "EU", "NA"), (("dose", "<=", "0.8"),))
+    assert (settings.strength, kept.name, kept.settings.shapes) == ("auto", "Plain", ())
+    assert tab.me.work.saved.threshold == 0.3
 
 
 def test_a_project_gives_the_same_predictions_and_can_be_undone():
@@ -91,7 +106,7 @@ def study(index):
     [
         (STORED[:-200], "cut off"),
         (altered(dict, without="files/2"), "cut off or damaged"),
-        (altered(lambda index: index.update(version=2)), "Update Logit Lab"),
+        (altered(lambda index: index.update(version=3)), "Update Logit Lab"),
         (altered(lambda index: index.update(dataset="iris")), "choices are missing"),
         (altered(lambda index: index["view"].update(page="admin")), "damaged"),
         (altered(lambda index: study(index)["chosen"].update(penalty="L2")), "Penalty must be"),

@@ -16,7 +16,7 @@ from core.models.first_choices import unchosen_rate
 from core.settings import RULES
 from core.words import listing
 
-VERSION = 1
+VERSION = 2
 UPLOAD = "upload"
 MOST_PINS = 4
 MOST_KEPT, LONGEST_NAME = 4, 60
@@ -337,15 +337,35 @@ def from_json(text: str | bytes) -> Work:
     """Checked field by field, since it comes from a browser or a file."""
     try:
         version = msgspec.json.decode(text, type=_Versioned).version
-        if version != VERSION:
-            raise InputError(f"It is version {version}, and this Logit Lab reads version {VERSION}. Update Logit Lab.")
+        if version not in (1, VERSION):
+            raise InputError(f"It is version {version}, and this Logit Lab reads up to {VERSION}. Update Logit Lab.")
         work = msgspec.json.decode(text, type=Work)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise InputError(f"It is damaged: {str(error)[:200]}.") from None
     has_study = work.upload if work.dataset == UPLOAD else work.dataset in work.studies
     if not has_study or any(study.settings.dataset != key for key, study in work.studies.items()):
         raise InputError("It is damaged: a dataset's choices are missing.")
-    return work
+    return _from_version_1(work) if version == 1 else work
+
+
+def _from_version_1(work: Work) -> Work:
+    """Its splits shuffled the positive class last, whichever that was."""
+
+    def keeping_its_split(settings: Settings, in_use: Settings) -> Settings:
+        return settings.but(shuffled_last=next(iter(in_use.positive), ""))
+
+    def migrated(studies: dict[str, Study]) -> dict[str, Study]:
+        return {
+            key: replace(
+                study,
+                suggested=keeping_its_split(study.suggested, study.settings),
+                pins=tuple(keeping_its_split(pin, pin) for pin in study.pins),
+            )
+            for key, study in studies.items()
+        }
+
+    upload = work.upload and replace(work.upload, studies=migrated(work.upload.studies))
+    return replace(work, version=VERSION, studies=migrated(work.studies), upload=upload)
 
 
 @dataclass(frozen=True)
