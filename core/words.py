@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable
 
+RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
 
 def count(n: int, noun: str, plural: str = "") -> str:
     return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
@@ -29,7 +31,52 @@ def figure(value: float, digits: int = 4) -> str:
         return "–"
     if math.isinf(value):
         return "∞" if value > 0 else "-∞"
-    return f"{value:,.0f}" if 10**digits <= abs(value) < 1e12 else f"{value + 0.0:.{digits}g}"
+    short = f"{value + 0.0:.{digits}g}"
+    return f"{value:,.0f}" if "e+" in short and abs(value) < 1e12 else short
+
+
+def chance(value: float, digits: int = 3) -> str:
+    """A threshold or a probability, with as many digits as keep it from reading as 1."""
+    if 0.9 < value < 1:
+        digits = max(digits, 1 - math.floor(math.log10(1 - value)))
+    return figure(value, min(digits, 17))
+
+
+def ratios(*values: float, digits: int = 0) -> list[str]:
+    """An odds ratio, alone or with its interval's ends, to two decimals. With `digits`, to that many significant ones.
+
+    It gets more decimals where an end, or a lone ratio, would read as 1, and where the ends would read as one number.
+    """
+    telling = [value for value in values[1:] if not math.isnan(value)] or values[:1]
+    marks = {1.0, *(value for value in telling if 0.1 <= value < 100 and abs(value - 1) > 1e-9)}
+    decimals = next((n for n in range(2, 6) if len({round(mark, n) for mark in marks}) == len(marks)), 6)
+
+    def text(value: float) -> str:
+        if not digits and 0.1 <= value < 100:
+            return f"{value:.{decimals}f}"
+        if 0 < value < 1e-4 or 1e6 <= value < math.inf:
+            size, power = f"{value:.{(digits or 2) - 1}e}".split("e")
+            return f"{size} × 10{str(int(power)).translate(RAISED)}"
+        return figure(value, digits or 2)
+
+    return list(map(text, values))
+
+
+def p_text(value: float, digits: int = 0) -> str:
+    """A p-value as papers print it, but never rounded across 0.05. With `digits`, to that many significant ones."""
+    if math.isnan(value):
+        return "–"
+    if digits:
+        return chance(value, digits) if value > 1e-300 else "< 1e-300"
+    if not 0.001 <= value <= 0.999:
+        return "< 0.001" if value < 0.001 else "> 0.999"
+    decimals = next(n for n in range(3, 20) if value >= 0.05 or round(value, n) < 0.05)
+    return f"{value:.{decimals}f}"
+
+
+def p_equals(value: float, digits: int = 0) -> str:
+    text = p_text(value, digits)
+    return f"p {text}" if text[0] in "<>" else f"p = {text}"
 
 
 def percent(share: float, decimals: int = 1) -> str:

@@ -1,4 +1,4 @@
-"""Firth's fit, which stays finite under separation, and its penalised-likelihood tests and intervals.
+"""Firth's fit, which stays finite under separation.
 
 It minimises  -ln L(w) - ½ ln det(XᵀWX),  with W = diag(p (1 - p)). The gradient is
 Xᵀ (p - y - h (½ - p)), where h holds the rows' leverages.
@@ -7,16 +7,15 @@ Xᵀ (p - y - h (½ - p)), where h holds the rows' leverages.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import chdtrc, chdtri
 
 from ..errors import InputError
-from ..types import Floats, Progress, part, silent
-from .far.anchors import AnchoredRows
-from .far.rows import FarRows
+from ..types import Floats, Progress, silent
+from .likelihood import Likelihood
 from .newton import line_search, root_of
 from .objective import Objective, Rows, root_variance, sigmoid
 
 MOST_STEPS, HEAVY_ROWS = 200, 600
+LARGE = 2e6  # rows × weights², from which one value of the objective takes milliseconds
 UNSETTLED = (
     "The classes are separable, and with this many terms even Firth's fit does not settle. Use fewer features or a "
     "lower degree."
@@ -34,14 +33,9 @@ class Firth:
     def weights(self, v: Floats) -> Floats:
         return self.origin + self.basis @ v
 
-    def _whitener(self, w: Floats) -> Floats | None:
-        """The matrix A for which (XA)ᵀ W (XA) = I."""
-        factor = root_of(Objective(self.rows).hessian(w) * len(self.rows))
-        return None if factor is None else np.asarray(np.linalg.inv(factor).T)
-
     def at(self, v: Floats) -> tuple[float, Floats]:
         w = self.weights(v)
-        whitener = self._whitener(w)
+        whitener = _whitener(self.rows, w)
         if whitener is None:
             return np.inf, np.zeros(len(v))
         value, gradient = (len(self.rows) * mean for mean in Objective(self.rows).at(w))
@@ -59,12 +53,12 @@ class Firth:
         Q is rows by rows, so the last two parts use only the rows of greatest leverage.
         """
         w = self.weights(v)
-        whitener = self._whitener(w)
+        whitener = _whitener(self.rows, w)
         if whitener is None:
             raise InputError(UNSETTLED)
         z = self.rows.X @ w
         root = root_variance(z)
-        lengths = np.concatenate([np.square(X @ whitener).sum(axis=1) for X, _ in self.rows.blocks])
+        lengths = _lengths(self.rows, whitener)
         leverage = lengths * root**2
         heavy = np.argsort(leverage * lengths)[-HEAVY_ROWS:]
         Z, z, root, leverage = self.rows.X[heavy] @ whitener, z[heavy], root[heavy, None], leverage[heavy, None]
@@ -98,84 +92,39 @@ def firth_fit(rows: Rows, progress: Progress = silent) -> Floats:
     return Firth(rows, np.zeros(size), np.eye(size)).minimum(1e-14, progress)
 
 
-def _deviance(rows: Rows, w: Floats) -> tuple[float, Floats]:
-    """Twice the penalised negative log-likelihood, and its gradient."""
-    value, gradient = Firth(rows, w, np.eye(len(w))).at(np.zeros(len(w)))
-    return 2 * value, 2 * gradient
+@dataclass(frozen=True, eq=False)
+class Penalised:
+    """Firth's objective as refits need it. A weight that is held still counts in the penalty, as in R's logistf."""
+
+    rows: Rows
+
+    @property
+    def is_large(self) -> bool:
+        return self.rows.X.size * self.rows.X.shape[1] > LARGE
+
+    def at_each(self, W: Floats) -> tuple[Floats, Floats]:
+        whole = Firth(self.rows, np.zeros(W.shape[1]), np.eye(W.shape[1]))
+        values, gradients = zip(*map(whole.at, W), strict=True)
+        return np.array(values), np.array(gradients)
+
+    def minimum_from(self, w: Floats, basis: Floats, progress: Progress) -> Floats:
+        return Firth(self.rows, w, basis).minimum(1e-8, progress)
+
+    def likeness(self, w: Floats) -> Likelihood:
+        """With the leverages h kept as they are at w, the penalty is h / 2 more cases of each class in every row."""
+        whitener = _whitener(self.rows, w)
+        if whitener is None:
+            raise InputError(UNSETTLED)
+        leverage = _lengths(self.rows, whitener) * root_variance(self.rows.X @ w) ** 2
+        return Likelihood(self.rows.X, self.rows.y + leverage / 2, 1 + leverage).grouped()
 
 
-def null_statistic(rows: Rows, best: Floats) -> float:
-    """The penalised likelihood-ratio statistic against the intercept alone."""
-    intercept = np.eye(len(best))[0]
-    if isinstance(rows, FarRows):
-        anchored = _rows_that_count(rows, best)
-        rows, best, intercept = anchored.rows, anchored.coordinates(best), anchored.coordinates(intercept)
-    null = Firth(rows, np.zeros(len(best)), intercept[:, None]).minimum(1e-12)
-    return _deviance(rows, null)[0] - _deviance(rows, best)[0]
+def _whitener(rows: Rows, w: Floats) -> Floats | None:
+    """The matrix A for which (XA)ᵀ W (XA) = I."""
+    factor = root_of(Objective(rows).hessian(w) * len(rows))
+    return None if factor is None else np.asarray(np.linalg.inv(factor).T)
 
 
-def profile(rows: Rows, best: Floats, covariance: Floats, contrasts: Floats, progress: Progress = silent) -> Floats:
-    """For each coefficient c·w, a row of: p-value, and the ends of the 95% interval. NaN where a fit fails."""
-    if isinstance(rows, FarRows):
-        anchored = _rows_that_count(rows, best)
-        rows, best, contrasts = anchored.rows, anchored.coordinates(best), contrasts @ anchored.basis
-        covariance = np.asarray(np.linalg.inv(Objective(rows).hessian(best) * len(rows)), float)
-    results = np.full((len(contrasts), 3), np.nan)
-    for place, contrast in enumerate(contrasts):
-        held = _Held(rows, best, covariance, contrast, part(progress, *[place / len(contrasts)] * 2))
-        for column, find in enumerate((held.p_value, held.low, held.high)):
-            try:
-                results[place, column] = find()
-            except InputError:
-                continue
-    return results
-
-
-def _rows_that_count(rows: FarRows, best: Floats) -> AnchoredRows:
-    """Far rows that the fit is certain of played no part in it, so they play none in its tests."""
-    return AnchoredRows(rows, ~rows.is_certain(best)[rows.is_far], root_variance(rows.far.X @ best))
-
-
-class _Held:
-    """Refits with one coefficient held t standard errors from its estimate."""
-
-    def __init__(self, rows: Rows, best: Floats, covariance: Floats, contrast: Floats, progress: Progress) -> None:
-        self.rows, self.best, self.progress = rows, best, progress
-        self.estimate, self.error = float(contrast @ best), float(contrast @ covariance @ contrast) ** 0.5
-        self.direction = covariance @ contrast / self.error
-        self.others = np.linalg.svd(contrast[None])[2][1:].T  # the directions that leave c·w as it is
-        self.floor = _deviance(rows, best)[0]
-
-    def refit(self, w: Floats, move: float) -> tuple[Floats, float, float]:
-        """The new weights, the rise in deviance over the best fit, and its slope by t."""
-        w = Firth(self.rows, w + move * self.direction, self.others).minimum(1e-8, self.progress)
-        deviance, gradient = _deviance(self.rows, w)
-        return w, max(deviance - self.floor, 0), float(gradient @ self.direction)
-
-    def p_value(self) -> float:
-        w, rise, distance = self.best, 0.0, -self.estimate / self.error
-        steps = min(int(abs(distance)) // 2 + 1, 4)
-        for _ in range(steps):
-            w, rise, _ = self.refit(w, distance / steps)
-        return float(chdtrc(1, rise))
-
-    def low(self) -> float:
-        return self._end(-1)
-
-    def high(self) -> float:
-        return self._end(1)
-
-    def _end(self, side: int) -> float:
-        """Newton's method on the root of the rise, which is nearly straight in t, kept inside a bracket."""
-        goal = chdtri(1, 0.05) ** 0.5
-        w, t, inside, outside, following = self.best, 0.0, 0.0, np.inf, 1.5
-        for _ in range(40):
-            w, rise, slope = self.refit(w, side * (following - t))
-            t, short = following, goal - rise**0.5
-            if abs(short) < 1e-7:
-                return float(self.estimate + side * t * self.error)
-            inside, outside = (t, outside) if short > 0 else (inside, t)
-            following = t + short * 2 * rise**0.5 / (side * slope) if side * slope > 0 else np.inf
-            if not inside < following < min(outside, 3 * t):
-                following = (inside + outside) / 2 if outside < np.inf else 2 * t
-        return np.nan
+def _lengths(rows: Rows, whitener: Floats) -> Floats:
+    """Each whitened row's squared length."""
+    return np.concatenate([np.square(X @ whitener).sum(axis=1) for X, _ in rows.blocks])

@@ -7,21 +7,26 @@ from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr, ndtri
+from scipy.special import ndtr
 
-from ..fitting.firth import profile
+from ..errors import InputError
 from ..fitting.objective import Rows, sigmoid
+from ..fitting.profile import Z_95 as Z_95
+from ..fitting.profile import information, profile_intervals, profile_tests
+from ..fitting.refits import Refits
+from ..prepare.design import learn_design
 from ..prepare.features import Input
 from ..prepare.outcome import Outcome
 from ..prepare.problem import Problem
 from ..prepare.recipe import Recipe
-from ..types import Floats, Progress, silent
+from ..types import Floats, Ints, Mask, Progress, part, silent
 from .notes import Caution, Kind
 
 Method = Literal["gradient descent", "maximum likelihood", "Firth", "penalised"]
-Z_95 = float(ndtri(0.975))
 COLUMNS = pd.Index(["estimate", "std_error", "z", "p_value", "low", "high", "odds_ratio", "odds_low", "odds_high"])
-QUICK_PROFILE = 3e6  # rows × weights³ for which Firth's intervals take well under a second
+QUICK_PROFILE = 3e6  # rows × weights³ for which profiling every term of Firth's fit takes well under a second
+REFINING_SECONDS = 3  # that a larger one may take, unasked
+LITTLE_INFORMATION = 5  # as in the rule that a table's expected counts should reach 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +42,7 @@ class Fitted:
     seed: int = 1
     notes: tuple[str, ...] = ()
     covariance: Floats | None = None  # of the weights; only a best fit has one
-    saved_profile: Floats | None = None
+    saved_profile: Floats | None = None  # p, low and high for each coefficient; NaN where Wald's figure stands
     rows: Rows | None = None  # kept by Firth's fit alone, to work out its intervals on demand. Never saved.
     penalty: str = "none"
     strength: float = 0.0  # the λ that was used
@@ -80,18 +85,87 @@ class Fitted:
     def probability_of(self, case: Sequence[Input]) -> float:
         return float(sigmoid(self.log_odds(case, 1))[0])
 
+    @property
+    def why_no_tests(self) -> str:
+        """Empty for a fit that has standard errors."""
+        if self.method == "gradient descent":
+            return "A run has no tests or intervals: they hold only at the exact optimum. Best fit has them."
+        if self.covariance is None:
+            return (
+                "A penalised fit has no tests or intervals: the penalty shrinks every weight on purpose, so they "
+                "would mislead. Set the penalty to none to get them."
+            )
+        return ""
+
+    @property
+    def why_no_refits(self) -> str:
+        """Empty for a fit that can be made again with some weights held, as a likelihood ratio needs."""
+        if self.why_no_tests or self.problem is not None:
+            return self.why_no_tests
+        return "A saved model does not hold its rows, and this needs to refit them. Fit the model to its data again."
+
+    def refits(self, rows: Rows | None = None) -> Refits:
+        """`rows` are its own, for a caller that has made them again already."""
+        if self.covariance is None or self.problem is None:
+            raise InputError(self.why_no_refits)
+        rows = self.rows or rows or learn_design(self.problem, self.problem.rows).rows
+        return Refits.of(rows, self.weights, self.covariance, self.method == "Firth")
+
+    @property
+    def refit_seconds(self) -> float:
+        """Roughly how long one coefficient's profile takes on a laptop."""
+        size = len(self.weights)
+        if self.method == "Firth":
+            return 0.05 + self.row_count * size**2 * 2e-9
+        return self.row_count * (size + 100) * 1e-9
+
+    @cached_property
+    def is_thin(self) -> Mask:
+        """The coefficients of Firth's fit that rest on too few rows for Wald's test and interval."""
+        return self._information < LITTLE_INFORMATION
+
+    @cached_property
+    def _information(self) -> Floats:
+        if self.rows is None or self.why_no_refits:
+            return np.full(len(self.weights), np.inf)
+        return information(self.refits(), self.recipe.to_own_units)
+
     @cached_property
     def profile(self) -> Floats | None:
-        """Firth's p-values and intervals, where they are saved or quick to work out."""
-        quick = self.rows is not None and len(self.rows) * len(self.weights) ** 3 <= QUICK_PROFILE
-        return self.with_profile().saved_profile if quick else self.saved_profile
+        return self.refined().saved_profile
+
+    def refined(self, progress: Progress = silent) -> Self:
+        """Firth's fit with the profile of its thinnest terms, as many as are quick. A small fit gets them all."""
+        if self.rows is None or self.why_no_refits or self.saved_profile is not None:
+            return self
+        if len(self.rows) * len(self.weights) ** 3 <= QUICK_PROFILE:
+            return self.with_profile(progress)
+        most = min(int(REFINING_SECONDS / self.refit_seconds), int(self.is_thin.sum()))
+        return self._profiled(np.argsort(self._information, kind="stable")[:most], progress)
+
+    def unrefined(self) -> Self:
+        """With Wald's figures throughout."""
+        return replace(self, saved_profile=np.full((len(self.weights), 3), np.nan))
 
     def with_profile(self, progress: Progress = silent) -> Self:
-        """This model with its penalised-likelihood tests and intervals, however long they take."""
-        if self.rows is None or self.covariance is None or self.saved_profile is not None:
-            return self
-        found = profile(self.rows, self.weights, self.covariance, self.recipe.to_own_units, progress)
+        """With every interval from the profile likelihood, however long that takes. Firth's p-values follow too."""
+        if self.saved_profile is None:
+            return self._profiled(np.arange(len(self.weights)), progress)
+        return self._profiled(np.flatnonzero(np.isnan(self.saved_profile[:, 1:]).any(axis=1)), progress)
+
+    def _profiled(self, places: Ints, progress: Progress) -> Self:
+        found = np.full((len(self.weights), 3), np.nan) if self.saved_profile is None else self.saved_profile.copy()
+        if places.size:
+            refits, contrasts = self.refits(), self.recipe.to_own_units[places]
+            found[places, 1:] = profile_intervals(refits, contrasts, part(progress, 0, 0.8))
+            if self.method == "Firth":  # an ordinary fit keeps Wald's p, as in R's summary
+                found[places, 0] = profile_tests(refits, contrasts, part(progress, 0.8, 1))
         return replace(self, saved_profile=found)
+
+    @cached_property
+    def estimates(self) -> Floats:
+        """The coefficients alone, which never wait for a profile."""
+        return self.recipe.to_own_units @ self.weights
 
     @cached_property
     def coefficients(self) -> pd.DataFrame:
@@ -101,23 +175,41 @@ class Fitted:
     @cached_property
     def standardised_coefficients(self) -> pd.DataFrame:
         """The weights as trained."""
-        return self._table(np.eye(len(self.weights)), None)
+        return self._table(np.eye(len(self.weights)), self._standardised_profile)
+
+    @property
+    def _standardised_profile(self) -> Floats | None:
+        """An interval carries over to a weight that is just a multiple of its coefficient."""
+        if self.profile is None:
+            return None
+        change = self.recipe.to_own_units
+        rescaled = np.column_stack([self.profile[:, 0], self.profile[:, 1:] / change.diagonal()[:, None]])
+        return np.where(np.count_nonzero(change, axis=1)[:, None] == 1, rescaled, np.nan)
+
+    def interval_methods(self, standardised: bool = False) -> pd.Series:
+        """By term: "Wald", "profile", or "" for a model that has no intervals."""
+        profile = self._standardised_profile if standardised else self.profile
+        methods = np.where(_has_interval(profile, len(self.weights)), "profile", "" if self.why_no_tests else "Wald")
+        return pd.Series(methods, pd.Index(self.recipe.names, name="term"), name="interval")
 
     @np.errstate(all="ignore")  # an odds ratio can overflow, and is then rightly infinite
-    def _table(self, change: Floats, tested: Floats | None) -> pd.DataFrame:
-        estimate = change @ self.weights
-        error = z = p_value = low = high = np.full(len(estimate), np.nan)
+    def _table(self, change: Floats, profile: Floats | None) -> pd.DataFrame:
+        estimate, error = change @ self.weights, np.full(len(change), np.nan)
         if self.covariance is not None:
             error = np.sqrt(np.maximum(((change @ self.covariance) * change).sum(axis=1), 0))
-        if self.method == "maximum likelihood":
-            z = estimate / error
-            p_value, low, high = 2 * ndtr(-np.abs(z)), estimate - Z_95 * error, estimate + Z_95 * error
-        elif tested is not None:
-            p_value, low, high = tested.T
+        z = estimate / error
+        p_value, low, high = 2 * ndtr(-np.abs(z)), estimate - Z_95 * error, estimate + Z_95 * error
+        if profile is not None:
+            z, p_value = np.where(np.isnan(profile[:, 0]), (z, p_value), (np.full(len(z), np.nan), profile[:, 0]))
+            low, high = np.where(_has_interval(profile, len(z)), profile[:, 1:].T, (low, high))
         odds = np.exp([estimate, low, high])
 
         values = np.column_stack([estimate, error, z, p_value, low, high, *odds])
         return pd.DataFrame(values, pd.Index(self.recipe.names, name="term"), COLUMNS.copy())
+
+
+def _has_interval(profile: Floats | None, size: int) -> Mask:
+    return np.zeros(size, bool) if profile is None else np.asarray(~np.isnan(profile[:, 1:]).any(axis=1))
 
 
 def null_deviance(y: Floats) -> float:

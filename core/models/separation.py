@@ -9,6 +9,7 @@ from ..prepare.problem import Problem
 from ..types import Floats, Mask
 from ..words import count, names, quoted
 
+MOST_CULPRITS = 30
 FIRTH = (
     "Ordinary maximum likelihood would push the weights to infinity, so this is Firth's fit: a gentle "
     "penalty that keeps every estimate finite and removes most small-sample bias."
@@ -38,7 +39,8 @@ def separation_note(problem: Problem, design: Design, escape: Floats) -> str:
 
     complete = one_does_it_all or gain.min() > 1e-9 * gain.max()
     extent = "Complete separation: every row" if complete else "Partial separation: some rows"
-    return f"{extent} can be classed without error. Responsible: {'; '.join(culprits[:30])}. {FIRTH}"
+    more = f"; and {len(culprits) - MOST_CULPRITS:,} more" * (len(culprits) > MOST_CULPRITS)
+    return f"{extent} can be classed without error. Responsible: {'; '.join(culprits[:MOST_CULPRITS])}{more}. {FIRTH}"
 
 
 def _alone(feature: Feature, values: Input, y: Mask, classes: tuple[str, str]) -> tuple[list[str], bool]:

@@ -32,6 +32,7 @@ class Design:
     rows: Rows
     index: Ints  # where these rows are in the table
     notes: tuple[str, ...] = ()
+    whole: Recipe | None = None  # unscaled, with the redundant terms still in, if any were left out
 
     def applied_to(self, problem: Problem, index: Ints) -> "Design":
         X = self.recipe.matrix(self.recipe.read(problem.table, index), len(index))
@@ -74,6 +75,7 @@ def learn_design(
 
     if complaint:
         recipe = _steadied(recipe, problem, inputs)
+    whole = recipe
     recipe, made, left_out = _without_redundant(recipe, inputs, y, scaled, complaint)
     if left_out:
         notes.append(f"Left out {names(left_out, 50)}: redundant, being constant or a combination of other terms.")
@@ -81,7 +83,7 @@ def learn_design(
         sharp = recipe
         recipe, X = _built(_with_terms(features, sharp.terms), inputs, len(y), standardise)
         made = BlurredRows(X, y, made, _change_of_terms(sharp, recipe))
-    return Design(_without_unused(recipe), made, index, tuple(notes))
+    return Design(_without_unused(recipe), made, index, tuple(notes), whole if left_out else None)
 
 
 def _shape_note(feature: Feature, asked: Shape) -> str:

@@ -1,15 +1,17 @@
-"""Charts of what a model says: odds ratios, and one case's waterfall."""
+"""Charts of what a model says: what matters most, odds ratios, and one case's waterfall."""
 
 import math
+from collections.abc import Container, Sequence
 
 import numpy as np
-import pandas as pd
 
 from core import Model
+from core.explain.comparisons import LogRatio
 from core.explain.contributions import largest_moves
+from core.explain.importance import Importance
 from core.fitting.objective import sigmoid
 from core.models.run import round_rate
-from core.words import figure
+from core.words import figure, percent
 
 from ..stage.colours import (
     ACCENT,
@@ -20,14 +22,37 @@ from ..stage.colours import (
 from ..stage.spec import Json, Panel
 from . import parts
 
-MOST_ROWS = 40
+OVERLAPPING = "overlaps other features, so its share is unsure"
+PALE = "rgba(140,140,150,0.45)"
 MOST_STEPS = 12
 
 
-def forest_panel(coefficients: pd.DataFrame, per: str) -> Panel:
+def importance_panel(model: Model, shown: Sequence[Importance], overlapping: Container[int], longest: float) -> Panel:
+    """`longest` is the greatest shift on any page, so that all share one scale."""
+    shown, data = shown[::-1], []
+    points = np.array([100 * one.shift for one in shown])
+    overlaps = np.array([one.place in overlapping for one in shown])
+    for rows, name, colour in ((~overlaps, "", ACCENT), (overlaps, OVERLAPPING, PALE)):
+        if rows.any():
+            style: Json = {"orientation": "h", "width": 0.7, "textposition": "outside", "hoverinfo": "skip"}
+            texts = [f"{size:.1f}" for size in points[rows]]
+            data.append(parts.bars(points[rows], np.flatnonzero(rows), name, colour, text=texts, **style))
+    layout = {
+        "xaxis": parts.axis("percentage points", (0, 115 * longest or 1)),
+        "yaxis": parts.label_axis("", [one.name for one in shown], longest=28) | {"showgrid": False},
+        "barmode": "overlay",
+    }
+    caption = [
+        f"How far each feature moves a {model.unit}'s chance of {model.outcome.names[1]}, on average, from what it "
+        "would be with that feature's average effect."
+    ]
+    return Panel("importance", "What matters most", data, layout, caption=caption, height=60 + 24 * len(shown))
+
+
+def forest_panel(shown: Sequence[tuple[str, LogRatio]]) -> Panel:
     """Drawn in log-odds and labelled in odds ratios, so that an enormous ratio cannot overflow."""
-    shown = coefficients.iloc[1 : MOST_ROWS + 1].iloc[::-1]
-    value, low, high = (shown[name].to_numpy() for name in ("estimate", "low", "high"))
+    labels, found = zip(*shown[::-1], strict=True)
+    value, low, high = np.array([(one.estimate, one.low, one.high) for one in found]).T
     known = not np.isnan(low).all()
     more: Json = {"error_x": parts.whiskers(value, low, high, ACCENT)} if known else {}
     name = "odds ratio, with its 95% interval" if known else "odds ratio"
@@ -42,19 +67,19 @@ def forest_panel(coefficients: pd.DataFrame, per: str) -> Panel:
             name,
             ACCENT,
             size=9,
-            text=list(map(figure, shown["odds_ratio"])),
+            text=[one.text() for one in found],
             hoverinfo="text",
             **more,
         ),
     ]
     layout = {
         "xaxis": parts.axis(
-            f"odds ratio {per}", (first - margin, last + margin), **_ratio_ticks(first - margin, last + margin)
+            "adjusted odds ratio", (first - margin, last + margin), **_ratio_ticks(first - margin, last + margin)
         ),
-        "yaxis": parts.label_axis("", list(shown.index)),
+        "yaxis": parts.label_axis("", labels),
     }
-    caption = [f"The first {MOST_ROWS} terms."] * (len(coefficients) > MOST_ROWS + 1)
-    return Panel("forest", "Odds ratios", data, layout, caption=caption, height=90 + 24 * len(shown))
+    caption = ["A number is compared across the middle half of its values, so that its units do not matter."]
+    return Panel("forest", "The adjusted odds ratios", data, layout, caption=caption, height=90 + 24 * len(shown))
 
 
 def _ratio_ticks(low: float, high: float) -> Json:
@@ -78,7 +103,7 @@ def waterfall_panel(model: Model, start: float, moves: dict[str, float]) -> Pane
     rows = np.arange(len(steps), 0, -1)
     data = []
     for label, pushed in enumerate((sizes < 0, sizes >= 0)):
-        texts = [f"{move:+.3g}" for move in sizes[pushed]]
+        texts = [f"{'+' * (move >= 0)}{figure(move, 3)}" for move in sizes[pushed].tolist()]
         style = {
             "base": ends[:-1][pushed].tolist(),
             "text": texts,
@@ -98,7 +123,7 @@ def waterfall_panel(model: Model, start: float, moves: dict[str, float]) -> Pane
         )
     data.append(parts.points(ends[[0, -1]], [len(steps) + 1, 0], "log-odds", INK, size=11, key=()))
     chances = sigmoid(ends[[0, -1]])
-    labels = [f"this case: {chances[1]:.1%}", *steps[::-1], f"a typical case: {chances[0]:.1%}"]
+    labels = [f"this case: {percent(chances[1])}", *steps[::-1], f"a typical case: {percent(chances[0])}"]
     margin = 0.18 * float(np.ptp(ends)) + 0.5
     layout = {
         "xaxis": parts.axis(f"log-odds of {model.outcome.names[1]}", (ends.min() - margin, ends.max() + margin)),

@@ -1,0 +1,98 @@
+"""Crude odds ratios: what each feature says on its own, on the model's rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..errors import InputError
+from ..fitting.likelihood import Likelihood
+from ..fitting.profile import Z_95, profile_intervals
+from ..fitting.refits import Refits
+from ..fitting.singles import single_slopes
+from ..models.best_fit import best_on
+from ..prepare.features import Feature, Input, Quantity
+from ..prepare.problem import Problem
+from ..prepare.recipe import Recipe
+from ..settings import Settings
+from ..types import Floats, Ints, Progress, part, silent
+from .comparisons import LogRatio, curved
+
+
+@dataclass(frozen=True, eq=False)
+class Crude:
+    """Of one feature."""
+
+    cases: Ints  # in each group and then in none; a plain number has only the last
+    events: Ints
+    ratios: dict[int, LogRatio]  # by factor: of a group against the reference, or for one unit of a number's term
+
+
+def crude_ratios(recipe: Recipe, problem: Problem, profile: bool = False, progress: Progress = silent) -> list[Crude]:
+    """For each feature, from the problem's rows. A number that enters as a curve has counts alone."""
+    inputs, y = recipe.read(problem.table, problem.rows), problem.y[problem.rows]
+    skipped = curved(recipe)
+    numbers = [at for at, feature in enumerate(recipe.features) if not feature.groups and at not in skipped]
+    quick = {} if profile else _quick_slopes(recipe, numbers, inputs, y, part(progress, 0, 0.8))
+    found, all_cases, all_events = [], np.array([len(y)]), np.array([int(y.sum())])
+    for place, feature in enumerate(recipe.features):
+        watch = part(progress, *[max(place / len(inputs), 0.8 * bool(quick))] * 2)
+        watch(0)
+        if feature.groups:
+            found.append(_of_groups(feature, inputs[place], y, profile))
+            continue
+        slope = (quick.get(place) or _fitted_alone(problem, feature, profile, watch)) if place in numbers else None
+        found.append(Crude(all_cases, all_events, {1: slope} if slope else {}))
+    return found
+
+
+def _quick_slopes(
+    recipe: Recipe, places: list[int], inputs: Sequence[Input], y: Floats, progress: Progress
+) -> dict[int, LogRatio]:
+    features = [feature for place in places if isinstance(feature := recipe.features[place], Quantity)]
+    columns = (feature.factor(inputs[place], 1) for place, feature in zip(places, features, strict=True))
+    slopes = single_slopes(columns, len(places), y, progress)
+    return {
+        place: _wald(slope / feature.scale, error / feature.scale)
+        for place, feature, (slope, error) in zip(places, features, slopes.tolist(), strict=True)
+        if slope == slope
+    }
+
+
+def _wald(estimate: float, error: float) -> LogRatio:
+    return LogRatio(estimate, estimate - Z_95 * error, estimate + Z_95 * error, "Wald")
+
+
+def _fitted_alone(problem: Problem, feature: Feature, profile: bool, progress: Progress) -> LogRatio | None:
+    alone = replace(problem, columns=(problem.table[feature.name],), interactions=(), degree=1)
+    try:
+        model = best_on(alone, Settings(), progress)
+        model = model.with_profile(progress) if profile else model.refined(progress)
+    except InputError:
+        return None
+    if len(model.weights) != 2:
+        return None
+    estimate, low, high = model.coefficients[["estimate", "low", "high"]].to_numpy()[1].tolist()
+    return LogRatio(estimate, low, high, "Firth" if model.method == "Firth" else model.interval_methods().iloc[1])
+
+
+def _of_groups(feature: Feature, values: Input, y: Floats, profile: bool) -> Crude:
+    size, groups = len(feature.groups), feature.group_of(values)
+    groups = np.where(groups < 0, size, groups)
+    cases, events = np.bincount(groups, minlength=size + 1), np.bincount(groups, y, size + 1).astype(int)
+    filled = [k for k in range(1, size) if cases[k] and cases[0]]
+    return Crude(cases, events, {k: _two_by_two(events[[0, k]], cases[[0, k]], profile) for k in filled})
+
+
+def _two_by_two(events: Ints, cases: Ints, profile: bool) -> LogRatio:
+    """The second group against the first. With an empty cell it is Firth's fit, which here adds ½ to every cell."""
+    added = 0.0 if ((events > 0) & (events < cases)).all() else 0.5
+    hits, misses = np.array([events, cases - events], float) + added
+    (base, other), (base_variance, variance) = np.log(hits / misses).tolist(), (1 / hits + 1 / misses).tolist()
+    if not (profile or added):
+        return _wald(other - base, (base_variance + variance) ** 0.5)
+    refits = Refits(
+        Likelihood(np.eye(2), hits, hits + misses), np.array([base, other]), np.diag([base_variance, variance])
+    )
+    low, high = profile_intervals(refits, np.array([[-1.0, 1.0]]))[0].tolist()
+    return LogRatio(other - base, low, high, "Firth" if added else "profile")

@@ -1,0 +1,87 @@
+"""Collinearity: how far the other features can stand in for a term."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..models.fitted import Fitted
+from ..prepare.features import Input, Quantity
+from ..prepare.recipe import Factor
+from ..types import Floats
+from ..words import figure, listing
+from .comparisons import curved
+
+SERIOUS = 10  # the variance inflation at which other features explain nine tenths of a term
+ROWS_AT_ONCE = 8192
+
+
+@dataclass(frozen=True)
+class Overlap:
+    inflation: float  # from other features alone
+    partners: tuple[str, ...]  # those that it overlaps most
+
+    @property
+    def size(self) -> str:
+        return f"variance inflation {figure(self.inflation, 3)}"
+
+    @property
+    def warning(self) -> str:
+        return f"Overlaps {listing(self.partners)} ({self.size}), so its own effect is hard to tell."
+
+
+def variance_inflation(model: Fitted, X: Floats) -> pd.Series:
+    """1 / (1 - R²) of each term on the others. X holds the terms for the rows that the model was fitted to."""
+    return pd.Series(_finite(_inverse(_correlations(X[:, 1:])).diagonal()), model.recipe.names[1:])
+
+
+def overlaps(model: Fitted, inputs: Sequence[Input], X: Floats) -> dict[Factor, Overlap]:
+    """The serious ones, by factor. For a curve, its first factor stands for the number itself.
+
+    Powers and products overlap their own features by design, as a category's levels do each other, and do no harm.
+    So the first two are left out, and each term's inflation is divided by what it has among its own feature's terms.
+    """
+    recipe, bent = model.recipe, curved(model.recipe)
+    plain = {t.factors[0]: at for at, t in enumerate(recipe.terms, start=1) if len(t.factors) == 1}
+    factors = [(place, k) for place, k in plain if k == 1 or place not in bent]
+    owners, columns = np.array([place for place, _ in factors]), X[:, [plain[factor] for factor in factors]]
+    for at, (place, _) in enumerate(factors):
+        if place in bent and isinstance(feature := recipe.features[place], Quantity):
+            columns[:, at] = feature.scaled(inputs[place])
+    correlations = _correlations(columns)
+    inverse, found = _inverse(correlations), {}
+    for place in np.unique(owners).tolist():
+        own = np.flatnonzero(owners == place)
+        inflations = _finite(inverse.diagonal()[own]) / _inverse(correlations[np.ix_(own, own)]).diagonal()
+        for at, inflation in zip(own.tolist(), inflations.tolist(), strict=True):
+            if inflation >= SERIOUS and correlations[at, at] > 0.5:  # a constant term overlaps nothing
+                pulls = np.bincount(owners, inverse[at] ** 2 * (owners != place))  # its regression on the others
+                strongest = [other for other in np.argsort(-pulls)[:3] if pulls[other] > pulls.max() / 20]
+                found[factors[at]] = Overlap(inflation, tuple(recipe.features[other].name for other in strongest))
+    return found
+
+
+def worst_overlaps(found: dict[Factor, Overlap]) -> dict[int, Overlap]:
+    """By feature."""
+    return {place: overlap for (place, _), overlap in sorted(found.items(), key=lambda pair: pair[1].inflation)}
+
+
+def _correlations(columns: Floats) -> Floats:
+    mean = columns.mean(axis=0)
+    products = np.zeros((len(mean), len(mean)))
+    for at in range(0, len(columns), ROWS_AT_ONCE):
+        centred = columns[at : at + ROWS_AT_ONCE] - mean
+        products += centred.T @ centred
+    spread = np.sqrt(products.diagonal().clip(1e-300))
+    return products / spread / spread[:, None]
+
+
+def _inverse(correlations: Floats) -> Floats:
+    """A penalty keeps redundant terms, so the matrix may be singular."""
+    sizes, directions = np.linalg.eigh(correlations)
+    return np.asarray(directions / sizes.clip(1e-15) @ directions.T)
+
+
+def _finite(inflation: Floats) -> Floats:
+    return np.where(inflation < 1e12, inflation, np.inf)

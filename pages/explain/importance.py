@@ -1,0 +1,39 @@
+"""The tab that Explain opens on: which features matter most, and what they do."""
+
+import streamlit as st
+
+from core import Model
+from core.explain.overlap import worst_overlaps
+from core.explain.sentences import sentences
+from ui.figures.explanation import importance_panel
+from ui.session.explaining import standing, steps
+from ui.session.visitor import Visitor
+from ui.stage import component as stage
+from ui.widgets.bound import fold, page_of
+from ui.widgets.text import numbered, say
+
+from .common import NO_FEATURES, with_any_intervals
+
+IN_WORDS, BARS_A_PAGE, SENTENCES_A_PAGE = 5, 15, 30
+
+
+def show(me: Visitor, model: Model) -> None:
+    if not model.recipe.features:
+        say(NO_FEATURES, "info")
+        return
+    found = standing(me, model)
+    ranked, overlapping = found.ranked, worst_overlaps(found.overlaps)
+    picture, words = st.columns(2, gap="medium")
+    with picture:
+        chart = st.container()
+        shown = ranked[page_of(me, "features", len(ranked), BARS_A_PAGE)]
+        with chart:
+            stage.charts(me, "importance", importance_panel(model, shown, overlapping, ranked[0].shift))
+    with words:
+        model, rest = with_any_intervals(me, model), ranked[IN_WORDS:]
+        which = f"The strongest {IN_WORDS} of {len(ranked):,} features" if rest else "In words"
+        say(f"{which}{f', among {model.unit}s that are alike in the others' * (len(ranked) > 1)}:")
+        numbered(sentences(model, ranked[:IN_WORDS], steps(me, model), overlapping))
+        if rest and fold(me, "The other features, in words"):
+            part = page_of(me, "sentences", len(rest), SENTENCES_A_PAGE)
+            numbered(sentences(model, rest[part], steps(me, model), overlapping), IN_WORDS + part.start + 1)
