@@ -4,11 +4,12 @@ import argparse
 import os
 import platform
 
-from . import command, crowd, hand, in_browser, python_calls
+from . import command, crowd, hand, in_browser, python_calls, refits
 
 PARTS = {
     "training": python_calls.training,
     "fit": python_calls.best_fit,
+    "refits": refits.tests_and_crude_ratios,
     "csv": python_calls.csv_to_csv,
     "command": command.scoring_command,
     "page": in_browser.responsiveness,

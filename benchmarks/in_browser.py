@@ -207,7 +207,8 @@ def _other_pages(page: Page, step: Step) -> None:
     for name, click, sign in (
         ("Evaluate page", "Evaluate", "ROC curve"),
         ("Its sampling tab", "Threshold or sampling", "Class shares"),
-        ("Explain page", "Explain", "Odds ratios"),
+        ("Explain page", "Explain", "What matters most"),
+        ("Its odds ratios tab", "Odds ratios", "Crude OR"),
         ("Its effects tab", "Effects on probability", "Average marginal effects"),
         ("Playground page", "Playground", "how often it is right"),
     ):

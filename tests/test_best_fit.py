@@ -14,8 +14,9 @@ from core import fit, read_table
 from core.datasets.library import built_in
 from core.explain.contributions import contributions
 from core.explain.effects import effect_curve, marginal_effects
+from core.explain.overlap import variance_inflation
 from core.explain.sentences import equation, sentences
-from core.explain.summary import fit_statistics, variance_inflation
+from core.explain.summary import fit_statistics
 
 TERMS = "C(group) + tiny + huge + tied"
 FEATURES = ["group", "tiny", "huge", "tied"]
@@ -72,7 +73,7 @@ def test_powers_and_interactions_are_reported_in_the_datas_own_units():
     order = [0, 1, 2, 3, 6, 7, 8, 9, 4, 5]
     expected = np.column_stack([theirs.params, theirs.bse])[order]
     np.testing.assert_allclose(model.coefficients[["estimate", "std_error"]], expected, rtol=1e-6)
-    assert sentences(model) == []
+    assert ["no single odds ratio" in sentence for sentence in sentences(model)] == [True] * 3
 
     effects = marginal_effects(model, *own_rows(model, table)).effect
     nudged = [theirs.predict(frame.assign(tiny=frame.tiny + step)).mean() for step in (1e-5, -1e-5)]
@@ -111,8 +112,8 @@ def test_swapping_the_positive_class_flips_everything_together():
     np.testing.assert_allclose(won.predict(table).probability, 1 - lost.predict(table).probability)
     assert won.predict(table).frame.predicted.equals(lost.predict(table).frame.predicted)
     ratio = won.coefficients.odds_ratio["tied"]
-    assert f"odds of won by {ratio:.3g}, making them {100 * (ratio - 1):.2g}% higher" in sentences(won)[0]
-    assert f"odds of lost by {1 / ratio:.3g}, making them {100 * (1 - 1 / ratio):.2g}% lower" in sentences(lost)[0]
+    assert f"odds of won by {ratio:.2f}, making them {100 * (ratio - 1):.2g}% higher" in sentences(won)[0]
+    assert f"odds of lost by {1 / ratio:.2f}, making them {100 * (1 - 1 / ratio):.2g}% lower" in sentences(lost)[0]
     assert ("(won)" in equation(won), "(lost)" in equation(lost)) == (True, True)
 
 

@@ -5,6 +5,8 @@ from helpers import run_of
 
 from core.datasets.library import built_in
 from core.evaluate.metrics import Judged
+from core.explain.comparisons import LogRatio
+from core.explain.importance import Importance
 from core.explore.landscape import landscape
 from core.explore.slices import Axis, slice_of
 from core.explore.sweep import sweep
@@ -39,7 +41,8 @@ def test_figures_are_valid_plotly():
     panels += [evaluation.calibration_panel(judged, names), evaluation.shares_panel(names, 0.1, 0.2, 0.3)]
     panels += [effects.effect_panel(run.model, place) for place in (0, 1)]
     panels += [
-        explanation.forest_panel(run.model.coefficients, ""),
+        explanation.importance_panel(run.model, [Importance(0, "a", 0.2), Importance(1, "b", 0.1)], {1}, 0.2),
+        explanation.forest_panel([("a", LogRatio(1, 0.5, 1.5, "Wald"))]),
         explanation.waterfall_panel(run.model, 0, {"a": 1, "b": -2}),
     ]
     for panel in panels:

@@ -30,7 +30,7 @@ class Crude:
 
 def crude_ratios(recipe: Recipe, problem: Problem, profile: bool = False, progress: Progress = silent) -> list[Crude]:
     """For each feature, from the problem's rows. A number that enters as a curve has counts alone."""
-    inputs, y = recipe.read(problem.table, problem.rows), problem.y[problem.rows]
+    inputs, y = [_own_values(feature, problem) for feature in recipe.features], problem.y[problem.rows]
     skipped = curved(recipe)
     numbers = [at for at, feature in enumerate(recipe.features) if not feature.groups and at not in skipped]
     quick = {} if profile else _quick_slopes(recipe, numbers, inputs, y, part(progress, 0, 0.8))
@@ -44,6 +44,12 @@ def crude_ratios(recipe: Recipe, problem: Problem, profile: bool = False, progre
         slope = (quick.get(place) or _fitted_alone(problem, feature, profile, watch)) if place in numbers else None
         found.append(Crude(all_cases, all_events, {1: slope} if slope else {}))
     return found
+
+
+def _own_values(feature: Feature, problem: Problem) -> Input:
+    """The numbers that it was learned from need none of the checks that a second file's get."""
+    column = problem.table[feature.name]
+    return (column.values if isinstance(feature, Quantity) else feature.read(column))[problem.rows]
 
 
 def _quick_slopes(
