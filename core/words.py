@@ -99,4 +99,4 @@ def described(name: str, value: object) -> str:
             return f"{len(value) // 3} points" if name == "points" else "chosen start" if value else "usual start"
         joint = " × " if name == "interactions" else " "
         return f"{words} {listing((v if isinstance(v, str) else joint.join(v) for v in value), 3) or 'none'}"
-    return f"{words} {figure(value) if isinstance(value, float) else value}"
+    return f"{words} {chance(value, 4) if isinstance(value, float) else value}"

@@ -6,7 +6,7 @@ from core import Run
 from core.explore.diagnosis import UNSTABLE
 from core.exports.notebook import DATA_FILE, notebook_code, training_rows
 from core.types import Progress
-from core.words import figure
+from core.words import chance, figure
 from pages.learn import OpenLesson
 from ui.figures.blank import blank_stage
 from ui.figures.surface import feature_count, view_of
@@ -153,7 +153,7 @@ def _footnote(me: Visitor, run: Run) -> None:
         f"My run uses {len(run.setup.training.rows):,} training {rows}{test}"
         f"{f'; {left_out:,} incomplete {rows} are left out' if left_out else ''}. "
         "The loss measures how surprised the model is by the true classes. Threshold accuracy calls a row "
-        f"positive when P is at least {run.settings.threshold:.3g}; sampled accuracy flips a coin that says "
+        f"positive when P is at least {chance(run.settings.threshold)}; sampled accuracy flips a coin that says "
         "positive with probability P.",
         "small",
     )

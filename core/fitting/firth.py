@@ -15,6 +15,7 @@ from .newton import line_search, root_of
 from .objective import Objective, Rows, root_variance, sigmoid
 
 MOST_STEPS, HEAVY_ROWS = 200, 600
+MANY_ROWS, CERTAIN = 2000, 60  # beyond those log-odds, p (1 - p) is under 10⁻²⁶
 LARGE = 2e6  # rows × weights², from which one value of the objective takes milliseconds
 UNSETTLED = (
     "The classes are separable, and with this many terms even Firth's fit does not settle. Use fewer features or a "
@@ -35,11 +36,12 @@ class Firth:
 
     def at(self, v: Floats) -> tuple[float, Floats]:
         w = self.weights(v)
-        whitener = _whitener(self.rows, w)
+        uncertain = _uncertain(self.rows, w)
+        whitener = _whitener(uncertain, w)
         if whitener is None:
             return np.inf, np.zeros(len(v))
         value, gradient = (len(self.rows) * mean for mean in Objective(self.rows).at(w))
-        for X, _ in self.rows.blocks:
+        for X, _ in uncertain.blocks:
             z, whitened = X @ w, X @ whitener
             leverage = np.vecdot(whitened, whitened) * root_variance(z) ** 2
             gradient -= (leverage * (0.5 - sigmoid(z))) @ X
@@ -117,6 +119,14 @@ class Penalised:
             raise InputError(UNSETTLED)
         leverage = _lengths(self.rows, whitener) * root_variance(self.rows.X @ w) ** 2
         return Likelihood(self.rows.X, self.rows.y + leverage / 2, 1 + leverage).grouped()
+
+
+def _uncertain(rows: Rows, w: Floats) -> Rows:
+    """The rows that count in the penalty. In a big table that is wholly separated, they are few."""
+    if len(rows) < MANY_ROWS:
+        return rows
+    places = np.flatnonzero(np.abs(rows.X @ w) < CERTAIN)
+    return rows.take(places) if 2 * len(w) < len(places) < len(rows) / 2 else rows
 
 
 def _whitener(rows: Rows, w: Floats) -> Floats | None:

@@ -46,6 +46,9 @@ def _ends(refits: Refits, outwards: Floats, U: Floats, progress: Progress) -> tu
         t = np.vecdot(U[going], outwards[going])
         U[going], rises, gradients = refits.minima(U[going], list(outwards[going, None]), progress)
         short, slopes = Z_95 - np.sqrt(rises), np.vecdot(gradients, outwards[going])
+        # Firth's objective can have several minima. A bracket that closes on no answer has an end from another one.
+        stale = going[outside[going] - inside[going] < np.abs(short) * t / 100]
+        inside[stale], outside[stale] = 0, np.inf
         inside[going], outside[going] = np.where(short > 0, (t, outside[going]), (inside[going], t))
         following = t + short * 2 * np.sqrt(rises) / slopes
         arrived = np.abs(short) < 1e-4  # the step leaves about the square of this

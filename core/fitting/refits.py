@@ -85,7 +85,11 @@ class Refits:
     @property
     def together(self) -> int:
         """Firth's penalty shares no work between refits, so small batches lose nothing and show progress."""
-        return 8 if isinstance(self.objective, Penalised) and self.objective.is_large else TOGETHER
+        return 8 if self._is_costly else TOGETHER
+
+    @property
+    def _is_costly(self) -> bool:
+        return isinstance(self.objective, Penalised) and self.objective.is_large
 
     def minima(self, U: Floats, held: Sequence[Floats], progress: Progress) -> tuple[Floats, Floats, Floats]:
         """From each row of U, the lowest point that differs from it in none of its `held` orthonormal directions.
@@ -121,8 +125,6 @@ class Refits:
             return np.asarray(G - (G @ directions.T * is_own) @ directions)
 
         rounding = 1e-13 * abs(self._floor)
-        costly = isinstance(self.objective, Penalised) and self.objective.is_large
-        tolerance = (1e-5 if costly else 1e-8) + rounding
         values, gradients = self._at(U, progress)
         history: deque[tuple[Floats, Floats, Floats]] = deque(maxlen=REMEMBERED)
         lengths, scales, settled = np.ones(len(U)), np.ones(len(U)), np.zeros(len(U), bool)
@@ -130,7 +132,8 @@ class Refits:
             slopes = free(gradients)
             steps = -_by_inverse_hessian(slopes, history, scales)
             falls = -np.vecdot(slopes, steps)
-            ending = ~settled & (falls < tolerance) & np.isfinite(values)
+            tolerance = 1e-5 * (1 + np.abs(values)) if self._is_costly else 1e-8
+            ending = ~settled & (falls < tolerance + rounding) & np.isfinite(values)
             values[ending] -= falls[ending] / 2  # the last step is too small to need checking
             settled |= ending
             if settled.all():

@@ -51,14 +51,18 @@ def _constraints(model: Fitted, problem: Problem, design: Design, names: list[st
     uses = [set(), *(_features_in(model.recipe, term) for term in model.recipe.terms)]
     left_out, mixtures = _left_out(model, problem, design)
     identity, found = np.eye(len(uses)), []
-    for name in names:
+    for place, name in enumerate(names):
         dropped = [at for at, features in enumerate(uses) if name in features]
         returning = [at for at, features in enumerate(left_out) if name not in features]
         constraint = identity[dropped]
         if dropped and returning:
             whitened = np.linalg.solve(np.linalg.cholesky(model.covariance[np.ix_(dropped, dropped)]), constraint)
             directions, sizes, _ = np.linalg.svd(whitened @ mixtures[:, returning])
-            constraint = directions[:, np.count_nonzero(sizes > STANDS_IN) :].T @ whitened
+            freed = int(np.count_nonzero(sizes > STANDS_IN))
+            if isinstance(design.rows, FarRows):  # a huge value hides the others' spread, so count the terms
+                remaining = learn_design(_without(problem, place), problem.rows).rows.X.shape[1]
+                freed = max(remaining + len(dropped) - len(uses), 0)
+            constraint = directions[:, freed:].T @ whitened
         found.append(constraint)
     return found
 

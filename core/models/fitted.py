@@ -25,7 +25,7 @@ from .notes import Caution, Kind
 Method = Literal["gradient descent", "maximum likelihood", "Firth", "penalised"]
 COLUMNS = pd.Index(["estimate", "std_error", "z", "p_value", "low", "high", "odds_ratio", "odds_low", "odds_high"])
 QUICK_PROFILE = 3e6  # rows × weights³ for which profiling every term of Firth's fit takes well under a second
-REFINING_SECONDS = 3  # that a larger one may take, unasked
+REFINING_SECONDS, FOR_ONE_TERM = 4, 20  # that a larger one may take unasked; and if only one term is then refined
 LITTLE_INFORMATION = 5  # as in the rule that a table's expected counts should reach 5
 
 
@@ -116,7 +116,8 @@ class Fitted:
         """Roughly how long one coefficient's profile takes on a laptop."""
         size = len(self.weights)
         if self.method == "Firth":
-            return 0.05 + self.row_count * size**2 * 2e-9
+            # Where the classes are wholly separated, every term is thin and the ends lie far out.
+            return 0.05 + self.row_count * size**2 * (3e-8 if self.is_thin.all() else 2e-9)
         return self.row_count * (size + 100) * 1e-9
 
     @cached_property
@@ -140,7 +141,8 @@ class Fitted:
             return self
         if len(self.rows) * len(self.weights) ** 3 <= QUICK_PROFILE:
             return self.with_profile(progress)
-        most = min(int(REFINING_SECONDS / self.refit_seconds), int(self.is_thin.sum()))
+        affordable = max(int(REFINING_SECONDS / self.refit_seconds), self.refit_seconds < FOR_ONE_TERM)
+        most = min(affordable, int(self.is_thin.sum()))
         return self._profiled(np.argsort(self._information, kind="stable")[:most], progress)
 
     def unrefined(self) -> Self:

@@ -31,8 +31,8 @@ def show(me: Visitor, model: Model) -> None:
             stage.charts(me, "importance", importance_panel(model, shown, overlapping, ranked[0].shift))
     with words:
         model, rest = with_any_intervals(me, model), ranked[IN_WORDS:]
-        which = f"The strongest {IN_WORDS} of {len(ranked):,} features" if rest else "In words"
-        say(f"{which}{f', among {model.unit}s that are alike in the others' * (len(ranked) > 1)}:")
+        which = f"The strongest {IN_WORDS} of {len(ranked):,} features" if rest else "What each feature does"
+        say(f"{which}{f', among {model.unit}s that are alike in the rest' * (len(ranked) > 1)}:")
         numbered(sentences(model, ranked[:IN_WORDS], steps(me, model), overlapping))
         if rest and fold(me, "The other features, in words"):
             part = page_of(me, "sentences", len(rest), SENTENCES_A_PAGE)

@@ -116,7 +116,7 @@ def test_a_dropped_connection_resumes_and_a_restart_restores_the_link(visit):
         )
         analyst.open("data").upload(CASES / "clean.csv").page.evaluate("window.dropped = line; line.close()")
         analyst.page.wait_for_function("line !== dropped && line.readyState === 1")
-        analyst.wait().go("Explain").shows("3.7366")
+        analyst.wait().go("Explain").press("Coefficients").shows("3.7366")
     with serving(logit_lab(), port):
         analyst.press("Quality of fit").shows("42.06")
         student.page.reload()

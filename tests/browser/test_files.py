@@ -65,7 +65,9 @@ def test_a_file_takes_two_clicks_and_every_page_works(visit, name, request):
     assert suggest_target(table)["target"] == TARGETS[name]
     app = visit("data").upload(path).press("Get predictions →")
     assert app.download("Download CSV") == fit(table, **suggest_target(table)).predict(table).to_csv()
-    app.go("Evaluate").shows("cross-validation").go("Explain").shows("Std. error").go("Playground").at_epoch(500)
+    app.go("Evaluate").shows("cross-validation").go("Explain").press("Coefficients").shows("Std. error").go(
+        "Playground"
+    ).at_epoch(500)
 
 
 def test_bad_files_name_the_cause_and_lose_nothing(visit):
@@ -119,7 +121,7 @@ def test_visitors_are_apart_and_one_changed_cell_changes_the_result(visit):
     first = visit("data").upload(frame.to_csv(index=False).encode())
     other = visit("explain?dataset=upload").shows("Upload it again")
     assert "secret" not in other.page.content()
-    before = first.go("Explain").download("Download the table")
+    before = first.go("Explain").press("Coefficients").download("Download the table")
     frame.loc[31_234, "secret"] = 0.999
     assert (
         first.go("Data").upload(frame.to_csv(index=False).encode()).go("Explain").download("Download the table")
@@ -129,7 +131,11 @@ def test_visitors_are_apart_and_one_changed_cell_changes_the_result(visit):
 
 def test_hostile_names_show_as_typed_everywhere(visit):
     app = visit("data").upload(hostile_frame().to_csv(index=False).encode())
-    for page, tabs in {"Data": [], "Explain": ["Effects on probability", "Quality of fit"], "Predict": []}.items():
+    for page, tabs in {
+        "Data": [],
+        "Explain": ["Odds ratios", "Coefficients", "Effects on probability", "Quality of fit"],
+        "Predict": [],
+    }.items():
         app.go(page)
         for tab in [None, *tabs]:
             shown = (app.press(tab) if tab else app).main.inner_text()

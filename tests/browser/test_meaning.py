@@ -13,7 +13,7 @@ def test_a_count_is_asked_about_and_then_holds_on_every_page(visit):
     app.shows("Does “mice” say how many cases").click("Yes, it counts cases").shows("The 12 rows hold 300 cases")
     app.go("Playground").press("More about this run").shows("240 training cases").shows("observed share")
     expect(app.stage).to_have_attribute("data-rows", "300")
-    app.go("Evaluate").shows("all 300 usable cases").go("Explain").shows("0.80021").go("Predict")
+    app.go("Evaluate").shows("all 300 usable cases").go("Explain").press("Coefficients").shows("0.80021").go("Predict")
     assert len(pd.read_csv(io.BytesIO(app.shows("On the 300 cases").download("Download CSV")))) == 12
     app.go("Data").choose("Cases in each row", "One").shows("Of the 12 usable rows")
 

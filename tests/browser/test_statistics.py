@@ -33,11 +33,11 @@ def test_one_threshold_moves_everything_and_reaches_the_other_pages(visit):
 
 
 def test_explain_shows_only_what_is_valid(visit):
-    app = visit("explain").shows("Beside the best fit").shows("above the lowest loss")
+    app = visit("explain").shows("What matters most").press("Coefficients")
+    app.shows("Beside the best fit").shows("above the lowest loss")
     assert "Std. error" not in app.main.inner_text()
-    app.press("Best fit").shows("1.0571").shows("multiplies the odds of malignant by 2.88").press("Standardised").shows(
-        "3.722"
-    )
+    app.press("Best fit").shows("1.0571").press("Standardised").shows("3.722")
+    app.press("What matters").shows("multiplies the odds of malignant by 2.88").press("Odds ratios").shows("2.88 (")
     app.press("Effects on probability").shows("Average marginal effects").press("Quality of fit").shows("297.12")
     app.open("explain?dataset=xor&model=best").shows("no single odds ratio")
     app.open("explain?dataset=sea_lions&model=best").shows("Firth").press("Quality of fit").shows(
@@ -45,12 +45,12 @@ def test_explain_shows_only_what_is_valid(visit):
     )
 
 
-def test_firths_intervals_are_computed_on_demand(visit):
+def test_firths_intervals_are_there_at_once(visit):
     frame = random_frame(1).assign(ward=[f"w{row % 20}" for row in range(400)])
     frame.loc[frame.ward == "w3", "y"] = 1
     app = visit("data").upload(frame.to_csv(index=False).encode())
-    assert "95% low" not in app.go("Explain").shows("separation").main.inner_text()
-    app.click("Compute p-values and intervals").shows("95% low")
+    app.go("Explain").shows("separation").press("Coefficients").shows("95% low").shows("Those marked “profile”")
+    app.press("Profile for all").shows("The p-values and intervals come from Firth's penalised likelihood")
 
 
 def test_rare_rows_give_reasons_not_made_up_figures(visit):

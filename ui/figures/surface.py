@@ -13,7 +13,7 @@ from core.models.run import Setup
 from core.prepare.features import Category, Feature, learn_quantity
 from core.prepare.recipe import Recipe
 from core.types import Floats
-from core.words import count, listing
+from core.words import chance, count, listing
 
 from ..session.drawing import GESTURES
 from ..stage.colours import CLASS_COLOURS, CLASS_SHAPES, INK, MUTED, PAPER, SURFACE
@@ -162,7 +162,7 @@ class _View:
         for pin in self.look.pins:
             live = boundary(pin.model.recipe, pin.model.weights, axes[0], axes[1], pin.model.threshold)
             data.append(parts.unlisted(parts.line(None, None, pin.name, pin.colour, PIN_WIDTH, live=live)))
-        data.append(parts.line(None, None, f"P = {self.settings.threshold:.3g}", live=edge, hoverinfo="skip"))
+        data.append(parts.line(None, None, f"P = {chance(self.settings.threshold)}", live=edge, hoverinfo="skip"))
         pen = GESTURES if drawn else {}
         return Panel("surface", self.title, data, layout, caption=caption, height=_height_for(features[1]), **pen)
 

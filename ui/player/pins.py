@@ -6,7 +6,7 @@ from typing import Any
 from core import InputError, Run, Settings, train
 from core.settings import RULES
 from core.types import Progress
-from core.words import described, listing
+from core.words import described, figure, listing
 
 from ..figures.epochs import Curve
 from ..figures.look import Pinned
@@ -71,7 +71,7 @@ def _words(name: str, value: Any, current: Any) -> str:
     if name == "batch_size" and not value:
         return "no mini-batches"
     if name == "start" and value:
-        return f"start {listing((f'{weight:.3g}' for weight in value), 3)}"
+        return f"start {listing((figure(weight, 3) for weight in value), 3)}"
     if name == "points" and len(value) == len(current):
         return "an earlier drawing"
     return described(name, value)

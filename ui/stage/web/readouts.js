@@ -7,8 +7,12 @@ import { inFrame } from "./frames.js";
 /** @typedef {(frame: number) => void} Update */
 
 const WHOLE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
-const short = (/** @type {number} */ value) =>
-  Math.abs(value) >= 1e6 || (value && Math.abs(value) < 1e-4) ? value.toExponential(2) : String(+value.toPrecision(4));
+function short(/** @type {number} */ value) {
+  if (Math.abs(value) >= 1e6 || (value && Math.abs(value) < 1e-4)) return value.toExponential(2);
+  // A threshold just under 1 must not read as 1.
+  const digits = 0.999 < value && value < 1 ? 1 - Math.floor(Math.log10(1 - value)) : 4;
+  return String(+value.toPrecision(digits));
+}
 
 /** @type {Record<string, (value: number) => string>} */
 export const FORMATS = {
