@@ -88,6 +88,7 @@ class PaperTable:
         model, firth = self.model, self.model.method == "Firth"
         likelihood = "Firth's penalised likelihood" if firth else "the likelihood"
         by_firth, penalised = (", by Firth's fit", ", penalised in Firth's fit") if firth else ("", "")
+        crude = "crude " * bool(model.why_no_tests)
         notes = [
             f"An event is {model.outcome.names[1]}. OR is the odds ratio: crude for the feature alone, and adjusted "
             f"among {model.unit}s that are alike in the other features{by_firth}."
@@ -95,7 +96,7 @@ class PaperTable:
         if {"Wald", "profile"} <= self._methods:
             notes.append(f"The intervals (CI) are Wald's, but those marked {PROFILED} are profiles of {likelihood}.")
         elif "Wald" in self._methods:
-            notes.append("The intervals (CI) are Wald's: ± 1.96 standard errors, on the scale of log-odds.")
+            notes.append(f"The {crude}intervals (CI) are Wald's: ± 1.96 standard errors, on the scale of log-odds.")
         elif "profile" in self._methods:
             notes.append(f"The intervals (CI) are from the profile likelihood{penalised}.")
         if "Firth" in self._methods:

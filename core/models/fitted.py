@@ -89,7 +89,7 @@ class Fitted:
     def why_no_tests(self) -> str:
         """Empty for a fit that has standard errors."""
         if self.method == "gradient descent":
-            return "A run has no tests or intervals: they hold only at the exact optimum. Best fit has them."
+            return "A run has no tests or intervals: they need the exact optimum. Use Best fit, with no penalty."
         if self.covariance is None:
             return (
                 "A penalised fit has no tests or intervals: the penalty shrinks every weight on purpose, so they "
