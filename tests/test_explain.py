@@ -15,17 +15,19 @@ from scipy.special import expit
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 from tab import Tab
 
-from core import fit, read_table, train
+from core import InputError, fit, read_table, train
 from core.explain.crude import crude_ratios
 from core.explain.importance import importances
 from core.explain.overlap import overlaps
 from core.explain.paper import paper_table
 from core.explain.sentences import sentences
 from core.words import chance, figure, p_text, ratios
+from pages.explain import TABS
 from pages.explain.odds import OddsTable
 from ui.session.choices import Set
 from ui.session.explaining import step_knob
 from ui.session.looking import Go, Turn
+from ui.session.results import chosen_model
 
 
 def people(seed=1, rows=500):
@@ -207,3 +209,19 @@ def test_rounding_never_crosses_a_mark_that_matters(value):
 )
 def test_odds_ratios_are_rounded_as_papers_do(values, expected):
     assert ratios(*values) == expected
+
+
+def test_a_best_fit_that_fails_leaves_my_runs_tabs_whole(monkeypatch):
+    def fail(*_):
+        raise InputError("It does not settle.")
+
+    shown = []
+    monkeypatch.setattr("streamlit.html", shown.append)
+    monkeypatch.setattr("pages.explain.coefficients.best_fit", fail)
+    for module in ("ui.widgets.controls", "ui.stage.component"):
+        monkeypatch.setattr(f"{module}.mount", lambda *_: None)
+    me = Tab().me
+    for key in ("importance", "odds", "coefficients", "quality"):
+        TABS[key][1](me, chosen_model(me))
+    assert "does not settle" in "".join(shown).split("above the lowest loss")[0]
+    assert "Overlap between terms" in "".join(shown)

@@ -118,7 +118,7 @@ def test_a_dropped_connection_resumes_and_a_restart_restores_the_link(visit):
         analyst.page.wait_for_function("line !== dropped && line.readyState === 1")
         analyst.wait().go("Explain").press("Coefficients").shows("3.7366")
     with serving(logit_lab(), port):
-        analyst.press("Quality of fit").shows("42.06")
+        analyst.press("Quality of fit").shows("42.0595")
         student.page.reload()
         student.wait().at_epoch(77).shows("virginica")
 
