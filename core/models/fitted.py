@@ -115,10 +115,11 @@ class Fitted:
     def refit_seconds(self) -> float:
         """Roughly how long one coefficient's profile takes on a laptop."""
         size = len(self.weights)
-        if self.method == "Firth":
-            # Where the classes are wholly separated, every term is thin and the ends lie far out.
-            return 0.05 + self.row_count * size**2 * (3e-8 if self.is_thin.all() else 2e-9)
-        return self.row_count * (size + 100) * 1e-9
+        if self.method != "Firth":
+            return self.row_count * (size + 100) * 1e-9
+        if self.is_thin.all():  # as under complete separation, where the ends lie far out and take many steps
+            return 0.05 + self.row_count * (size**2 + 800) * 3e-8
+        return 0.05 + self.row_count * size**2 * 2e-9
 
     @cached_property
     def is_thin(self) -> Mask:

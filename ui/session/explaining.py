@@ -77,7 +77,7 @@ def with_intervals(me: Visitor, model: Model) -> Model:
 def tests(me: Visitor, model: Model) -> pd.DataFrame | None:
     if model.why_no_refits:
         return None
-    job, seconds = chosen_job(me).then("feature tests"), len(model.recipe.features) * model.refit_seconds / 4
+    job, seconds = chosen_job(me).then("feature tests"), len(model.recipe.features) * model.refit_seconds / 10
     return me.compute(job, "Testing each feature", lambda progress: feature_tests(model, progress), seconds)
 
 
