@@ -4,12 +4,13 @@ import argparse
 import os
 import platform
 
-from . import command, crowd, hand, in_browser, python_calls
+from . import command, crowd, hand, in_browser, python_calls, refits
 
 PARTS = {
     "training": python_calls.training,
     "fit": python_calls.best_fit,
     "penalty": python_calls.choosing_a_strength,
+    "refits": refits.tests_and_crude_ratios,
     "csv": python_calls.csv_to_csv,
     "command": command.scoring_command,
     "page": in_browser.responsiveness,

@@ -17,7 +17,7 @@ from core.rules import Rule
 from core.tables.browsing import Listing, listed_in
 from core.tables.values.codes import looks_like_a_code
 from core.types import Progress
-from core.words import count, names, percent, quoted
+from core.words import chance, count, names, percent, quoted
 from ui.figures.explanation import waterfall_panel
 from ui.session.edit import Download, Edit
 from ui.session.looking import Knob, Turn
@@ -71,7 +71,7 @@ def _with_model(me: Visitor) -> None:
     with st.container():
         model = model_in_use(me, offer_saved=True)
         positive = model.outcome.names[1]
-        say(f"A row is classed {positive} when its probability is at least {model.threshold:.3g}.", "small")
+        say(f"A row is classed {positive} when its probability is at least {chance(model.threshold)}.", "small")
     # Someone who brought data or a model has come for the file; a student, for one case.
     file_first = me.work.dataset == UPLOAD or uses_saved(me)
     one_case, many = (st.container(), st.container())[:: -1 if file_first else 1]

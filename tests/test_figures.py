@@ -5,6 +5,8 @@ from helpers import run_of
 
 from core.datasets.library import built_in
 from core.evaluate.metrics import Judged
+from core.explain.comparisons import LogRatio
+from core.explain.importance import Importance
 from core.explain.observed import Seen
 from core.explore.landscape import landscape
 from core.explore.slices import Axis, slice_of
@@ -42,7 +44,8 @@ def test_figures_are_valid_plotly():
         run.model, list(map(Seen.of(run.model, run.setup.problem, run.setup.training.index).effect, (0, 1)))
     )
     panels += [
-        explanation.forest_panel(run.model.coefficients, ""),
+        explanation.importance_panel(run.model, [Importance(0, "a", 0.2), Importance(1, "b", 0.1)], {1}, 0.2),
+        explanation.forest_panel([("a", LogRatio(1, 0.5, 1.5, "Wald"))]),
         explanation.waterfall_panel(run.model, 0, {"a": 1, "b": -2}),
     ]
     for panel in panels:

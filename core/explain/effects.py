@@ -10,7 +10,7 @@ from ..fitting.objective import sigmoid
 from ..models.fitted import Z_95
 from ..models.model import Model
 from ..prepare.features import Input, Quantity
-from ..prepare.recipe import Recipe, Term, is_grouped
+from ..prepare.recipe import is_grouped
 from ..types import Floats, Progress, silent
 
 
@@ -44,7 +44,7 @@ def _with_everyone_at(
     terms = [recipe.terms[at - 1] for at in own]
     without = X @ np.where(np.isin(np.arange(len(model.weights)), own), 0, model.weights)
     factors = np.array([feature.factor(values, dict(t.factors)[place]) for t in terms])
-    rests = np.array([_other_factors(recipe, term, place, inputs) / term.scale for term in terms])
+    rests = np.array([recipe.rest_of(term, place, inputs) for term in terms])
     offsets = np.array([term.mean / term.scale for term in terms])
     chances, gradients = np.empty(len(values)), np.empty((len(values), len(model.weights)))
     for at, factor in enumerate(factors.T):
@@ -53,11 +53,6 @@ def _with_everyone_at(
         chances[at], gradients[at] = p.mean(), variance @ X
         gradients[at, own] = factor * (rests @ variance) - offsets * variance.sum()
     return chances, gradients / len(X)
-
-
-def _other_factors(recipe: Recipe, term: Term, place: int, inputs: Sequence[Input]) -> Floats:
-    others = [(p, k) for p, k in term.factors if p != place]
-    return recipe.product(others, inputs) if others else np.ones(len(inputs[place]))
 
 
 def _along(feature: Quantity) -> Floats:
@@ -98,8 +93,7 @@ def _slope(model: Model, place: int, inputs: Sequence[Input], X: Floats) -> Iter
     slopes = {}  # of each term that has this feature, by the product rule
     for at, term in enumerate(recipe.terms, start=1):
         if term.uses(place):
-            rest = _other_factors(recipe, term, place, inputs)
-            slopes[at] = rest * feature.slope(inputs[place], dict(term.factors)[place]) / term.scale
+            slopes[at] = recipe.rest_of(term, place, inputs) * feature.slope(inputs[place], dict(term.factors)[place])
     p = sigmoid(X @ model.weights)
     variance = p * (1 - p)
     change = variance * sum(model.weights[at] * slope for at, slope in slopes.items())

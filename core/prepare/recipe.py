@@ -75,6 +75,11 @@ class Recipe:
     def product(self, factors: Sequence[Factor], inputs: Sequence[Input]) -> Floats:
         return reduce(np.multiply, (self.features[place].factor(inputs[place], k) for place, k in factors))
 
+    def rest_of(self, term: Term, place: int, inputs: Sequence[Input]) -> Floats:
+        """What multiplies this feature's factor in the term."""
+        others = [(other, k) for other, k in term.factors if other != place]
+        return (self.product(others, inputs) if others else np.ones(len(inputs[place]))) / term.scale
+
     def column(self, term: Term, inputs: Sequence[Input]) -> Floats:
         values = self.product(term.factors, inputs)
         return (values - term.mean) / term.scale if term.mean or term.scale != 1 else values

@@ -3,7 +3,7 @@
 from core import Model
 from core.evaluate.held_out import Evaluation
 from core.evaluate.sampling import affordable_draws, contrast
-from core.words import percent
+from core.words import chance, percent
 from ui.figures import evaluation as figures
 from ui.session.judging import evaluation_job
 from ui.session.visitor import Visitor
@@ -26,7 +26,7 @@ def show(me: Visitor, found: Evaluation, model: Model) -> None:
     stage.charts(
         me,
         "sampling",
-        matrix("by-threshold", f"By threshold {threshold:.3g}", at),
+        matrix("by-threshold", f"By threshold {chance(threshold)}", at),
         matrix("by-sampling", "One sampled draw", {name: values[0] for name, values in draws.items()}),
         figures.draws_panel(judged, draws["accuracy"], at["accuracy"]),
         figures.shares_panel(names, judged.share, called, both.called_by_sampling, unit),

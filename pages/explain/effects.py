@@ -14,6 +14,7 @@ from core.rules import Rule
 from core.types import Progress
 from core.words import figure, listing, quoted
 from ui.figures.effects import effect_panels
+from ui.session.explaining import standing
 from ui.session.looking import Knob, Turn
 from ui.session.results import chosen_job
 from ui.session.shaping import ChooseShape
@@ -27,6 +28,8 @@ from ui.widgets.notices import or_the_reason
 from ui.widgets.shapes import SHAPING, can_be_shaped, edges_box, shape_picker
 from ui.widgets.text import say
 
+from .common import NO_FEATURES
+
 CURVES_A_PAGE, MOST_SPLITTING_LEVELS = 6, 30
 BANDS = {
     "maximum likelihood": "Its band is Wald's 95% interval.",
@@ -39,17 +42,18 @@ BANDS = {
 def show(me: Visitor, model: Model) -> None:
     features = model.recipe.features
     if not features:
-        say("Choose a feature in the sidebar to see its effect.", "info")
+        say(NO_FEATURES, "info")
         return
     with st.container(gap="xsmall"), or_the_reason():
         _bends(me)
+    ranked = [one.place for one in standing(me, model).ranked]
     with together("shaping"):
-        places = range(len(features))[page_of(me, "curves", len(features), CURVES_A_PAGE)]
+        places = ranked[page_of(me, "curves", len(features), CURVES_A_PAGE)]
         split_by = _splitting(me, model)
         _shaping(me, [features[place] for place in places])
     index = me.setup.training.index if model.method == "gradient descent" else me.setup.problem.rows
     seen = me.cache.remember(chosen_job(me).then("seen"), lambda: Seen.of(model, me.setup.problem, index))
-    job = chosen_job(me).then("effects", places, split_by)
+    job = chosen_job(me).then("effects", *places, split_by)
     effects = me.cache.remember(job, lambda: [seen.effect(place, split_by) for place in places])
     stage.charts(me, "effects", *effect_panels(model, effects))
     say(_reading_help(model, is_split=any(len(effect.layers) > 1 for effect in effects)), "small")
