@@ -23,7 +23,8 @@ _gathered: ContextVar[list[dict[str, Any]] | None] = ContextVar("gathered", defa
 
 def control(kind: str, label: str, edit: Edit | None, width: Width = "stretch", **spec: Any) -> None:
     """One that is drawn again later in the same run needs another `copy` each time."""
-    name = msgspec.json.encode([kind, label, edit]).decode()
+    # The browser keeps a control by this name, from page to page, with the heading that it was made with.
+    name = msgspec.json.encode([kind, label, edit, *["bare"] * spec.get("bare", False)]).decode()
     spec = {"name": name, "kind": kind, "label": label, "edit": edit, **spec}
     if (group := _gathered.get()) is not None:
         group.append(spec | {"width": width})
