@@ -96,6 +96,7 @@ def _one_case(me: Visitor, model: Model) -> None:
             say(_why_unscored(model, case), "warning")
             return
         say(f"Predicted {classes[p >= model.threshold]}, with P({classes[1]}) = {percent(p, 2)}", "large")
+        say(f"With more digits, P = {p:.7g}.", "small")
         for feature, value in zip(model.recipe.features, case, strict=True):
             if isinstance(feature, Quantity) and np.isnan(value).any():
                 say(

@@ -27,6 +27,7 @@ from core.prepare.shapes import Bands, Log, Spline, Square
 from ui.session.choices import ChooseReference
 from ui.session.corrections import Rename, Retype
 from ui.session.shaping import ChooseShape, Merge, SetEdges
+from ui.session.undo import Undo
 
 FRAME = random_frame(3).assign(age=np.random.default_rng(3).integers(18, 80, 400))
 TABLE = read_table(FRAME)
@@ -111,7 +112,7 @@ def test_bands_are_named_and_any_can_be_the_reference():
         ({"shapes": {"tied": "log"}}, "needs values above 0"),
         ({"shapes": {"age": "cube"}}, "must be straight, square, log or spline"),
         ({"shapes": {"age": "bands"}}, "edges"),
-        ({"shapes": {"age": [500]}}, "every row in one band"),
+        ({"shapes": {"age": [500]}}, "in one band"),
         ({"shapes": {"age": [20, float("nan")]}}, "not a number"),
         ({"shapes": {"group": "log"}}, "is a category"),
         ({"shapes": {"huge": "log"}}, "not among the features"),
@@ -222,3 +223,39 @@ def test_a_merged_level_never_takes_another_levels_name():
     table = text_table("g,y\n" + "a,1\na,0\nb,1\nb,0\na or b,0\na or b,1\na or b,1\n" * 5)
     model = fit(table, "y", merges={"g": ["a", "b"]})
     assert model.predict(text_table("g,n\na or b,1\nb,2\n")).probability == pytest.approx([2 / 3, 1 / 2])
+
+
+@pytest.mark.parametrize(
+    ("typed", "options", "edges"),
+    [("2,500", {}, "2500"), ("100,200", {}, "100_200"), ("900,5", {"sep": ";", "decimal": ","}, "900.5")],
+)
+def test_a_comma_in_an_edge_is_read_as_suits_the_column(typed, options, edges):
+    tab = Tab().upload(FRAME.assign(pay=FRAME.age * 60.25 - 1000)[["pay", "y"]].to_csv(index=False, **options))
+    assert tab.do(SetEdges("pay", typed)).settings.shapes == (("pay", edges),)
+
+
+def test_a_spline_names_a_value_that_is_too_far_for_it():
+    table = read_table(FRAME.assign(age=FRAME.age.where(FRAME.index > 0, 12_345_678)))
+    with pytest.raises(InputError, match="12345678, so far"):
+        fit(table, "y", features=["age"], shapes={"age": "spline"})
+
+
+def test_a_judged_row_that_a_shape_cannot_take_is_left_out_alone():
+    table = read_table(FRAME.assign(n=range(400), age=FRAME.age.where(FRAME.index < 399, 0)))
+    run = train(table, "y", features=["age"], shapes={"age": "log"}, learn_from=("n", "<", 300), epochs=1)
+    assert (len(run.setup.test.rows), run.model.notes[-1]) == (99, "Not judged: 1 row whose “age” has no log.")
+
+
+def test_a_new_version_of_the_file_loses_only_the_shape_that_it_cannot_take():
+    def file(frame):
+        return frame[["age", "huge", "y"]].to_csv(index=False)
+
+    tab = Tab().upload(file(FRAME)).do(ChooseShape("huge", "log"), ChooseShape("age", "spline"))
+    tab.upload(file(FRAME.assign(huge=FRAME.huge.where(FRAME.index > 0, 0))))
+    assert (tab.settings.shapes, "“huge” has 0" in tab.notes) == ((("age", "spline"),), True)
+
+
+def test_undo_takes_back_a_shape_and_still_reaches_the_upload():
+    tab = uploaded().do(*(ChooseShape("age", shape) for shape in ("log", "square", "spline") * 2))
+    assert tab.do(Undo()).settings.shapes == (("age", "square"),)
+    assert tab.do(*[Undo()] * 6).me.work.dataset != "upload"

@@ -66,13 +66,13 @@ def pose(table: Table, settings: Settings) -> Problem:
     categorical = frozenset(table[name].name for name in settings.categorical)
     columns, on_features = _columns(cases, settings, categorical)
     usable, on_gaps = _usable(cases, columns, settings.fill_missing)
-    learning, apart, on_split = _sides(cases, usable, settings)
     references = {table[name].name: level for name, level in settings.references}
     numbers = [column for column in columns if column.is_quantity and column.name not in categorical]
     asked = {table[name]: text for name, text in settings.shapes}
     shapes = {c.name: shape_for(c, asked[c], references.get(c.name)) for c in numbers if c in asked}
+    learning, apart, on_split = _sides(cases, usable, settings, shapes)
     for name, shape in shapes.items():
-        check_shape(table[name], shape, np.flatnonzero(learning | apart))
+        check_shape(table[name], shape, cases.written_out(learning))
     places = (sorted(columns.index(table[name]) for name in pair) for pair in settings.interactions)
     return Problem(
         cases=cases,
@@ -133,13 +133,17 @@ def _usable(cases: Cases, columns: tuple[Column, ...], fill_missing: bool) -> tu
     return usable, notes
 
 
-def _sides(cases: Cases, usable: Mask, settings: Settings) -> tuple[Mask, Mask, list[str]]:
+def _sides(cases: Cases, usable: Mask, settings: Settings, shapes: dict[str, Shape]) -> tuple[Mask, Mask, list[str]]:
     """The rows to learn from, those set apart to judge by, and a note on them."""
     conditions = settings.learn_from
     if not conditions:
         return usable, np.zeros(len(usable), bool), []
     met, known, where = meeting(cases.table, conditions), have_values(cases.table, conditions), in_words(conditions)
-    learning, apart = usable & met, usable & known & ~met
+    learning, apart, notes = usable & met, usable & known & ~met, []
+    for name, shape in shapes.items():
+        if refused := cases.among(apart & ~(taken := shape.takes(cases.table[name].values))):
+            apart &= taken
+            notes.append(f"Not judged: {count(refused, cases.unit)} whose {quoted(name)} has no {shape.name}.")
     if not (learning.any() and apart.any()):
         side = "judge by" if learning.any() else "learn from"
         raise InputError(f"Splitting where {where} leaves no rows to {side}. Choose another value.")
@@ -150,7 +154,7 @@ def _sides(cases: Cases, usable: Mask, settings: Settings) -> tuple[Mask, Mask, 
         f"and is judged on the other {cases.among(apart):,}."
     )
     neither = cases.among(usable & ~known)
-    return learning, apart, [note + f" {neither:,} with no value there are on neither side." * bool(neither)]
+    return learning, apart, [note + f" {neither:,} with no value there are on neither side." * bool(neither), *notes]
 
 
 def _shuffled_last(cases: Cases, wanted: str) -> int:

@@ -3,17 +3,19 @@
 import numpy as np
 
 from ..errors import InputError
+from ..fitting.far.rows import is_typically_within
 from ..rules import BETWEEN
 from ..settings import Triple
 from ..tables.columns.column import Column
 from ..tables.table import Table
 from ..tables.values.dates import date_text
 from ..tables.values.spelling import number_label
-from ..types import Ints
-from ..words import count, figure, listing, quoted
+from ..types import Floats, Ints
+from ..words import figure, listing, quoted
 from .conditions import level_in, quantity_in
-from .shapes import MOST_BANDS, SHAPES, Bands, Shape
+from .shapes import MOST_BANDS, SHAPES, Bands, Shape, Spline
 
+FAR_END = 1e4  # typical distances from the median
 Groups = tuple[tuple[str, ...], ...]  # the labels that make each merged level
 
 
@@ -37,17 +39,32 @@ def shape_for(column: Column, text: str, reference: str | None = None) -> Shape:
 
 
 def check_shape(column: Column, shape: Shape, rows: Ints) -> None:
-    """Every row that the model learns from or is judged on must be one that the shape can take."""
+    """Against the rows that the model learns from."""
     values = column.values[rows]
-    if (refused := rows[~shape.takes(values)]).size:
+    if (refused := values[~shape.takes(values)]).size:
+        others = f" and {len(refused) - 1:,} more that are not" * (len(refused) > 1)
         raise InputError(
-            f"A {shape.name} needs values {shape.needs}, and {quoted(column.name)} has "
-            f"{count(len(refused), 'other')}, such as {figure(column.values[refused[0]])}. "
+            f"A {shape.name} needs values {shape.needs}, but {quoted(column.name)} has {figure(refused[0])}{others}. "
             f"Choose another shape, or keep only the rows {shape.needs}."
         )
+    if isinstance(shape, Spline):
+        _check_for_far_ends(column, values[~np.isnan(values)])
     if isinstance(shape, Bands) and not shape.learned(values[~np.isnan(values)]).knots:
         ends = " to ".join(value_text(column, end) for end in (np.nanmin(values), np.nanmax(values)))
-        raise InputError(f"These edges put every row in one band: {quoted(column.name)} runs from {ends}.")
+        raise InputError(
+            f"These edges put every row to learn from in one band: {quoted(column.name)} runs from {ends}."
+        )
+
+
+def _check_for_far_ends(column: Column, values: Floats) -> None:
+    """A spline's columns are laid out from end to end, so a far end leaves them no digits for the other values."""
+    median = float(np.median(values)) if values.size else 0.0
+    end = max(values.min(initial=median), values.max(initial=median), key=lambda end: abs(end - median))
+    if values.size and is_typically_within(values, median, abs(end - median) / FAR_END):
+        raise InputError(
+            f"A spline in {quoted(column.name)} cannot be worked out accurately with {value_text(column, end)}, so "
+            "far from the other values. Correct it, mark it as missing, filter it out, or choose a log or bands."
+        )
 
 
 def usual_edges(column: Column, rows: Ints) -> list[str]:

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from core import InputError, Table
-from core.settings import DEFAULTS
+from core import InputError, Settings, Table
+from core.settings import DEFAULTS, RULES
 from core.words import quoted
 
 from .carrying import carried_over, kinds_of, outcome_with
@@ -20,7 +20,7 @@ from .readings import (
 )
 from .renaming import Names
 from .undo import renaming_steps, replacing
-from .usable import most_of
+from .usable import ONE_BY_ONE, most_of
 from .visitor import Visitor
 from .work import CLASSES, UPLOAD, Note, Refused, Source, Study, Upload, Work
 
@@ -110,10 +110,16 @@ def _new_version(me: Visitor, old: Upload, source: Source, given: dict[str, str]
 def _without_untrainable(me: Visitor) -> Work:
     study, wanted = me.study, me.settings
     plain = study.suggested.but(features=wanted.features, **{n: getattr(wanted, n) for n in CLASSES})
-    _, faults = most_of(wanted, plain, me.setup_for)
+    possible, faults = most_of(wanted, plain, me.setup_for)
     chosen = {name: value for name, value in study.chosen.items() if name not in faults}
-    notes = (Note("warning", f"Your choice of {name} was dropped. {fault}") for name, fault in faults.items())
+    chosen |= {name: getattr(possible, name) for name in faults if name in ONE_BY_ONE}
+    notes = (Note("warning", f"{fault} {_dropped(name, possible)}") for name, fault in faults.items())
     return me.work.with_study(replace(study, chosen=chosen)).noting(*notes)
+
+
+def _dropped(name: str, possible: Settings) -> str:
+    part = name in ONE_BY_ONE and getattr(possible, name)
+    return f"{'That part of your' if part else 'Your'} choice of {RULES[name].label.lower()} was dropped."
 
 
 def _checked(me: Visitor, work: Work, notes: list[Note]) -> Work:

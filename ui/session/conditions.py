@@ -12,6 +12,7 @@ from .choices import change
 from .edit import Edit
 from .looking import Knob, Turn
 from .typed import typed_value
+from .undo import CONDITIONS, restudying
 from .visitor import Visitor
 from .work import Note, Work
 
@@ -70,7 +71,11 @@ def _with_condition(me: Visitor, setting: Chooser, column: Column, test: str, te
     check_condition(me.table, condition)
     held = getattr(me.study.settings, setting)
     others = [other for other in held if test in LABEL_TESTS or other[:2] != condition[:2]]
-    return change(me, **{setting: [*others, condition]})
+    return _choosing(me, setting, [*others, condition])
+
+
+def _choosing(me: Visitor, setting: Chooser, conditions: list[Condition]) -> Work:
+    return restudying(me.study, change(me, **{setting: conditions}), CONDITIONS)
 
 
 class RemoveConditions(Edit, frozen=True):
@@ -79,4 +84,4 @@ class RemoveConditions(Edit, frozen=True):
 
     def apply(self, me: Visitor) -> Work:
         held = getattr(me.study.settings, self.setting)
-        return change(me, **{self.setting: [other for other in held if self.condition not in (None, other)]})
+        return _choosing(me, self.setting, [other for other in held if self.condition not in (None, other)])

@@ -2,6 +2,8 @@
 
 import re
 
+import numpy as np
+
 from core import InputError
 from core.prepare.conditions import level_in
 from core.prepare.shapes import SHAPES, Bands
@@ -12,7 +14,10 @@ from core.words import quoted
 
 from .choices import change
 from .edit import Edit
-from .typed import typed_value
+from .looking import OpenRow
+from .typed import GROUPED, typed_value
+from .undo import SHAPES as EARLIER_SHAPES
+from .undo import restudying
 from .visitor import Visitor
 from .work import Work
 
@@ -29,7 +34,8 @@ class ChooseShape(Edit, frozen=True):
         if edges_of(me, self.column):
             return me.work
         problem = me.setup.problem
-        return _shaped(me, self.column, BETWEEN.join(usual_edges(problem.table[self.column], problem.rows)))
+        work = _shaped(me, self.column, BETWEEN.join(usual_edges(problem.table[self.column], problem.rows)))
+        return OpenRow(me.table[self.column].name_in_file).apply(me.at(work))  # on Data, the edges are in there
 
 
 class SetEdges(Edit, frozen=True):
@@ -46,13 +52,21 @@ def edges_of(me: Visitor, name: str) -> list[str]:
 
 
 def _typed_edges(text: str, column: Column) -> list[str]:
-    """Where no space or semicolon parts them, commas do, unless they can group thousands."""
+    """Where no space or semicolon parts them, commas do, unless they make one number that suits the column."""
     edges = [edge for edge in re.split(r",?\s+|;", text.strip(" []()")) if edge.strip(",") not in ("", "and")]
-    if len(edges) == 1 and not re.fullmatch(r"\d{1,3}(,000)+", edges[0]):
+    if len(edges) == 1 and not _is_one_number(edges[0], column):
         edges = edges[0].split(",")
+        if any(re.fullmatch(r"0\d+", edge) for edge in edges):
+            raise InputError("Put a space after each comma between two edges, as in 1,000, 2,000.")
     if not edges:
         raise InputError(f"Type where the bands of {quoted(column.name)} start, such as 20, 30.")
     return [typed_value(edge.strip(","), column) for edge in edges if edge]
+
+
+def _is_one_number(text: str, column: Column) -> bool:
+    if GROUPED.fullmatch(text):
+        return bool(abs(float(text.replace(",", ""))) <= np.nanmax(np.abs(column.values), initial=0))
+    return column.decimal == "," and text.count(",") == 1 and bool((column.values % 1 > 0).any())
 
 
 def _shaped(me: Visitor, name: str, text: str) -> Work:
@@ -61,7 +75,11 @@ def _shaped(me: Visitor, name: str, text: str) -> Work:
         raise InputError(f"{quoted(name)} is a category, so it has no shape.")
     shape_for(column, text)
     others = [pair for pair in me.study.settings.shapes if pair[0] != column.name]
-    return change(me, shapes=others if text == "straight" else [*others, (column.name, text)])
+    return _undoably(me, shapes=others if text == "straight" else [*others, (column.name, text)])
+
+
+def _undoably(me: Visitor, **changes: object) -> Work:
+    return restudying(me.study, change(me, **changes), EARLIER_SHAPES)
 
 
 class Merge(Edit, frozen=True):
@@ -87,7 +105,7 @@ class Merge(Edit, frozen=True):
             raise InputError(
                 f"Merging every level of {quoted(name)} would leave nothing to compare. Untick it instead."
             )
-        return change(me, merges=[*(merge for merge in me.study.settings.merges if merge[0] != name), *merges])
+        return _undoably(me, merges=[*(merge for merge in me.study.settings.merges if merge[0] != name), *merges])
 
 
 def merged_groups(me: Visitor, name: str) -> list[list[str]]:

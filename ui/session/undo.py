@@ -10,8 +10,8 @@ from .edit import Edit
 from .visitor import Visitor
 from .work import CLASSES, MOST_PINS, Earlier, Kept, Note, Part, Study, Work
 
-MOST_STEPS, MOST_STROKES = 5, 10
-DRAWING = "the drawing as it was"
+MOST_STEPS, MOST_SMALL_STEPS = 5, 10
+DRAWING, SHAPES, CONDITIONS = SMALL = ("the drawing as it was", "the earlier shapes and levels", "the earlier rows")
 
 
 def replacing(old: Work, new: Work, what: str) -> Work:
@@ -31,10 +31,10 @@ def _with_step(work: Work, step: Earlier) -> Work:
 
 
 def _latest(steps: Sequence[Earlier]) -> tuple[Earlier, ...]:
-    """Strokes are counted apart, so that drawing never pushes out a replaced file."""
-    strokes = [step for step in steps if step.what == DRAWING][-MOST_STROKES:]
-    others = [step for step in steps if step.what != DRAWING][-MOST_STEPS:]
-    return tuple(step for step in steps if any(step is kept for kept in (*strokes, *others)))
+    """Each kind of small step is counted apart, so that drawing or shaping never pushes out a replaced file."""
+    small = [step for what in SMALL for step in [step for step in steps if step.what == what][-MOST_SMALL_STEPS:]]
+    others = [step for step in steps if step.what not in SMALL][-MOST_STEPS:]
+    return tuple(step for step in steps if any(step is kept for kept in (*small, *others)))
 
 
 def _study_step(before: Study, new: Work, what: str) -> Earlier:

@@ -16,6 +16,7 @@ from core.words import quoted
 from .work import with_features
 
 Choice = TypeVar("Choice")
+ONE_BY_ONE = ("shapes", "merges", "keep")  # an item of these that cannot be used does not take the others with it
 
 
 def usable(settings: Settings, table: Table) -> tuple[Settings, list[str]]:
@@ -103,9 +104,13 @@ def most_of(wanted: Settings, base: Settings, check: Callable[[Settings], object
     if not _refusal(check, wanted):
         return wanted, {}
     faults = {}
-    for name, value in wanted.differences(base).items():
-        if found := _refusal(check, base.but(**{name: value})):
-            faults[name] = found
-        else:
+    # Shapes come last, since a filter may be what lets a column take one.
+    for name, value in sorted(wanted.differences(base).items(), key=lambda change: change[0] == "shapes"):
+        if not (found := _refusal(check, base.but(**{name: value}))):
             base = base.but(**{name: value})
+            continue
+        faults[name] = found
+        for item in value if name in ONE_BY_ONE else ():
+            more = base.but(**{name: [*getattr(base, name), item]})
+            base = base if _refusal(check, more) else more
     return base, faults

@@ -36,7 +36,7 @@ from .text import say
 from .uploads import edit_for
 
 USUAL_MARKS = ("NA", "None", "?", "unknown", "-999")
-PAGE = 25
+PAGE, MOST_CODES = 25, 6
 ROLES = {
     "feature": "feature",
     "out": "left out",
@@ -177,7 +177,9 @@ def _in_brief(column: Column, categorical: bool) -> str:
     if column.kind == "number" and class_count(column) == 2 and column.labels.names == ("0", "1"):
         return f"Yes or no, as 1 or 0{gaps}."
     show = date_text if column.kind == "date" else figure
-    return f"{column.kind.capitalize()}, {show(np.nanmin(column.values))} to {show(np.nanmax(column.values))}{gaps}."
+    span = f"{column.kind.capitalize()}, {show(np.nanmin(column.values))} to {show(np.nanmax(column.values))}{gaps}."
+    could_be_codes = column.kind == "number" and 2 < class_count(column) <= MOST_CODES and column.labels.names[0] == "1"
+    return span + " If these are codes for groups, make its type a category." * could_be_codes
 
 
 def _type_picker(label: str, edit: Retype, source: Source | None, column: Column, kind: str, **more: Any) -> None:
