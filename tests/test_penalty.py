@@ -194,6 +194,16 @@ def test_a_penalty_is_offered_only_where_terms_are_many_for_the_rows():
     assert offer(numbers()) == offer(numbers(terms=20), penalty="l2") == ""
 
 
+def test_one_rare_level_is_blamed_and_not_the_number_of_terms():
+    random = np.random.default_rng(1)
+    frame = pd.DataFrame({"site": random.choice(list("abcdefghijkl"), 1000), "y": random.integers(2, size=1000)})
+    frame.loc[frame.site == "l", "y"] = 0
+    model = fit(read_table(frame), "y", features=["site"])
+    assert (model.method, too_many_terms(model, frame.y.to_numpy())) == ("Firth", "")
+    assert "some of which" in about(model, Settings(target="y"))
+    assert "Merging such a level" in model.notes[-1]
+
+
 def test_the_sentence_says_which_rows_and_what_penalty():
     settings = Settings(target="y", learn_from=("tied", "<=", "2"), penalty="l2", strength=0.5)
     frame = random_frame(1)

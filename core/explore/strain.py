@@ -11,7 +11,7 @@ from ..types import Floats, Progress, part, silent
 from ..words import count, figure, quoted
 
 # Of the rarer class, for each term. Ten is the usual advice, but the harm is slight until there are under five.
-FEWEST_EVENTS = 5
+FEWEST_EVENTS, USUAL_EVENTS = 5, 10
 SEVERAL_TERMS, MANY_TERMS = 4, 10
 COURSE_STRENGTH = 0.1  # a course's λ is seldom smaller, and a useful one on the mean loss is seldom larger
 
@@ -24,11 +24,11 @@ def too_many_terms(model: Fitted, y: Floats) -> str:
     events, rarer = min((int(np.count_nonzero(y == label)), label) for label in (0, 1))
     if terms >= len(y) - 1:
         return f"With only {count(len(y), unit)}, this many terms can fit any classes at all, flukes included."
-    if events < FEWEST_EVENTS * terms:
+    # Separation is a sign of harm only where rows are short. Among plenty, a rare level or a giveaway causes it.
+    is_harmed = model.method == "Firth" and terms >= MANY_TERMS
+    if events < (USUAL_EVENTS if is_harmed else FEWEST_EVENTS) * terms:
         name = quoted(model.outcome.names[rarer], 24)
         return f"{terms:,} terms are a lot for {count(events, unit)} of {name}, so the model may fit flukes."
-    if model.method == "Firth" and terms >= MANY_TERMS:
-        return f"With {terms:,} terms some {unit}s can be classed without error, which may be a fluke."
     return ""
 
 

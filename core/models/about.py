@@ -16,7 +16,7 @@ def about(model: Fitted, settings: Settings) -> str:
     conditions = (*settings.keep, *settings.learn_from)
     rows = f"the {rows} where {in_words(conditions)}" if conditions else f"all {rows}"
     if model.method == "Firth":
-        return f"{model.title}: a finite fit to {rows}, which are separable."
+        return f"{model.title}: a finite fit to {rows}, at least some of which can be classed without error."
     return f"{model.title}: the exact optimum on {rows}{_penalty(model, settings) or ', with no penalty'}."
 
 

@@ -14,6 +14,7 @@ FIRTH = (
     "Ordinary maximum likelihood would push the weights to infinity, so this is Firth's fit: a gentle "
     "penalty that keeps every estimate finite and removes most small-sample bias."
 )
+MERGING = "Merging such a level with a similar one, on the Data page, is another remedy."
 
 
 def separation_note(problem: Problem, design: Design, escape: Floats) -> str:
@@ -40,7 +41,13 @@ def separation_note(problem: Problem, design: Design, escape: Floats) -> str:
     complete = one_does_it_all or gain.min() > 1e-9 * gain.max()
     extent = "Complete separation: every row" if complete else "Partial separation: some rows"
     more = f"; and {len(culprits) - MOST_CULPRITS:,} more" * (len(culprits) > MOST_CULPRITS)
-    return f"{extent} can be classed without error. Responsible: {'; '.join(culprits[:MOST_CULPRITS])}{more}. {FIRTH}"
+    can_merge = any(
+        isinstance(feature, Category) and len(feature.levels) > 2 and phrases and not completely
+        for feature, (phrases, completely) in zip(recipe.features, alone, strict=True)
+    )
+    remedies = f"{FIRTH} {MERGING}" if can_merge else FIRTH
+    responsible = "; ".join(culprits[:MOST_CULPRITS]) + more
+    return f"{extent} can be classed without error. Responsible: {responsible}. {remedies}"
 
 
 def _alone(feature: Feature, values: Input, y: Mask, classes: tuple[str, str]) -> tuple[list[str], bool]:
