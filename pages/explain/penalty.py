@@ -48,7 +48,7 @@ def _path(me: Visitor, strength: float) -> PenaltyPath:
 
 
 def _small_print(me: Visitor) -> None:
-    said = "Drag λ, and let go to use it. "
+    said = "Drag λ or across either chart, and let go to use it. "
     if me.settings.model == "run":
         said += "Only the training rows are used here, and the weights are those that a finished run would reach."
     elif me.settings.is_tuned:

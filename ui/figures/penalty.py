@@ -16,15 +16,15 @@ from . import parts
 
 COLOURS = (ACCENT, SAMPLED, *PIN_COLOURS)  # for the largest weights, which are named
 MOST_PATHS = 150
-IN_VIEW = 30  # times weaker than the best. Beyond that, weights and losses can grow so large as to flatten the rest.
+IN_VIEW = 30  # times weaker than the best. Beyond that, losses can grow so large as to flatten the rest.
 HEIGHT = 230
 
 
 def penalty_stage(found: PenaltyPath, strength: float, unit: str = "row") -> Stage:
-    """A frame for each strength. Letting go of the slider sets it."""
+    """A frame for each strength. Letting go of the slider, or of either chart, sets it."""
     strengths, rows = found.strengths, found.tuning.row_count
     first_in_view = found.place_of(min(found.tuning.best / IN_VIEW, strength))
-    panels = [_weights_panel(found, first_in_view)]
+    panels = [_weights_panel(found)]
     if found.tuning.fold_count:
         panels.insert(0, _loss_panel(found, first_in_view, unit))
     summed, c = (parts.number(np.array([on_scale(s, one, rows) for one in strengths]), "short") for s in SCALES)
@@ -63,10 +63,10 @@ def _loss_panel(found: PenaltyPath, first_in_view: int, unit: str) -> Panel:
     layout = {"xaxis": _strength_axis(x), "yaxis": parts.axis("held-out log loss", span)}
     caption = [f"Lower is better. Each {unit} is scored by a fit that never saw it ({found.tuning.fold_count} folds)."]
     overlays = [parts.cursor(x), parts.dot(x, losses, INK)]
-    return Panel("held out", "Held-out loss", data, layout, overlays, caption, height=HEIGHT, subject=found.penalty)
+    return Panel("held out", "Held-out loss", data, layout, overlays, caption, height=HEIGHT, scrubs=x)
 
 
-def _weights_panel(found: PenaltyPath, first_in_view: int) -> Panel:
+def _weights_panel(found: PenaltyPath) -> Panel:
     x, weights = np.log10(found.strengths), found.weights
     # Under L1 some weights are zero at the best strength, so those are ranked by how long they last.
     at_best = np.abs(weights[min(found.place_of(found.tuning.best), len(x) - 1)])
@@ -77,13 +77,13 @@ def _weights_panel(found: PenaltyPath, first_in_view: int) -> Panel:
         parts.line(x, weights[:, term], found.names[term], colour, hoverinfo="y+name")
         for term, colour in zip(named, COLOURS, strict=False)
     ]
-    span = _span(np.append(weights[first_in_view:], 0))
+    span = _span(np.append(weights, 0))
     layout = {"xaxis": _strength_axis(x), "yaxis": parts.axis("weight per standard deviation", span, zeroline=True)}
     kept = parts.number(np.count_nonzero(weights, axis=1), "whole")
     caption: Text = ["L2 shrinks the weights towards zero, but drops no term."]
     if found.penalty == "l1":
         caption = ["Terms still in the model: ", kept, f" of {len(order):,}. L1 sets the others to exactly zero."]
-    return Panel("paths", "Weights", data, layout, [parts.cursor(x)], caption, height=HEIGHT, subject=found.penalty)
+    return Panel("paths", "Weights", data, layout, [parts.cursor(x)], caption, height=HEIGHT, scrubs=x)
 
 
 def _other_paths(x: Floats, weights: Floats, total: int) -> Json:

@@ -28,6 +28,7 @@ class Panel:
     height: int = 0  # the least, in pixels
     click: Edit | None = None  # sent with [x, y] as its value
     drags: dict[str, Edit] | None = None  # in place of zooming: to "move" a point, and to "paint" from anywhere else
+    scrubs: Any = None  # each frame's x. In place of zooming, a click or a drag moves the slider to the nearest.
     explains: Literal["", "rows", "anywhere"] = ""  # where pointing asks for the probability, worked out
     subject: str = ""  # a zoom lasts until this or an axis's title changes
 

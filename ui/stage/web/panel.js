@@ -11,6 +11,7 @@ import { paintTrace } from "./paint.js";
 import { leaveSwipesToThePage, plotArea } from "./plotly_private.js";
 import { Pointing } from "./pointing.js";
 import { legend, liveTable, liveText } from "./readouts.js";
+import { listenForScrubs } from "./scrubs.js";
 
 const NARROW = 420; // pixels
 const plotly = () => /** @type {any} */ (window).Plotly;
@@ -40,6 +41,7 @@ export class Panel {
     this.isSketch = false;
     this.pointing = session && new Pointing(this, session);
     listenForClicks(this, session);
+    listenForScrubs(this);
     if (session) listenForDrags(this, session);
     leaveSwipesToThePage(this.chart, () => Boolean(this.spec.layout.scene));
     new ResizeObserver(() => this.size().some((now, i) => now !== this.drawnSize[i]) && this.settle()).observe(
@@ -57,6 +59,7 @@ export class Panel {
     this.spec = spec;
     this.root.dataset.panel = spec.name;
     this.root.classList.toggle("ll-clickable", Boolean(spec.click));
+    this.root.classList.toggle("ll-scrubbed", Boolean(spec.scrubs));
     this.chart.hidden = Boolean(spec.table);
     this.chart.style.minHeight = spec.height ? `${spec.height}px` : "";
     this.labels.describe(spec, updates);
@@ -113,7 +116,7 @@ export class Panel {
       width,
       height,
       ...(this.spec.explains && { hovermode: false }),
-      ...(this.spec.drags && { dragmode: false }),
+      ...((this.spec.drags || this.spec.scrubs) && { dragmode: false }),
       uirevision: this.spec.layout.scene && this.spec.zoomKey,
     };
     // The camera's view is fixed in height, so a narrow chart would cut off the axes' titles.

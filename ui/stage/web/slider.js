@@ -24,15 +24,8 @@ export class Slider {
     this.byItself = false;
     this.input = element("input", { type: "range", min: 0, ariaLabel: spec.label });
     this.output = element("b");
-    this.input.oninput = () => {
-      this.unreleased = true;
-      this.pauseAt(this.input.valueAsNumber);
-    };
-    this.input.onchange = () => {
-      const { edit, param } = this.spec;
-      this.unreleased = false;
-      if (session && edit && !param) this.lastEdit = session.send({ ...edit, value: this.value });
-    };
+    this.input.oninput = () => this.holdAt(this.input.valueAsNumber);
+    this.input.onchange = () => this.release();
     this.play = element("button", { className: "ll-play", onclick: () => this.toggle() }, "Play");
     this.speed = element(
       "select",
@@ -106,6 +99,18 @@ export class Slider {
     this.index = Math.max(0, Math.min(index, this.spec.values.length - 1));
     this.input.value = `${this.index}`;
     this.input.ariaValueText = this.output.textContent = FORMATS[this.spec.format](this.value);
+  }
+
+  /** @param {number} index */
+  holdAt(index) {
+    this.unreleased = true;
+    this.pauseAt(index);
+  }
+
+  release(hasMoved = true) {
+    const { edit, param } = this.spec;
+    this.unreleased = false;
+    if (hasMoved && this.session && edit && !param) this.lastEdit = this.session.send({ ...edit, value: this.value });
   }
 
   /** @param {number} index */
