@@ -10,10 +10,12 @@ from hypothesis import strategies as st
 from tab import Tab
 
 from core import InputError, Settings, fit, load_model, read_table, train
-from core.evaluate.held_out import cross_validate, evaluate_fit, evaluate_run
+from core.evaluate.held_out import cross_validate, evaluate_fit, evaluate_run, lost_by_split
 from core.evaluate.metrics import Judged
 from core.evaluate.mistakes import worst_mistakes
 from core.evaluate.second_file import Second, on_second_file
+from core.explore.strain import terms_asked_for, too_many_terms
+from core.models.run import set_up
 from core.prepare.problem import folds
 from pages.evaluate.threshold import ThresholdFromCosts
 from ui.session.choices import Set
@@ -136,3 +138,22 @@ def test_a_saved_model_is_judged_on_the_second_file_at_a_threshold_that_acts():
     assert (scored(tab.me).predicted.sum(), tab.settings.threshold) == ((p >= 0.7).sum(), 0.5)
     assert "Threshold must be" in tab.do(type(threshold_edit(tab.me))("1")).notes
     assert predicting_model(tab.do(Set("false_negative_cost", 9), ThresholdFromCosts()).me).threshold == 0.1
+
+
+def test_a_split_says_what_it_keeps_from_the_model():
+    def lost(*condition):
+        model = fit(read_table(FRAME), "y", features=FEATURES, learn_from=condition)
+        return lost_by_split(model.problem, model)
+
+    assert "leaves out “group”" in lost("group", "=", "a")
+    assert f"new to the model in {(FRAME.group == 'a').sum()} rows" in lost("group", "!=", "a")
+    assert lost("tied", "<=", 2) == ""
+
+
+def test_terms_that_three_rows_cannot_hold_are_still_counted():
+    frame = pd.DataFrame(np.random.default_rng(1).normal(size=(40, 6)), columns=list("abcdef"))
+    frame = frame.assign(late=np.arange(40) // 3, y=np.arange(40) % 2)
+    chosen = Settings(target="y", features=[*"abcdef", "late"], learn_from=("late", "<=", 0))
+    table = read_table(frame)
+    said = too_many_terms(fit(table, settings=chosen), frame.y[:3].to_numpy(), terms_asked_for(set_up(table, chosen)))
+    assert "only 3 rows, 7 terms" in said

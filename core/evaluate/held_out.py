@@ -9,10 +9,11 @@ from ..models.model import Model
 from ..models.run import Run
 from ..prepare.cases import Cases
 from ..prepare.conditions import in_words
+from ..prepare.features import Category
 from ..prepare.problem import Problem, folds
 from ..settings import DEFAULTS, Settings
 from ..types import Ints, Progress, part, silent
-from ..words import count
+from ..words import count, names, quoted
 from .metrics import Judged
 
 FOLDS = 5
@@ -83,6 +84,19 @@ def cross_validate(
     cases = f"all {len(y):,} usable {model.unit}s"
     source = f"{cases}, each scored by a fit that never saw it ({how_many}-fold cross-validation)"
     return Evaluation(Judged(y, z), problem.cases, problem.rows, True, source)
+
+
+def lost_by_split(problem: Problem, model: Model) -> str:
+    """What the model could not learn from its side of a split, or ""."""
+    features, apart, said = model.recipe.features, problem.apart, []
+    used, unit = {feature.name for feature in features}, model.unit
+    if dropped := [column.name for column in problem.columns if column.name not in used]:
+        said.append(f"The model leaves out {names(dropped)}: constant or redundant in the {unit}s that it learns from.")
+    for feature in features:
+        column = problem.table[feature.name]
+        if isinstance(feature, Category) and (new := ((feature.read(column) < 0) & ~column.missing)[apart].sum()):
+            said.append(f"{quoted(feature.name)} has a level new to the model in {count(int(new), unit)}.")
+    return " ".join(said)
 
 
 def _on(problem: Problem, model: Model, rows: Ints, held_out: bool, source: str, progress: Progress) -> Evaluation:

@@ -16,14 +16,21 @@ SEVERAL_TERMS, MANY_TERMS = 4, 10
 COURSE_STRENGTH = 0.1  # a course's λ is seldom smaller, and a useful one on the mean loss is seldom larger
 
 
-def too_many_terms(model: Fitted, y: Floats) -> str:
+def terms_asked_for(setup: Setup) -> int:
+    """With those that were left out as constant or redundant, which on very few rows is most of them."""
+    recipe = setup.training.whole or setup.training.recipe
+    constant = len(setup.problem.columns) - sum(feature.width > 0 for feature in recipe.features)
+    return len(recipe.terms) + constant
+
+
+def too_many_terms(model: Fitted, y: Floats, asked_for: int = 0) -> str:
     """Why an unpenalised model has more terms than its rows can bear, or "". `y` holds those rows' classes."""
-    terms, unit = len(model.weights) - 1, model.unit
+    terms, unit = max(len(model.weights) - 1, asked_for), model.unit
     if model.strength or terms < SEVERAL_TERMS:
         return ""
     events, rarer = min((int(np.count_nonzero(y == label)), label) for label in (0, 1))
     if terms >= len(y) - 1:
-        return f"With only {count(len(y), unit)}, this many terms can fit any classes at all, flukes included."
+        return f"With only {count(len(y), unit)}, {terms:,} terms can fit any classes at all, flukes included."
     # Separation is a sign of harm only where rows are short. Among plenty, a rare level or a giveaway causes it.
     is_harmed = model.method == "Firth" and terms >= MANY_TERMS
     if events < (USUAL_EVENTS if is_harmed else FEWEST_EVENTS) * terms:

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from core import InputError, Model
-from core.evaluate.held_out import Evaluation
+from core.evaluate.held_out import Evaluation, lost_by_split
 from core.settings import JUDGES, RULES
 from core.words import names, quoted
-from ui.session.judging import ChooseJudge, evaluation, judge_in_use
+from ui.session.judging import ChooseJudge, evaluation, evaluation_job, judge_in_use
 from ui.session.results import uses_saved
 from ui.session.visitor import Visitor
 from ui.widgets.bound import fold
@@ -29,7 +29,7 @@ def show(me: Visitor, model: Model) -> Evaluation | None:
     if judge == "second":
         found = _by_second_file(me, model)
     elif judge == "split":
-        found = _by_split(me)
+        found = _by_split(me, model)
     else:
         found = evaluation(me)
     if found:
@@ -38,7 +38,7 @@ def show(me: Visitor, model: Model) -> Evaluation | None:
     return found
 
 
-def _by_split(me: Visitor) -> Evaluation | None:
+def _by_split(me: Visitor, model: Model) -> Evaluation | None:
     is_split = bool(me.settings.learn_from)
     if not is_split:
         say(
@@ -46,6 +46,8 @@ def _by_split(me: Visitor) -> Evaluation | None:
             "on every page, and the other rows judge it.",
             "info",
         )
+    elif lost := me.cache.remember(evaluation_job(me).then("lost"), lambda: lost_by_split(me.setup.problem, model)):
+        say(lost, "warning")
     if not is_split or fold(me, "Change the split"):
         condition_controls(me, "learn_from")
     return evaluation(me) if is_split else None

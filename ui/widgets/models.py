@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core import Model
-from core.explore.strain import crushing, too_many_terms
+from core.explore.strain import crushing, terms_asked_for, too_many_terms
 from core.models.about import about
 from core.settings import MODELS
 from core.words import count
@@ -52,7 +52,7 @@ def _advise_on_the_penalty(me: Visitor, model: Model) -> None:
     settings, problem = me.settings, learning_problem(me, me.settings.model)
     job = me.job("crushing", settings, "terms", "split", "penalty")
     hint = me.compute(job, "Checking the penalty", lambda progress: crushing(me.setup, settings, progress))
-    strain = too_many_terms(model, problem.y[problem.rows])
+    strain = too_many_terms(model, problem.y[problem.rows], terms_asked_for(me.setup))
     if not (hint or strain):
         st.empty()  # so that what follows keeps its place
         return
