@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 
 from core import InputError, Model, Scored
-from core.evaluate.second_file import known_rows
+from core.evaluate.second_file import filter_notes, known_rows
 from core.explain.contributions import contributions
 from core.exports.live_workbook import live_workbook, workbook_rows
 from core.exports.script import standalone_script
@@ -155,7 +155,7 @@ def _results(me: Visitor, found: Scored, title: str, is_new: bool) -> None:
     )
     for rescaling in found.rescalings:
         say(rescaling, "info")
-    if verdict := me.cache.remember(scored_job(me).then("verdict"), lambda: _verdict(found, is_new)):
+    if verdict := me.cache.remember(scored_job(me).then("verdict"), lambda: _verdict(me, found, is_new)):
         say(verdict)
     slow = rows * len(sheet.names) * XLSX_SECONDS_A_CELL
     wait = f" (about {slow / 60:.0f} min)" if slow > 90 else f" (about {slow:.0f} s)" if slow > 5 else ""
@@ -187,12 +187,14 @@ def _listing(found: Scored) -> Listing:
     return Listing((replace(probability, show=lambda p: percent(p, 2)), predicted, sampled, note, *given))
 
 
-def _verdict(found: Scored, is_new: bool) -> str:
-    judged = known_rows(found)
+def _verdict(me: Visitor, found: Scored, is_new: bool) -> str:
+    training = None if uses_saved(me) else me.setup.problem.cases
+    judged = known_rows(found, training)
     if judged is None:
         return ""
     auc = f", AUC {judged.auc.value:.3f}" if judged.has_both else " (no AUC, with one class only)"
-    caveat = "" if is_new else " The model learned from these rows, so see Evaluate for fair figures."
+    caveat = "".join(f" {note}" for note in filter_notes(found.table, training))
+    caveat += "" if is_new else " The model learned from these rows, so see Evaluate for fair figures."
     return (
         f"On the {count(len(judged), found.model.unit)} whose class is known: accuracy "
         f"{percent(judged.accuracy(found.threshold).value)} against a baseline of "

@@ -13,7 +13,7 @@ from core import InputError, Settings, fit, load_model, read_table, train
 from core.evaluate.held_out import cross_validate, evaluate_fit, evaluate_run, lost_by_split
 from core.evaluate.metrics import Judged
 from core.evaluate.mistakes import worst_mistakes
-from core.evaluate.second_file import Second, on_second_file
+from core.evaluate.second_file import Second, filter_notes, known_rows, on_second_file
 from core.explore.strain import terms_asked_for, too_many_terms
 from core.models.run import set_up
 from core.prepare.problem import folds
@@ -157,3 +157,12 @@ def test_terms_that_three_rows_cannot_hold_are_still_counted():
     table = read_table(frame)
     said = too_many_terms(fit(table, settings=chosen), frame.y[:3].to_numpy(), terms_asked_for(set_up(table, chosen)))
     assert "only 3 rows, 7 terms" in said
+
+
+def test_predicts_figures_keep_to_the_filter_and_a_saved_model_names_it():
+    model = fit(read_table(FRAME), "y", features=FEATURES, keep=("huge", ">", 4e5))
+    cases, found = model.problem.cases, model.predict(read_table(OTHER))
+    assert known_rows(found, cases).y.tolist() == OTHER.y[OTHER.huge > 4e5].tolist()
+    assert "only rows where huge is above" in filter_notes(found.table, cases)[0]
+    assert "no “huge” to check" in filter_notes(read_table(OTHER.drop(columns="huge")), cases)[0]
+    assert "huge is above" in " ".join(load_model(model.to_json()).notes)

@@ -34,10 +34,7 @@ def on_second_file(
     model: Model, second: Second, training: tuple[Cases, Ints] | None = None, progress: Progress = silent
 ) -> Evaluation:
     """`training` is the model's own cases and the rows of them that it learned from. A saved model has none."""
-    keep, table = training[0].keep if training else (), second.table
-    if training:  # the user may have renamed a condition's column in the training table alone
-        former = {name: training[0].source[name].former_name for name, _, _ in keep}
-        table = table.answering_to({name: own for name, own in former.items() if own})
+    table, keep = _with_filter(second.table, training[0] if training else None)
     scored = model.predict(table, progress=part(progress, 0, 0.7))
     cases, z = _with_classes(scored)
     usable, notes = _usable(cases, z, keep)
@@ -65,14 +62,39 @@ def on_second_file(
     return Evaluation(judged, cases, rows, held_out, source, (*notes, *scored.rescalings))
 
 
-def known_rows(scored: Scored) -> Judged | None:
-    """The scored cases whose real class is in the file."""
+def known_rows(scored: Scored, training: Cases | None = None) -> Judged | None:
+    """The scored cases whose real class is in the file, and which pass the filter of the model's own cases."""
+    table, keep = _with_filter(scored.table, training)
     try:
-        cases, z = _with_classes(scored)
+        cases, z = _with_classes(replace(scored, table=table))
     except InputError:  # it has no such columns, or they hold something else
         return None
-    rows = cases.written_out(_usable(cases, z)[0])
+    rows = cases.written_out(_usable(cases, z, keep)[0])
     return Judged(cases.y[rows], z[rows]) if rows.size else None
+
+
+def filter_notes(table: Table, training: Cases | None) -> list[str]:
+    """Which of the filter's conditions `known_rows` applies to this table, and which it cannot."""
+    table, keep = _with_filter(table, training)
+    unit, applied = training.unit if training else "row", [c for c in keep if table.find(c[0])]
+    notes = [f"As in training, only {unit}s where {in_words(applied)} are counted."] if applied else []
+    return notes + _unchecked(keep, applied, unit)
+
+
+def _with_filter(table: Table, training: Cases | None) -> tuple[Table, Sequence[Condition]]:
+    """The user may have renamed a condition's column in the training table alone."""
+    if training is None:
+        return table, ()
+    former = {name: training.source[name].former_name for name, _, _ in training.keep}
+    return table.answering_to({name: own for name, own in former.items() if own}), training.keep
+
+
+def _unchecked(keep: Sequence[Condition], applied: Sequence[Condition], unit: str) -> list[str]:
+    others = [condition for condition in keep if condition not in applied]
+    if not others:
+        return []
+    absent = names(dict.fromkeys(name for name, _, _ in others))
+    return [f"The model is for {unit}s where {in_words(others)}, but this file has no {absent} to check."]
 
 
 def _with_classes(scored: Scored) -> tuple[Cases, Floats]:
@@ -119,11 +141,7 @@ def _usable(cases: Cases, z: Floats, keep: Sequence[Condition] = ()) -> tuple[Ma
         notes.append(
             f"As in training, kept {cases.among(usable):,} of {count(known, cases.unit)}: {in_words(applied)}."
         )
-    if others := [condition for condition in keep if condition not in applied]:
-        absent = names(dict.fromkeys(name for name, _, _ in others))
-        notes.append(
-            f"The model is for {cases.unit}s where {in_words(others)}, but this file has no {absent} to check."
-        )
+    notes += _unchecked(keep, applied, cases.unit)
     if unscored := cases.among(usable & ~np.isfinite(z)):
         notes.append(f"Left out {count(unscored, cases.unit)} with a value that the model cannot take.")
     return usable & np.isfinite(z), notes

@@ -14,9 +14,12 @@ from ..session.penalising import SetEqual
 from ..session.results import chosen_model, learning_problem, saved_model, uses_saved
 from ..session.visitor import Visitor
 from ..session.work import Work
+from .bound import fold
 from .controls import button, row_of
 from .penalty import offer_a_penalty
-from .text import say
+from .text import bullets, say
+
+UNFILTERED = "It is used on every row of a file, even if it learned under a filter."
 
 
 class ChooseModel(Edit, frozen=True):
@@ -36,7 +39,7 @@ def model_in_use(me: Visitor, offer_saved: bool = False) -> Model:
         row_of("Model", ChooseModel(offer_saved), choices, "saved" if using_saved else own)
     model = saved_model(me) if using_saved else chosen_model(me)
     if using_saved:
-        what = f"Saved model: {model.title}, made from {count(model.row_count, model.unit)}."
+        what = f"Saved model: {model.title}, made from {count(model.row_count, model.unit)}. {UNFILTERED}"
     else:
         what = about(model, me.settings)
     with row:
@@ -45,6 +48,8 @@ def model_in_use(me: Visitor, offer_saved: bool = False) -> Model:
         say(note, "warning")
     if not using_saved:
         _advise_on_the_penalty(me, model)
+    elif fold(me, "Which rows it learned from, and how"):
+        bullets(model.notes)
     return model
 
 
