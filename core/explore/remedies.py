@@ -7,7 +7,7 @@ from ..errors import InputError
 from ..fitting.optimisers import OPTIMISERS
 from ..models.fitted import null_deviance
 from ..models.run import Run, Setup, round_rate, set_up
-from ..models.strength import from_scale
+from ..models.strength import READ_AS_SUMMED, from_scale
 from ..prepare.features import Quantity
 from ..settings import RULES
 
@@ -102,7 +102,7 @@ def weaken_penalty(run: Run) -> Remedy:
 def read_as_summed(run: Run) -> Remedy:
     """As if λ had been typed into the summed-loss box."""
     strength = from_scale("summed", run.settings.l1 or run.settings.l2, run.setup.row_counts[run.settings.model])
-    return _offer_new_model(run, "Weaken the penalty", [{"strength": strength}])
+    return _offer_new_model(run, READ_AS_SUMMED, [{"strength": strength}])
 
 
 def add_terms(run: Run) -> Remedy:

@@ -25,6 +25,6 @@ def _penalty(model: Fitted, settings: Settings) -> str:
         return ""
     return (
         f", with {penalty_words(model.penalty, model.strength)}{' (chosen for you)' * settings.is_tuned}"
-        f"{'' if settings.standardise else ' on terms that are not standardised'}. "
-        f"That is {equals(model.strength, model.row_count)}"
+        f" on {'standardised terms' if settings.standardise else 'terms that are not standardised'}. "
+        f"On those terms, that is {equals(model.strength, model.row_count)}"
     )

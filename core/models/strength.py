@@ -13,6 +13,7 @@ from ..words import count, figure
 
 Scale = Literal["summed", "c"]
 SCALES: dict[Scale, str] = {"summed": "Summed-loss λ", "c": "scikit-learn's C"}
+READ_AS_SUMMED = "Use it as the summed-loss λ"  # the button beside the hint that λ crushes the weights
 
 
 def on_scale(scale: Scale, strength: float, rows: int) -> float:

@@ -124,7 +124,7 @@ def test_a_blow_up_is_explained_and_cured(visit):
     app = visit("?learning_rate=1000&penalty=l2&strength=1").shows("blew up")
     assert "NaN" not in app.main.inner_text()
     app.click("Lower the rate").at_epoch(500).shows("Changed to learning rate")
-    app.shows("crushes the weights").click("Weaken the penalty")
+    app.shows("crushes the weights").click("Use it as the summed-loss λ")
     assert app.page.locator(".ll-warning").count() == 0
 
 

@@ -5,6 +5,7 @@ import streamlit as st
 from core import Model
 from core.explore.strain import crushing, terms_asked_for, too_many_terms
 from core.models.about import about
+from core.models.strength import READ_AS_SUMMED
 from core.settings import MODELS
 from core.words import count
 
@@ -64,6 +65,6 @@ def _advise_on_the_penalty(me: Visitor, model: Model) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         say(hint or strain, "warning" if hint else "info")
         if hint:
-            button("Use it as the summed-loss λ", SetEqual("summed", repr(model.strength)))
+            button(READ_AS_SUMMED, SetEqual("summed", repr(model.strength)))
         else:
             offer_a_penalty("model")
