@@ -186,7 +186,8 @@ def kept_names(tab):
 
 def test_keeping_renaming_removing_and_bringing_back():
     tab = with_two_kept()
-    assert kept_names(tab) == ["tiny, huge, tied and 1 more", "with a spline in tiny, without group"]
+    assert kept_names(tab) == ["Model 1", "Model 2"]
+    assert kept_names(with_two_kept().do(UseKept(1), Tick("tied", False), KeepModel()))[2] == "without tied"
     assert "kept already" in tab.do(KeepModel()).notes
     assert "Another model is called" in tab.do(RenameKept(1, "A"), RenameKept(2, "A")).notes
     assert (tab.do(UseKept(1)).settings.shapes, tab.settings.features) == ((), ("tiny", "huge", "tied", "group"))

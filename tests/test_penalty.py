@@ -209,7 +209,9 @@ def test_the_sentence_says_which_rows_and_what_penalty():
     frame = random_frame(1)
     rows, said = int((frame.tied <= 2).sum()), about(fit(read_table(frame), settings=settings), settings)
     assert f"the {rows} usable rows where tied" in said
-    assert f"L2 penalty of λ = 0.5 on standardised terms. On those terms, that is a summed-loss λ of {rows / 2:g}" in said
+    assert (
+        f"L2 penalty of λ = 0.5 on standardised terms. On those terms, that is a summed-loss λ of {rows / 2:g}" in said
+    )
 
 
 @pytest.mark.parametrize("typed", [SetEqual("summed", "1"), SetEqual("c", "1,0")])

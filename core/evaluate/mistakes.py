@@ -18,8 +18,9 @@ def worst_mistakes(found: Evaluation, model: Model) -> tuple[list[str], list[lis
             f"{cases.source_row(row) + 1:,}",
             names[int(judged.y[at])],
             percent(judged.p[at], 2),
+            *([] if cases.weights is None else [f"{cases.weights[row]:,}"]),
             *(as_text(cases.table[name].cells.slice(row, 1))[0].as_py() or "" for name in features),
         ]
         for at, row in zip(worst, found.index[worst].tolist(), strict=True)
     ]
-    return ["Row", "Really", f"P({names[1]})", *features], rows
+    return ["Row", "Really", f"P({names[1]})", *["Cases"] * (cases.weights is not None), *features], rows

@@ -45,8 +45,13 @@ def show(me: Visitor, _found: Evaluation, _model: Model) -> None:
     row = st.container(horizontal=True, vertical_alignment="bottom", key="comparing")
     with row:
         hint = f"Keeps the best fit of the current settings, as {quoted(suggested_name(me))}. You can rename it."
-        button("Keep this model", KeepModel(), primary=not kept_as(me), help=hint)
-    with st.container(gap="xsmall", key="compared"), or_the_reason():  # the list below is the way out of any fault
+        is_full = len(me.study.kept) >= MOST_KEPT
+        hint = f"{MOST_KEPT} models are kept already. Remove one first." if is_full else hint
+        button("Keep this model", KeepModel(), primary=not (is_full or kept_as(me)), help=hint)
+    pictures = st.container(gap="xsmall")
+    _kept(me)  # the key to the charts' names, and the way out of any fault
+    tables = st.container(gap="xsmall", key="compared")
+    with pictures, or_the_reason():
         found = lineup(me)
         if found.comparison:
             comparison, charts = _against_baseline(me, found.comparison, found.numbers)
@@ -62,8 +67,11 @@ def show(me: Visitor, _found: Evaluation, _model: Model) -> None:
         for fault in found.faults:
             say(fault, "warning")
         if found.comparison:
-            _results(me, comparison, charts)
-    _kept(me)
+            for note in comparison.notes:
+                say(note, "warning")
+            stage.show(me, charts)
+            with tables:
+                _tables(me, comparison)
     if fold(me, "How to read a comparison"):
         bullets(HOW_TO_READ)
 
@@ -78,10 +86,7 @@ def _against_baseline(me: Visitor, found: Comparison, numbers: dict[str, int]) -
     return me.cache.remember(lineup_job(me).then("compared", name), make)
 
 
-def _results(me: Visitor, found: Comparison, charts: Stage) -> None:
-    for note in found.notes:
-        say(note, "warning")
-    stage.show(me, charts)
+def _tables(me: Visitor, found: Comparison) -> None:
     rows = count(found.row_count, f"{'held-out' if found.held_out else 'flattering'} {found.unit}")
     text.table(*side_by_side(found), f"Side by side, with log loss and AUC on the same {rows}")
     remarks = found.without_aic

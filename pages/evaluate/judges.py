@@ -42,7 +42,7 @@ def _by_split(me: Visitor, model: Model) -> Evaluation | None:
     is_split = bool(me.settings.learn_from)
     if not is_split:
         say(
-            "Choose the rows to learn from, such as the years up to 2008. The model then learns from those alone, "
+            "Choose the rows to learn from, by a condition on any column. The model then learns from those alone, "
             "on every page, and the other rows judge it.",
             "info",
         )

@@ -1,9 +1,10 @@
 """Edits that keep a model to compare, and rename, remove or bring back a kept one."""
 
 from dataclasses import replace
+from itertools import count
 
 from core import InputError
-from core.evaluate.traits import BY_FEATURE, difference, feature_of, in_brief, model_alone, own_choices, same_model
+from core.evaluate.traits import BY_FEATURE, difference, feature_of, model_alone, own_choices, same_model
 from core.tables.values.spelling import tidy
 from core.words import quoted
 
@@ -14,6 +15,8 @@ from .undo import restudying
 from .visitor import Visitor
 from .work import LONGEST_NAME, MOST_KEPT, Kept, Note, Work
 
+LONGEST_SUGGESTION = 22  # characters, which a chart's axis shows whole
+
 
 def kept_as(me: Visitor) -> Kept | None:
     """The kept model that the current settings describe, if there is one."""
@@ -21,10 +24,13 @@ def kept_as(me: Visitor) -> Kept | None:
 
 
 def suggested_name(me: Visitor) -> str:
-    """What sets it apart from the first model kept for this target, or what it is made of."""
+    """What sets it apart from the first model kept for this target, if that is short. Otherwise a number."""
     first = next((kept for kept in me.study.kept if kept.settings.target == me.settings.target), None)
-    name = (difference(me.settings, first.settings) if first else in_brief(me.settings)) or "another model"
-    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
+    name = difference(me.settings, first.settings) if first else ""
+    if 0 < len(name) <= LONGEST_SUGGESTION:
+        return name
+    taken = {name for kept in me.study.kept for name in (kept.name, f"Model {kept.number}")}
+    return next(name for number in count(1) if (name := f"Model {number}") not in taken)
 
 
 def _numbered(me: Visitor, number: int) -> Kept:
