@@ -7,6 +7,7 @@ import numpy as np
 from ..models.best_fit import refitted
 from ..models.model import Model
 from ..models.run import Run
+from ..models.tuning import fold_count
 from ..prepare.cases import Cases
 from ..prepare.conditions import in_words
 from ..prepare.features import Category
@@ -16,7 +17,6 @@ from ..types import Ints, Progress, part, silent
 from ..words import count, names, quoted
 from .metrics import Judged
 
-FOLDS = 5
 FLATTER = "They flatter the model"
 
 
@@ -68,7 +68,7 @@ def cross_validate(
 ) -> Evaluation:
     """Each row is scored by a fit that never saw it. Scales, levels and fill values are learned again too."""
     y = problem.y[problem.rows]
-    how_many = min(FOLDS, int(y.sum()), int(len(y) - y.sum()))
+    how_many = fold_count(y)
     if how_many < 2:
         source = (
             f"the {count(len(y), f'training {model.unit}')}, because cross-validation needs at least two "

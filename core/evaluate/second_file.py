@@ -19,7 +19,7 @@ from ..types import Floats, Ints, Mask, Progress, part, silent
 from ..words import count, listing, names, quoted
 from .held_out import FLATTER, Evaluation
 from .metrics import Judged
-from .overlap import rows_seen_before
+from .repeats import rows_seen_before
 
 FLATTERING_SHARE = 0.02  # of the judged rows. Fewer that the model has seen are only mentioned.
 
@@ -42,7 +42,7 @@ def on_second_file(
         raise InputError(f"No {cases.unit} is left to judge by. {' '.join(notes)}".strip())
 
     rows = cases.written_out(usable)
-    noted = np.repeat(np.asarray(scored.notes.is_valid()), len(cases.table) // len(table))
+    noted = np.repeat(np.asarray(scored.notes.is_valid()), cases.rows_each)
     if guessed := cases.among(usable & noted):
         notes.append(
             f"{count(guessed, cases.unit)} with a missing, unseen or far-off value stayed in, "
@@ -110,7 +110,7 @@ def _with_classes(scored: Scored) -> tuple[Cases, Floats]:
         if all(answer.column for answer in question.answers):
             raise
         raise InputError(question.for_the_page) from None  # how cases are counted is the model's to say
-    return cases, np.repeat(scored.z, len(cases.table) // len(table))
+    return cases, np.repeat(scored.z, cases.rows_each)
 
 
 def _counting_in(scored: Scored) -> Counting:

@@ -46,6 +46,11 @@ class Tuning:
         )
 
 
+def fold_count(y: Floats) -> int:
+    """Every fold needs a row of each class. With fewer than two folds there is no cross-validation."""
+    return min(FOLDS, int(y.sum()), int(len(y) - y.sum()))
+
+
 def penalised_design(problem: Problem, settings: Settings) -> Design:
     """A penalty shares the work among redundant terms, so they stay in."""
     return learn_design(problem, problem.rows, settings.standardise, keep_redundant=True)
@@ -57,7 +62,7 @@ def tune(problem: Problem, settings: Settings, progress: Progress = silent, stre
     progress(0)
     if strengths is None:
         strengths = strengths_for(penalised_design(problem, settings).rows, lasso)
-    how_many = min(FOLDS, int(y.sum()), int(len(y) - y.sum()))
+    how_many = fold_count(y)
     if how_many < 2:
         unknown = np.full(len(strengths), np.nan)
         return Tuning(strengths, unknown, unknown, 0, len(y))

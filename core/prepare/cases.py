@@ -75,8 +75,13 @@ class Cases:
         )
         return replace(outcome, positive=positive, negative=negative)
 
+    @property
+    def rows_each(self) -> int:
+        """How many rows of `table` a row of the source became."""
+        return len(self.table) // len(self.source)
+
     def source_row(self, row: int) -> int:
-        return row * len(self.source) // len(self.table)
+        return row // self.rows_each
 
     @property
     def notes(self) -> list[str]:

@@ -17,7 +17,7 @@ def rows_seen_before(second: Cases, judged: Ints, training: Cases, learned: Ints
     """How many judged cases equal a learned row in every shared column; 0 if chance would give as many."""
     new, old = _fingerprints(second.source, training.source, progress)
     is_a_copy = np.array_equal(np.sort(new), np.sort(old))
-    judged, learned = _in_source(second, judged), np.unique(_in_source(training, learned))
+    judged, learned = judged // second.rows_each, np.unique(learned // training.rows_each)
     known, copies = np.unique(old[learned], return_counts=True)
     is_known = np.isin(new, known)
 
@@ -27,10 +27,6 @@ def rows_seen_before(second: Cases, judged: Ints, training: Cases, learned: Ints
     spread = (expected * (1 + 2 * len(rows) / len(learned))) ** 0.5  # of the count, and of that estimate
     beyond_chance = is_known[rows].sum() > expected + 3 * spread + 1
     return int(is_known[judged].sum()) if is_a_copy or beyond_chance else 0
-
-
-def _in_source(cases: Cases, rows: Ints) -> Ints:
-    return rows // (len(cases.table) // len(cases.source))
 
 
 def _fingerprints(second: Table, training: Table, progress: Progress) -> tuple[Ints, Ints]:
