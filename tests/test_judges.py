@@ -97,7 +97,8 @@ def test_counted_rows_judge_as_if_written_out_and_mistakes_are_the_second_files(
     np.testing.assert_allclose(np.sort(found.judged.p), np.sort(statsmodels_p(FRAME, OTHER, "y ~ tied")))
     _, rows = worst_mistakes(found, fit(read_table(first), "y", counts="n"))
     assert rows
-    for number, really, _, tied in rows:
+    for number, really, _, cases, tied in rows:
+        assert int(cases) == second.n[int(number) - 1]
         assert (really, tied) == (f"y = {second.y[int(number) - 1]}", str(second.tied[int(number) - 1]))
 
 
