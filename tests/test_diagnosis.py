@@ -54,6 +54,7 @@ NAMED = {
     "momentum": {"momentum"},
     "standardise": {"standardise"},
     "penalty": {"penalty", "strength"},
+    "λ": {"strength"},
     "interaction": {"interactions"},
     "curved": {"degree"},
     "start": {"start"},
