@@ -10,10 +10,12 @@ from hypothesis import strategies as st
 from tab import Tab
 
 from core import InputError, Settings, fit, load_model, read_table, train
-from core.evaluate.held_out import cross_validate, evaluate_fit, evaluate_run
+from core.evaluate.held_out import cross_validate, evaluate_fit, evaluate_run, lost_by_split
 from core.evaluate.metrics import Judged
 from core.evaluate.mistakes import worst_mistakes
-from core.evaluate.second_file import Second, on_second_file
+from core.evaluate.second_file import Second, filter_notes, known_rows, on_second_file
+from core.explore.strain import terms_asked_for, too_many_terms
+from core.models.run import set_up
 from core.prepare.problem import folds
 from pages.evaluate.threshold import ThresholdFromCosts
 from ui.session.choices import Set
@@ -95,7 +97,8 @@ def test_counted_rows_judge_as_if_written_out_and_mistakes_are_the_second_files(
     np.testing.assert_allclose(np.sort(found.judged.p), np.sort(statsmodels_p(FRAME, OTHER, "y ~ tied")))
     _, rows = worst_mistakes(found, fit(read_table(first), "y", counts="n"))
     assert rows
-    for number, really, _, tied in rows:
+    for number, really, _, cases, tied in rows:
+        assert int(cases) == second.n[int(number) - 1]
         assert (really, tied) == (f"y = {second.y[int(number) - 1]}", str(second.tied[int(number) - 1]))
 
 
@@ -136,3 +139,31 @@ def test_a_saved_model_is_judged_on_the_second_file_at_a_threshold_that_acts():
     assert (scored(tab.me).predicted.sum(), tab.settings.threshold) == ((p >= 0.7).sum(), 0.5)
     assert "Threshold must be" in tab.do(type(threshold_edit(tab.me))("1")).notes
     assert predicting_model(tab.do(Set("false_negative_cost", 9), ThresholdFromCosts()).me).threshold == 0.1
+
+
+def test_a_split_says_what_it_keeps_from_the_model():
+    def lost(*condition):
+        model = fit(read_table(FRAME), "y", features=FEATURES, learn_from=condition)
+        return lost_by_split(model.problem, model)
+
+    assert "leaves out “group”" in lost("group", "=", "a")
+    assert f"new to the model in {(FRAME.group == 'a').sum()} rows" in lost("group", "!=", "a")
+    assert lost("tied", "<=", 2) == ""
+
+
+def test_terms_that_three_rows_cannot_hold_are_still_counted():
+    frame = pd.DataFrame(np.random.default_rng(1).normal(size=(40, 6)), columns=list("abcdef"))
+    frame = frame.assign(late=np.arange(40) // 3, y=np.arange(40) % 2)
+    chosen = Settings(target="y", features=[*"abcdef", "late"], learn_from=("late", "<=", 0))
+    table = read_table(frame)
+    said = too_many_terms(fit(table, settings=chosen), frame.y[:3].to_numpy(), terms_asked_for(set_up(table, chosen)))
+    assert "only 3 rows, 7 terms" in said
+
+
+def test_predicts_figures_keep_to_the_filter_and_a_saved_model_names_it():
+    model = fit(read_table(FRAME), "y", features=FEATURES, keep=("huge", ">", 4e5))
+    cases, found = model.problem.cases, model.predict(read_table(OTHER))
+    assert known_rows(found, cases).y.tolist() == OTHER.y[OTHER.huge > 4e5].tolist()
+    assert "only rows where huge is above" in filter_notes(found.table, cases)[0]
+    assert "no “huge” to check" in filter_notes(read_table(OTHER.drop(columns="huge")), cases)[0]
+    assert "huge is above" in " ".join(load_model(model.to_json()).notes)

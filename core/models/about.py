@@ -16,7 +16,7 @@ def about(model: Fitted, settings: Settings) -> str:
     conditions = (*settings.keep, *settings.learn_from)
     rows = f"the {rows} where {in_words(conditions)}" if conditions else f"all {rows}"
     if model.method == "Firth":
-        return f"{model.title}: a finite fit to {rows}, which are separable."
+        return f"{model.title}: a finite fit to {rows}, at least some of which can be classed without error."
     return f"{model.title}: the exact optimum on {rows}{_penalty(model, settings) or ', with no penalty'}."
 
 
@@ -25,6 +25,6 @@ def _penalty(model: Fitted, settings: Settings) -> str:
         return ""
     return (
         f", with {penalty_words(model.penalty, model.strength)}{' (chosen for you)' * settings.is_tuned}"
-        f"{'' if settings.standardise else ' on terms that are not standardised'}. "
-        f"That is {equals(model.strength, model.row_count)}"
+        f" on {'standardised terms' if settings.standardise else 'terms that are not standardised'}. "
+        f"On those terms, that is {equals(model.strength, model.row_count)}"
     )

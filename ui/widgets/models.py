@@ -3,8 +3,9 @@
 import streamlit as st
 
 from core import Model
-from core.explore.strain import crushing, too_many_terms
+from core.explore.strain import crushing, terms_asked_for, too_many_terms
 from core.models.about import about
+from core.models.strength import READ_AS_SUMMED
 from core.settings import MODELS
 from core.words import count
 
@@ -14,9 +15,12 @@ from ..session.penalising import SetEqual
 from ..session.results import chosen_model, learning_problem, saved_model, uses_saved
 from ..session.visitor import Visitor
 from ..session.work import Work
+from .bound import fold
 from .controls import button, row_of
 from .penalty import offer_a_penalty
-from .text import say
+from .text import bullets, say
+
+UNFILTERED = "It is used on every row of a file, even if it learned under a filter."
 
 
 class ChooseModel(Edit, frozen=True):
@@ -36,7 +40,7 @@ def model_in_use(me: Visitor, offer_saved: bool = False) -> Model:
         row_of("Model", ChooseModel(offer_saved), choices, "saved" if using_saved else own)
     model = saved_model(me) if using_saved else chosen_model(me)
     if using_saved:
-        what = f"Saved model: {model.title}, made from {count(model.row_count, model.unit)}."
+        what = f"Saved model: {model.title}, made from {count(model.row_count, model.unit)}. {UNFILTERED}"
     else:
         what = about(model, me.settings)
     with row:
@@ -45,6 +49,8 @@ def model_in_use(me: Visitor, offer_saved: bool = False) -> Model:
         say(note, "warning")
     if not using_saved:
         _advise_on_the_penalty(me, model)
+    elif fold(me, "Which rows it learned from, and how"):
+        bullets(model.notes)
     return model
 
 
@@ -52,13 +58,13 @@ def _advise_on_the_penalty(me: Visitor, model: Model) -> None:
     settings, problem = me.settings, learning_problem(me, me.settings.model)
     job = me.job("crushing", settings, "terms", "split", "penalty")
     hint = me.compute(job, "Checking the penalty", lambda progress: crushing(me.setup, settings, progress))
-    strain = too_many_terms(model, problem.y[problem.rows])
+    strain = too_many_terms(model, problem.y[problem.rows], terms_asked_for(me.setup))
     if not (hint or strain):
         st.empty()  # so that what follows keeps its place
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         say(hint or strain, "warning" if hint else "info")
         if hint:
-            button("Use it as the summed-loss λ", SetEqual("summed", repr(model.strength)))
+            button(READ_AS_SUMMED, SetEqual("summed", repr(model.strength)))
         else:
             offer_a_penalty("model")
