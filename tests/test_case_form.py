@@ -10,7 +10,7 @@ from tab import Tab
 
 from pages.predict import Predictions
 from ui.session.choices import Tick
-from ui.session.corrections import MarkMissing
+from ui.session.corrections import MarkMissing, Reply
 from ui.session.results import predicting_model
 from ui.widgets import case_form
 from ui.widgets.case_form import FillIn, readings_of
@@ -93,3 +93,30 @@ def test_the_form_says_when_the_file_decides(tab, monkeypatch):
     for text in ("30", "999"):
         case_form.case_form(tab.do(FillIn("age", text)).me, predicting_model(tab.me))
     assert said == ["In “age”, “999” is read as it is in the file: missing."]
+
+
+def with_percentages(sign=""):
+    return Tab().upload("pct,y\n" + "".join(f"{20 + n}{sign},{n % 3 // 2}\n" for n in range(50)))
+
+
+def values_for(tab, *texts):
+    return pytest.approx([typed(tab, pct=text)[0][0] for text in texts])
+
+
+def test_a_field_has_the_scale_of_the_scored_file(monkeypatch):
+    tab = with_percentages().upload("pct\n0.45\n0.3\n0.6\n", box="second")
+    tab.do(Reply("second", "pct", "number, times 100"))
+    fields = []
+    monkeypatch.setattr(case_form, "together", lambda _name: contextlib.nullcontext())
+    monkeypatch.setattr(case_form, "number", lambda label, _edit, value, **_: fields.append((label, value)))
+    case_form.case_form(tab.me, predicting_model(tab.me))
+    assert fields == [("pct (1 is 100)", 0.2)]
+    assert values_for(tab, "0.5", "0.6", "0.60", "21", "21.5") == [50, 60, 60, 2100, 2150]
+
+
+@pytest.mark.parametrize("cells", ["0.45\n0.3\n0.6", "45%\n30%\n0.6"])
+def test_so_it_has_where_the_file_needed_no_question(cells):
+    tab = with_percentages("%")
+    assert values_for(tab, "0.5", "0.6", "21") == [0.5, 0.6, 21]
+    tab.upload(f"pct\n{cells}\n", box="second")
+    assert values_for(tab, "0.5", "0.6", "0.99", "45%", "46.5%") == [50, 60, 99, 45, 46.5]

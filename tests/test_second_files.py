@@ -92,7 +92,7 @@ def test_initials_are_their_words_between_files():
     [
         (range(5, 95), "45%", 45),
         (np.arange(5, 95) / 100, "45%", 0.45),
-        ([f"{n}%" for n in range(5, 95)], "0.45", 45),
+        ([f"{n}%" for n in range(5, 95)], "45", 45),
         (range(5, 95), "$1,200", 1200),
         (range(5, 95), "(5)", -5),
         (range(5, 95), "65 or older", 65),

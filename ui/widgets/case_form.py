@@ -1,5 +1,6 @@
 """The form for one case, in the data's own units."""
 
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -8,7 +9,6 @@ import numpy as np
 import pyarrow.compute as pc
 
 from core import InputError, Model
-from core.errors import Question
 from core.models.run import round_rate
 from core.prepare.features import MISSING, Category, Feature, Input, Quantity
 from core.rules import Rule
@@ -19,6 +19,7 @@ from core.tables.values.date_spelling import parse_date
 from core.tables.values.dates import to_timestamps
 from core.tables.values.labels import in_order
 from core.tables.values.missing import AMONG_NUMBERS, NON_ANSWER
+from core.tables.values.numbers import read_numbers
 from core.tables.values.spelling import label_key, with_hours
 from core.tables.values.units import conversion
 from core.words import quoted
@@ -59,38 +60,64 @@ def readings_of(me: Visitor, model: Model) -> list[tuple[float, str]]:
         examples: list[Any] = [feature.median if isinstance(feature, Quantity) else 0 for feature in features]
     else:
         examples = [values[0].item() for values in model.recipe.read(me.setup.problem.table, me.setup.problem.rows[:1])]
-    as_filed = _as_filed(me, model)
     return [
-        (as_filed[f.name], "") if f.name in as_filed else _value(f, typed[f.name]) if f.name in typed else (example, "")
-        for f, example in zip(features, examples, strict=True)
+        _reading(me, model, feature, typed[feature.name].strip()) if feature.name in typed else (example, "")
+        for feature, example in zip(features, examples, strict=True)
     ]
 
 
-def _as_filed(me: Visitor, model: Model) -> dict[str, float]:
-    """The value of each field whose text is a cell of its column, in the second file or else in the open table.
-
-    A cell's meaning can depend on the rest of its file, and on the user's answers: only a repeated 999 is missing.
-    """
-    typed, job = _typed(me), scored_job(me).then("fields", me.job("fields", me.settings))
-    known: dict[tuple[str, str], float | None] = me.cache.remember(job, dict)  # a big file is searched once for a text
-    found = {}
-    for feature in model.recipe.features:
-        if text := typed.get(feature.name, "").strip():
-            if (feature.name, text) not in known:
-                known[feature.name, text] = _find(me, model, feature, text)
-            if (value := known[feature.name, text]) is not None:
-                found[feature.name] = value
-    return found
+def _remembered(me: Visitor, key: tuple[str | bool, ...], find: Callable[[], float | None]) -> float | None:
+    """A big file is searched once for each thing."""
+    job = scored_job(me).then("fields", me.job("fields", me.settings))
+    known: dict[tuple[str | bool, ...], float | None] = me.cache.remember(job, dict)
+    if key not in known:
+        known[key] = find()
+    return known[key]
 
 
-def _find(me: Visitor, model: Model, feature: Feature, text: str) -> float | None:
+def _reading(me: Visitor, model: Model, feature: Feature, text: str) -> tuple[float, str]:
+    """Text that is a cell of the file means what it does there: only a repeated 999 is missing."""
+    scale = _scale(me, model, feature, "%" in text)
+    filed = _remembered(me, (feature.name, text), lambda: _find(me, model, feature, text, scale)) if text else None
+    return _value(feature, text, scale) if filed is None else (filed, "")
+
+
+def _columns(me: Visitor, model: Model, feature: Feature) -> Iterator[Column]:
+    """The feature's own in the second file, and then in the open table."""
     for source in (me.work.second, None) if me.work.second else (None,):
         with suppress(InputError):  # a file that is not scored has no say
-            column = (me.read(source) if source else me.table).answering_to(model.former_names)[feature.name]
-            row = pc.index(pc.utf8_trim_whitespace(as_text(column.cells)), text).as_py()
-            if row >= 0:
+            yield (me.read(source) if source else me.table).answering_to(model.former_names)[feature.name]
+
+
+def _find(me: Visitor, model: Model, feature: Feature, text: str, scale: float | None) -> float | None:
+    for column in _columns(me, model, feature):
+        row = pc.index(pc.utf8_trim_whitespace(as_text(column.cells)), text).as_py()
+        if row >= 0 and _scale_in(column, feature, "%" in text) in (None, scale):
+            with suppress(InputError):
                 return feature.read(column)[row].item()
     return None
+
+
+def _scale(me: Visitor, model: Model, feature: Feature, has_sign: bool = False) -> float | None:
+    """What a field's numbers are multiplied by, with a % sign or without: the same as those of the scored file."""
+    scales = (_scale_in(column, feature, has_sign) for column in _columns(me, model, feature))
+    return _remembered(me, (feature.name, has_sign), lambda: next(filter(None, scales), None))
+
+
+def _scale_in(column: Column, feature: Feature, has_sign: bool) -> float | None:
+    """None if the column has no such number, or cannot be scored."""
+    if not isinstance(feature, Quantity) or feature.is_date:
+        return None
+    try:
+        read = feature.numbers(column)
+    except InputError:
+        return None
+    if "%" not in (read.unit, feature.unit):
+        return None if has_sign else read.factor or 1.0
+    written = read_numbers(read.cells, read.decimal, read.unit)
+    signs = np.asarray(pc.match_substring(as_text(read.cells), "%").fill_null(False))
+    rows = np.flatnonzero((signs == has_sign) & (np.abs(written) > 0) & ~read.missing)
+    return round(float(read.values[rows[0]] / written[rows[0]]), 6) if rows.size else None
 
 
 def case_form(me: Visitor, model: Model) -> list[Input] | None:
@@ -99,7 +126,7 @@ def case_form(me: Visitor, model: Model) -> list[Input] | None:
     part = page_of(me, "fields", len(features), PAGE, linked=False)
     with together("case"):
         for feature, (value, problem) in zip(features[part], readings[part], strict=True):
-            _field(feature, typed.get(feature.name), value, problem)
+            _field(feature, typed.get(feature.name), value, problem, _scale(me, model, feature) or 1)
     for feature, (value, problem) in zip(features, readings, strict=True):
         if feature.name in typed and not problem:
             for note in _notes(feature, typed[feature.name], value):
@@ -121,7 +148,7 @@ def _notes(feature: Feature, text: str, value: float) -> tuple[str, ...]:
     return feature.numbers(_cell(feature, text)).notes if isinstance(feature, Quantity) and not feature.is_date else ()
 
 
-def _value(feature: Feature, text: str) -> tuple[float, str]:
+def _value(feature: Feature, text: str, scale: float | None = None) -> tuple[float, str]:
     """What is typed, in the feature's own unit, and what is wrong with it."""
     if isinstance(feature, Category):
         return feature.level_of.get(label_key(text), MISSING), ""
@@ -130,10 +157,13 @@ def _value(feature: Feature, text: str) -> tuple[float, str]:
     if feature.is_date:
         days = parse_date(text, bool(feature.day_first))
         return days, "This must be a whole date." * bool(np.isnan(days))
+    scale = None if scale == 1 and "%" not in text else scale  # so that a strange unit is still questioned
     try:
         column = _cell(feature, text)
-        if np.isnan(feature.numbers(column).values[0]):
-            column = one_cell(feature.name, repr(typed_number(text, VALUE)))
+        if np.isnan(feature.numbers(replace(column, factor=column.factor or scale)).values[0]):
+            column = _cell(feature, repr(typed_number(text, VALUE)))
+        if scale and column.kind == "number" and column.values[0] not in feature.missing_codes:
+            column = replace(column, values=column.values * scale, factor=scale)
         return float(feature.read(column)[0]), ""
     except InputError as error:
         return np.nan, error.for_the_page + " Type the plain number." * bool(error.answers)
@@ -144,15 +174,10 @@ def _cell(feature: Quantity, text: str) -> Column:
     column = one_cell(feature.name, with_hours(text) if feature.unit == "min" else text)
     if column.kind == "number" and feature.unit and (factor := conversion(column.unit, feature.unit)) > 0:
         return replace(column, values=column.values * factor, unit=feature.unit)
-    try:
-        feature.numbers(column)
-    except Question:
-        if feature.unit == "%":  # the field's label answers it
-            return replace(column, factor=1)
-    return column
+    return replace(column, factor=1) if feature.unit == "%" else column  # the field's label says what 0.45 is
 
 
-def _field(feature: Feature, text: str | None, value: float, problem: str) -> None:
+def _field(feature: Feature, text: str | None, value: float, problem: str, scale: float) -> None:
     name, edit = feature.name, FillIn(feature.name)
     if isinstance(feature, Category):
         labels = {label: label for label in in_order(feature.own_labels)}
@@ -165,15 +190,11 @@ def _field(feature: Feature, text: str | None, value: float, problem: str) -> No
         _date_field(feature, text, value, problem)
     else:
         step = round_rate((feature.high - feature.low) / 30)
-        more = {"step": max(step, 1.0) if feature.looks_whole else step, "problem": problem, "placeholder": "missing"}
-        untyped = "" if np.isnan(value) else value
-        number(
-            f"{name} ({feature.unit})" if feature.unit else name,
-            edit,
-            untyped if text is None else text,
-            width=WIDTH,
-            **more,
-        )
+        step = (max(step, 1.0) if feature.looks_whole else step) / scale
+        untyped = "" if np.isnan(value) else value if scale == 1 else float(f"{value / scale:.15g}")
+        unit = feature.unit if scale == 1 else f"1 is {scale:g}{feature.unit if feature.unit == '%' else ''}"
+        more = {"step": step, "problem": problem, "placeholder": "missing"}
+        number(f"{name} ({unit})" if unit else name, edit, untyped if text is None else text, width=WIDTH, **more)
 
 
 def _date_field(feature: Quantity, text: str | None, value: float, problem: str) -> None:
