@@ -8,8 +8,9 @@ import pytest
 import xlsxwriter
 from helpers import CASES, text_table
 from openpyxl import load_workbook
+from tab import Tab
 
-from core import InputError, fit, read_table
+from core import InputError, fit, likely_targets, read_table
 
 CLEAN = (CASES / "clean.csv").read_text()
 FRAME = pd.read_csv(CASES / "clean.csv")
@@ -120,3 +121,34 @@ def test_a_codebook_before_the_data_is_passed_over():
 def test_comments_and_trailing_commas_in_arff():
     text = "@relation r\n@attribute x numeric % in cm\n@attribute y {a,b} % the class\n@data\n1,a,\n2,b,\n"
     assert text_table(text).frame.y.tolist() == ["a", "b"]
+
+
+TURBINES = [(4, 39, 0), (10, 53, 4), (14, 33, 2), (18, 73, 7), (22, 30, 5), (26, 39, 9), (30, 42, 9), (34, 13, 6)]
+
+
+@pytest.mark.parametrize("index", [False, True])
+def test_failures_among_those_inspected(index):
+    tab = Tab().upload(pd.DataFrame(TURBINES, columns=["hours", "inspected", "failed"]).to_csv(index=index))
+    assert (tab.settings.target, tab.settings.trials, tab.settings.features) == ("failed", "inspected", ("hours",))
+    assert "Column 1" not in likely_targets(tab.me.table)
+
+
+@pytest.mark.parametrize(
+    ("columns", "order"), [(["load", "beams", "cracked"], 1), (["density", "kc.tot", "kc.y", "pm.y"], -1)]
+)
+def test_events_along_a_series_or_beside_their_own_total_are_asked_about(columns, order):
+    frame = pd.DataFrame([(*row, 90 - n)[: len(columns)] for n, row in enumerate(TURBINES[::order])], columns=columns)
+    with pytest.raises(InputError, match=f"trials='{columns[1]}'"):
+        fit(read_table(frame), columns[2])
+
+
+def test_a_designed_experiment_is_no_counted_table():
+    grid = pd.DataFrame([(a, b) for a in (14.7, 27.5, 42, 75.7) for b in (20, 50, 100)], columns=["Viscosity", "Wt"])
+    runs = pd.DataFrame({"Speed": 700 + np.arange(40) * 37 % 300, "Run": [*range(10)] * 4, "Expt": np.arange(40) // 10})
+    for frame in (grid.assign(Time=(50 * grid.Viscosity / grid.Wt + grid.index).round(1)), runs):
+        assert Tab().upload(frame.to_csv(index=False)).me.work.refused is None
+
+
+def test_a_short_run_with_no_header_is_the_feature_if_there_is_no_other():
+    tab = Tab().upload("".join(f"{n},{y}\n" for n, y in enumerate("0010101101", start=1)))
+    assert tab.settings.features == ("Column 1",)

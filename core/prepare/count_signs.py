@@ -18,9 +18,9 @@ COUNT_NAMES = re.compile(
     r"|(n|no|num|number) (of )?(\w+ )?ids?"
 )
 TRIAL_NAMES = re.compile(
-    r"[nm]|size|total|number|denominator|gesamt|n?total|(sample|group|batch) size|n?trials?|tested|treated|exposed"
+    r"[nm]|size|tot(al)?|number|denominator|gesamt|n?total|(sample|group|batch) size|n?trials?|tested|treated|exposed"
     r"|subjects|patients|animals|mice|insects|attempts|examined|sampled|at risk|tries|applicants|applications|applied"
-    r"|visitors|users|impressions|sent|births"
+    r"|visitors|users|impressions|sent|births|inspected"
 )
 SHARE_NAMES = re.compile(
     r"((row|col|column|cum|cumulative) )?(p|prop|proportion|mortality|share|pct|perc|percent(age)?|)"
@@ -31,11 +31,11 @@ SUMMARY_NAMES = re.compile(r"\b(avg|average|mean|median|min|max|sd|percent(age)?
 SPREAD_NAMES = re.compile(r"\b(sd|std|stdev|var|se|sem)\b")
 RATE_NAMES = re.compile(r"\b(percent(age)?|pct|rate)\b")
 MEASURE_NAMES = re.compile(
-    r"\b(age|year|height|weight|length|width|score|hours|\w+stolic"
+    r"\b(age|year|height|weight|length|width|speed|score|hours|\w+stolic"
     r"|price|cost|income|salary|revenue|profit|amount|budget)\b"
 )
 WHOLE_NAMES = re.compile(rf"\b({TOTAL}|{EVERYONE}|population|pop|participants|respondents|enrolled)\b")
-VAGUE_TRIAL_NAMES = ("m", "size", "total", "number")  # as often a measurement
+VAGUE_TRIAL_NAMES = ("m", "size", "tot", "total", "number")  # as often a measurement
 FEW_ROWS, FEW_COLUMNS, FEW_CLASSES = 100, 6, 3
 ROWS_A_VALUE = 3
 TWO_CLASSES = (("0", "1"), ("1", "2"))

@@ -21,6 +21,7 @@ from .count_signs import (
     RATE_NAMES,
     ROWS_A_VALUE,
     SPREAD_NAMES,
+    TINY,
     TRIAL_NAMES,
     VAGUE_TRIAL_NAMES,
     add_up,
@@ -113,7 +114,11 @@ def _is_a_series(table: Table, target: Column, trials: Column) -> bool:
     rest = [c for c in table.columns if c not in (target, trials) and not identifier(c)]
     if len(rest) != 1 or rest[0].kind != "number" or not DESIGN_NAMES.fullmatch(name_of(rest[0])):
         return False
-    return bool((np.diff(rest[0].values[~rest[0].missing]) > 0).all())
+    return _rises(rest[0])
+
+
+def _rises(column: Column) -> bool:
+    return column.kind == "number" and bool((np.diff(column.values[~column.missing]) > 0).all())
 
 
 def _mostly_fits_within(target: Column, trials: Column) -> bool:
@@ -165,8 +170,15 @@ def other_side_of_groups(table: Table, target: Column, others: Collection[Column
 
 def named_trials_beside(table: Table, target: Column, others: Collection[Column]) -> list[Column]:
     """A neighbour such as “total” or “N”, which may as well be a sum of marks, or nitrogen."""
-    named = (c for c in others if TRIAL_NAMES.fullmatch(counted_thing(c)) and holds_counts(c))
+    named = (c for c in others if _is_named_as_trials_of(target, c) and holds_counts(c))
     return [c for c in named if could_count_events(table, target, c) and _may_count_among(table, target, c)]
+
+
+def _is_named_as_trials_of(target: Column, column: Column) -> bool:
+    """Also apart from the words that the two names share, as in “north total” beside “north sold”."""
+    shared = name_of(target).split()
+    own = " ".join(word for word in name_of(column).split() if word not in shared)
+    return bool(TRIAL_NAMES.fullmatch(counted_thing(column)) or TRIAL_NAMES.fullmatch(own))
 
 
 def constant_trials(table: Table, target: Column, others: Collection[Column]) -> list[Column]:
@@ -184,6 +196,8 @@ def trials_of_groups(table: Table, target: Column, others: Collection[Column]) -
     if could_be_a_count(target):
         larger = (c for c in others if could_count_events(table, target, c) and could_be_a_count(c))
         counts = [c for c in larger if fits_within(target, c) and not is_a_level(c)]
+        if len(counts) == 2 and len(table) > TINY:  # a load that rises from row to row names the groups
+            counts = [c for c in counts if not _rises(c)] or counts
     else:
         counts = [c for c in others if _is_a_share_of(target, c)]
     names_levels = bool(counts) and is_a_level(target) and not (holds_counts(target) and has_two_classes(target))
@@ -210,5 +224,5 @@ def _has_a_row_for_each_group(table: Table, target: Column, trials: list[Column]
     if any(len(c.labels.names) == 2 < len(table) for c in rest if c not in keys):
         return False
     is_a_few_groups = holds_labels(keys[0]) and len(table) <= FEW_GROUPS
-    is_by_design = bool(DESIGN_NAMES.fullmatch(name_of(keys[0]))) or not holds_counts(target)
+    is_by_design = bool(DESIGN_NAMES.fullmatch(name_of(keys[0]))) or _rises(keys[0]) or not holds_counts(target)
     return len(keys) > 1 or is_a_few_groups or (len(rest) == 1 and is_by_design)

@@ -16,6 +16,7 @@ from ..words import listing, quoted
 from .count_signs import (
     COUNT_NAMES,
     DESIGN_NAMES,
+    MEASURE_NAMES,
     SUMMARY_NAMES,
     TINY,
     add_up,
@@ -153,11 +154,16 @@ def _count_column(table: Table, target: Column, free: list[Column]) -> str:
             return column.name
         if laid_out or shape.is_a_cross_table or (holds_counts(column) and shape.could_be_a_cross_table):
             raise _question(table, column, target, laid_out or shape)
-    if 4 <= len(table) <= MOST_UNNAMED_ROWS and _has_few_measurements(numbers):
+    if 4 <= len(table) <= MOST_UNNAMED_ROWS and _has_few_measurements(numbers) and _has_classes(target):
         for column in sorted(filter(_could_count_by_shape_alone, numbers), key=lambda c: bool(identifier(c))):
             if unnamed := _full_shape(_rest_beside(column, table, target), target):
                 raise _question(table, column, target, unnamed)
     return ""
+
+
+def _has_classes(target: Column) -> bool:
+    """A few values that repeat. A measurement tells any rows apart, so beside one they prove nothing."""
+    return len(target.labels.names) <= min(FEW_VALUES, len(target.cells) / 2)
 
 
 def _rest_beside(count: Column, table: Table, target: Column) -> list[Column]:
@@ -170,7 +176,7 @@ def _rest_beside(count: Column, table: Table, target: Column) -> list[Column]:
 def _twinned_keys(rest: list[Column], target: Column) -> list[Column]:
     """The keys, if so many rows are twins by them that single cases would have shared a class somewhere."""
     rows = len(target.cells)
-    if len(target.labels.names) > min(FEW_VALUES, rows / 2) or not (keys := keys_among(rest, target)):
+    if not _has_classes(target) or not (keys := keys_among(rest, target)):
         return []
     sizes = np.bincount(pattern_of(keys, rows))
     due = np.sum(sizes * (sizes - 1) / 2) * np.sum((target.labels.counts / rows) ** 2)
@@ -207,8 +213,8 @@ def _has_few_measurements(columns: list[Column]) -> bool:
 
 def _could_count_by_shape_alone(column: Column) -> bool:
     name = name_of(column)
-    is_a_measure = DESIGN_NAMES.fullmatch(name) or SUMMARY_NAMES.search(name)
-    return not is_a_measure and bool(WEIGHT_NAMES.fullmatch(name) or holds_counts(column))
+    is_a_measure = DESIGN_NAMES.fullmatch(name) or SUMMARY_NAMES.search(name) or MEASURE_NAMES.search(name)
+    return bool(WEIGHT_NAMES.fullmatch(name)) or (not is_a_measure and holds_counts(column))
 
 
 def restates(column: Column, count: Column) -> bool:

@@ -66,7 +66,8 @@ def repeated_identifier(column: Column) -> str:
 def is_a_row_number_by_values_alone(column: Column) -> bool:
     words = words_in(column.name_in_file) or [""]
     is_named = ID_WORDS.intersection(words) or _names_someone(words) or words[0].startswith("rowname")
-    return identifier(column) == ROW_NUMBER and not is_named and not UNNAMED.fullmatch(" ".join(words))
+    is_an_index = len(column.cells) >= LONG and UNNAMED.fullmatch(" ".join(words))
+    return identifier(column) == ROW_NUMBER and not is_named and not is_an_index
 
 
 def _names_someone(words: list[str]) -> bool:
@@ -84,6 +85,8 @@ def _is_row_number(column: Column, values: Floats, named: bool) -> bool:
     """Of whole numbers that are all different."""
     name, rows = " ".join(words_in(column.name_in_file)), len(values)
     if name.replace(" ", "") in ("row", "rowname", "rownames"):
+        return True
+    if name in ("column 1", "unnamed 0") and values[0] in (0, 1) and (np.diff(values) == 1).all():
         return True
     is_long = rows > 200 or (rows >= LONG and values.min() in (0, 1))
     if rows == np.ptp(values) + 1 and (named or (is_long and not STEPPED.search(name))):
