@@ -1,5 +1,6 @@
 """Cells, rows and files that look like one thing and may be another."""
 
+import contextlib
 import io
 import zipfile
 
@@ -15,7 +16,10 @@ from core import InputError, fit, read_table
 from core.errors import Question
 from core.exports.script import standalone_script
 from core.prepare.targets import suggest_outcome, suggest_target
+from ui.session.corrections import Correct
 from ui.session.results import scored
+from ui.session.targeting import JoinClass
+from ui.widgets import target, uploads
 from ui.widgets.uploads import edit_for
 
 
@@ -132,7 +136,7 @@ def test_a_code_among_words_can_be_kept():
     assert "99" in column_of(["North", "South", "99"] * 8, marked={"v": {"99": False}}).labels.names
 
 
-@pytest.mark.parametrize("cells", [["None", 1, 2, 3], ["None", *range(1, 30)], ["Newborn", *range(1, 30)]])
+@pytest.mark.parametrize("cells", [["None", 1, 2, 3], ["None", *range(1, 30)], ["Nil", *range(1, 30)]])
 def test_a_word_where_0_would_be_is_a_question(cells):
     zero, gap = (column_of(cells * 8, **keywords(answer)) for answer in column_of(cells * 8).question.answers)
     assert (zero.values.tolist(), zero.doubt) == ([0, *cells[1:]] * 8, "")
@@ -146,6 +150,66 @@ def test_none_in_a_second_file_may_be_the_0_of_the_training_data():
 def test_the_same_day_is_0_days():
     days = [f"{n} days" for n in range(2, 20)]
     assert column_of(["Same day", "1 day", *days] * 3).values[:3].tolist() == [0, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("unit", "values"), [("days", [np.nan, np.nan]), ("weeks", [0, np.nan]), ("months", [np.nan, 0])]
+)
+def test_the_same_week_is_0_only_in_weeks(unit, values):
+    column = column_of(["Same week", "Same month", *(f"{n} {unit}" for n in range(2, 20))] * 3)
+    np.testing.assert_equal(column.values[:2], values)
+
+
+@pytest.mark.parametrize("word", ["DNF", "Unranked", "No answer"])
+def test_a_word_that_does_not_mean_none_is_not_taken_for_0(word):
+    column = column_of([word, *range(1, 30)] * 8)
+    assert (column.doubt, column.missing_count) == ("", 8)
+
+
+@pytest.mark.parametrize("code", ["9", "99"])
+def test_a_common_code_among_words_is_a_question(code):
+    cells = ["Red", "Blue", code, "Green"] * 8
+    real, gap = (column_of(cells, **keywords(answer)) for answer in column_of(cells).question.answers)
+    assert (real.missing_count, real.doubt, gap.missing_count, gap.doubt) == (0, "", 8, "")
+    for place, missing in enumerate((0, 8)):
+        tab = Tab().upload(file_of(cells))
+        answers = tab.me.table["v"].question.answers
+        assert "v" not in tab.settings.features
+        tab.do(edit_for(answers[place], answers, "upload"))
+        assert (tab.me.table["v"].missing_count, tab.me.table["v"].doubt) == (missing, "")
+    rare = column_of(["Red", "Blue", "Green"] * 10 + [code] * 2)
+    assert (rare.missing_count, rare.doubt) == (2, "")
+
+
+def test_a_hashtag_is_no_error():
+    assert column_of(["#WIN!", "#FAIL!", "#OK"] * 8).missing_count == 0
+
+
+@pytest.mark.parametrize(
+    ("cells", "word"), [(["None", 1, 2, 3], "None"), (["Red", "Blue", 99], "99"), (["ND", "<0.5", *range(1, 20)], "ND")]
+)
+def test_the_report_does_not_answer_an_open_question(cells, word):
+    column = column_of([*cells, "?", "n/a"] * 8)
+    assert word in column.doubt and word not in " ".join(column.notes)
+    assert "In “v”, “?” and “n/a” were read as missing." in column.notes
+
+
+ROOMS, ENGINES = ["1", "1,5", "2", "3", "4", "5"], ["1,2", "1,4", "1,6", "2", "2,5", "3"]
+
+
+@pytest.mark.parametrize("cells", [ROOMS, ENGINES, ["1,2", "1,5", "2,4", "3,6"]])
+def test_decimal_commas_that_could_be_lists(cells):
+    numbers = [float(cell.replace(",", ".")) for cell in cells * 8]
+    for separator, decimal in ((";", ","), (",", ","), (";", None)):
+        frame = pd.DataFrame({"v": cells * 8, "bmi": "22,8" if decimal else "22"})
+        column = text_table(frame.to_csv(index=False, sep=separator))["v"]
+        assert (column.values.tolist(), column.doubt) == (numbers, "")
+    assert "one number or two answers" in column_of(cells * 8).doubt
+    assert used(model_of([1.1, 2.5, 6.5] * 8), cells * 8) == numbers
+
+
+def test_lists_of_answers_are_reported():
+    assert "“1,2” were read as lists of answers" in column_of(["1", "2", "3", "1,2"] * 8).notes[0]
 
 
 def test_one_value_beside_99_is_a_question():
@@ -164,17 +228,51 @@ def sides(rows, **settings):
 
 
 @pytest.mark.parametrize(
-    "other", ["Not sure / Don't know", "Unsure/Don't know", "(VOL) Don't know/Refused", "Won't say", "N/K", "99", "-99"]
+    "other",
+    [
+        "Not sure / Don't know",
+        "Unsure/Don't know",
+        "(VOL) Don't know/Refused",
+        "Won't say",
+        "N/K",
+        "99",
+        "-99",
+        "Not rated",
+    ],
 )
 def test_a_non_answer_joins_no_class_however_common(other):
     assert sides({"Remain": 40, "Leave": 40, other: 40}) == {"Remain", "Leave"}
 
 
-@pytest.mark.parametrize("other", ["Not rated", "En attente", "Spoilt ballot"])
-def test_a_rare_third_label_joins_no_class_until_it_is_put_there(other):
-    rows = {"Remain": 50, "Leave": 40, other: 10}
-    assert sides(rows) == {"Remain", "Leave"}
-    assert sides(rows, negative=("Leave", other)) == sides(rows, positive=(other,)) == set(rows)
+@pytest.mark.parametrize(
+    ("cases", "positive"),
+    [
+        ({"Mild": 181, "Moderate": 95, "Severe": 24}, {"Severe"}),
+        ({"Slight": 243, "Serious": 52, "Fatal": 5}, {"Serious", "Fatal"}),
+        ({"Benign": 167, "Malignant": 112, "Metastatic": 21}, {"Malignant", "Metastatic"}),
+        ({"Never": 175, "Former": 101, "Current": 24}, {"Former", "Current"}),
+        ({"No diabetes": 184, "Type 2": 97, "Gestational": 19}, {"Type 2", "Gestational"}),
+        ({"Active": 92, "Fired": 26, "Resigned": 173, "Retired": 9}, {"Resigned"}),
+        ({"Bus": 90, "Car": 30, "Tram": 0}, {"Car"}),
+        ({1: 10, 2: 10, 3: 10, 4: 90, 5: 40}, 4),
+    ],
+)
+def test_every_real_class_has_a_side_whether_counted_or_written_out(cases, positive):
+    rows = [(group, label, part) for label, n in cases.items() for group, part in (("a", n // 3), ("b", n - n // 3))]
+    counted = pd.DataFrame(rows, columns=["group", "outcome", "count"])
+    for frame in (counted, counted.loc[counted.index.repeat(counted["count"]), ["group", "outcome"]]):
+        problem = Tab().upload(frame.to_csv(index=False)).me.setup.problem
+        assert (problem.outcome.cut or set(problem.outcome.positive)) == positive
+        assert len(problem.rows) == sum(cases.values())
+
+
+def test_the_page_calls_the_sides_a_guess_until_they_are_chosen(monkeypatch):
+    said = []
+    monkeypatch.setattr(target, "say", lambda text, _kind: said.append(text))
+    tab = Tab().upload("x,outcome\n" + "".join(f"{n % 7},{'ABC'[n % 3]}\n" for n in range(60)))
+    target.guessed_target(tab.me)
+    target.guessed_target(tab.do(JoinClass("positive", "B")).me)
+    assert said == ["“outcome” has more than two classes, so the two sides below are a guess."]
 
 
 @pytest.mark.parametrize(
@@ -243,6 +341,19 @@ def test_a_currency_in_a_number_format_is_a_unit(euros):
         model.predict(read_table(workbook([60, 70], euros)))
     for dollars in ('"$"#,##0.00', "[$$-409]0", "[$-407]0.00", "#,##0\\ _€"):
         assert model.recipe.read(read_table(workbook([60, 70], dollars)))[0].tolist() == [60, 70]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "value"),
+    [('0 "kg"', '0 "lb"', 45.359237), ('"$"0', '0 "€"', np.nan), ('0 "kg"', "text", 45.359237), ('"$"0', "0%", np.nan)],
+)
+@pytest.mark.parametrize("rows", [30, 2100])
+def test_two_units_in_a_columns_number_formats_are_not_mixed(first, second, value, rows):
+    book, saved = openpyxl.load_workbook(io.BytesIO(workbook([60 + n % 30 for n in range(rows)], first))), io.BytesIO()
+    book.active.append(["100 lb" if second == "text" else 100, 50])
+    book.active.cell(rows + 2, 1).number_format = "General" if second == "text" else second
+    book.save(saved)
+    np.testing.assert_allclose(read_table(saved.getvalue())["v"].values[[0, -1]], [60, value])
 
 
 @pytest.mark.parametrize("kind", ['t="inlineStr"><is><t>#SPILL!</t></is>', 't="e"><v>#SPILL!</v>'])
@@ -362,3 +473,17 @@ def test_colons_in_a_table_or_above_it(separator):
     details = [f"Setting {letter}: on" for letter in "abcdefgh"]
     table = [separator.join(cells) for cells in (("x", "y"), "10", "21", "30", "41")]
     assert text_table("\n".join(details + table)).frame.shape == (4, 2)
+
+
+def test_an_empty_sheet_can_be_left_for_any_other(monkeypatch):
+    saved, offered = io.BytesIO(), {}
+    with pd.ExcelWriter(saved) as book:
+        for name, rows in {"First": 20, "Empty": 0, "Third": 30}.items():
+            frame = pd.read_csv(io.StringIO(file_of(range(rows)))) if rows else pd.DataFrame()
+            frame.to_excel(book, sheet_name=name, index=False)
+    tab = Tab().upload(saved.getvalue(), "book.xlsx").do(Correct("upload", "sheet", "Empty"))
+    monkeypatch.setattr(uploads, "together", lambda _name: contextlib.nullcontext())
+    monkeypatch.setattr(uploads, "choose", lambda label, _edit, choices, *_, **__: offered.update({label: [*choices]}))
+    uploads.reading_options(tab.me, "refused")
+    assert list(offered) == ["Sheet", "Decimal mark", "Header row"]
+    assert offered["Sheet"] == ["", "First", "Empty", "Third"]

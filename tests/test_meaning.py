@@ -353,6 +353,7 @@ def test_a_code_that_is_one_of_a_few_values_is_a_question(cells):
         (["Dead", "Alive", "D", "A"], ["Dead"], ["Alive"]),
         (["Positive", "Negative", "P", "N", "Invalid", "Inconclusive"], ["Positive"], ["Negative"]),
         (["Detected", "Not detected", "Sample leaked"], ["Detected"], ["Not detected"]),
+        (["Case", "Control", "Excluded"], ["Case"], ["Control"]),
         (["Pass", "Fail", "Absent"], ["Pass"], ["Fail"]),
         (["Valid", "Invalid", "Unknown"], ["Valid"], ["Invalid"]),
     ],

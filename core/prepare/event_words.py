@@ -13,6 +13,11 @@ _EVENT = "|".join(sorted(EVENTS))
 POSITIVES = YES | EVENTS | {"positive", "pos", "+", "pass", "success", "win", "won", "present", "high", "good"}
 POSITIVES |= {"malignant", "deceased", "sick", "disease", "case", "fraud", "spam", "churn", "default"}
 NEGATIVES = NO | {"none", "negative", "neg", "control", "healthy", "normal", "absent", "benign", "-"}
+# Among three classes or more, those with such a word belong together, against the milder ones.
+HARMS = re.compile(
+    r"\b(fatal|dead|died|death|killed|deceased|severe(ly)?|serious(ly)?|critical|malignant|metastatic"
+    r"|default(ed)?|charged off)\b"
+)
 GRANTS = {"granted", "accepted", "approved", "allowed", "agreed", "admitted", "issued", "consented"}
 
 # Names of a target, without their spaces
@@ -35,7 +40,7 @@ EVENT_COUNTS = re.compile(
 OPPOSITES = [  # the event first
     ("success|successes", "failure|failures|fails?"),
     ("dead|died|killed|deaths", "alive|survived|survivors|living"),
-    ("n?cases", "n?controls"),
+    ("n?cases?", "n?controls?"),
     ("events?", "non ?events?"),
     ("yes", "no"),
     ("pos|positives?", "neg|negatives?"),

@@ -137,7 +137,7 @@ class Quantity:
     @property
     def far_note(self) -> str:
         ends = map(figure if self.is_yes_no else self.text, (self.low, self.high))
-        return f"The {self.name} is far outside the training range, {' to '.join(ends)}."
+        return f"The value of {self.name} is far outside the training range, {' to '.join(ends)}."
 
     @property
     def refusal(self) -> str:

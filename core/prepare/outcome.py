@@ -19,8 +19,6 @@ from .event_words import GRANTS, NEGATIVES, POSITIVES, are_opposites
 DENIAL = re.compile(r"(no|not|non|did not)\b|un[a-z]{4}|<")
 NUMBERING = re.compile(r"^-?\d+ ?[-=.:)] ?(?=\D)| ?\(-?\d+\)$")  # as in “9 - Don't know”
 MOST_CLASSES = 100
-COMMON = 10  # rows
-RARE, ALL_THE_RARE = 1 / 3, 1 / 5  # of the second commonest label's rows; of all the rows
 
 
 @dataclass(frozen=True)
@@ -117,28 +115,15 @@ def outcome_of(column: Column, positive: tuple[str, ...], cut: float | None, neg
 
 
 def real_answers(column: Column) -> tuple[str, ...]:
-    """Without “Don't know” and its like, or any third answer beside yes and no, or beside two far commoner ones."""
+    """Without “Don't know” and its like, or any third answer beside yes and no."""
     labels = column.labels.names
     if labels == ("0", "1"):
         return labels
     pair = pair_among(labels) or _opposites_among(labels)
     words = {label: word_of(label) for label in pair or labels}
     answers = tuple(label for label in labels if label in words and _is_an_answer(words[label], [*words.values()]))
-    if len(answers) > 2 and column.kind != "number":
-        return _without_rare_others(answers, dict(zip(labels, column.labels.counts.tolist(), strict=True)))
     # “Not done” is the other class beside “Done”, but “Don't know” is none beside “Yes”.
     return answers if len(answers) > 1 or (answers and words[answers[0]] in YES | NO) else labels
-
-
-def _without_rare_others(answers: tuple[str, ...], rows: dict[str, int]) -> tuple[str, ...]:
-    """A rare label stays if it names a class, as “Died” does, or shares a word with a common one, as a grade does."""
-    first, second, *others = sorted(answers, key=rows.__getitem__, reverse=True)
-    rare = [rows[label] for label in others]
-    if rows[second] < COMMON or rare[0] > RARE * rows[second] or sum(rare) > ALL_THE_RARE * sum(rows.values()):
-        return answers
-    words = {label: set(re.findall(r"\w+", word_of(label))) - {"no", "not"} for label in answers}
-    common = words[first] | words[second]
-    return tuple(a for a in answers if a in (first, second) or words[a] & common or word_of(a) in POSITIVES | NEGATIVES)
 
 
 def _opposites_among(labels: tuple[str, ...]) -> tuple[str, str] | None:

@@ -8,11 +8,13 @@ import numpy as np
 from ..errors import Answer, InputError, Question
 from ..settings import DEFAULTS
 from ..tables.columns.column import Column
+from ..tables.columns.guided import exact_counts
 from ..tables.table import Table
 from ..tables.values.spelling import label_key, name_key, words_in
 from ..tables.values.yes_no import SIDES
+from ..types import Floats
 from ..words import quoted
-from .count_signs import is_named_as_events
+from .count_signs import holds_counts, is_named_as_events
 from .counted_events import (
     constant_trials,
     events_counting,
@@ -23,17 +25,18 @@ from .counted_events import (
 )
 from .counting import counting_of, is_examined
 from .cross_tables import runs_down_the_rows
-from .event_words import EVENTS, NEGATIVES, OUTCOMES, OUTCOMES_AT_AN_END, POSITIVES
+from .event_words import EVENTS, HARMS, NEGATIVES, OUTCOMES, OUTCOMES_AT_AN_END, POSITIVES
 from .identifiers import GLANCE, identifier
 from .keys import keys_among, twin_rows
 from .opposite_counts import is_the_event_beside
-from .outcome import Counting, real_answers, usual_positive, word_of
-from .totals import without_totals
+from .outcome import DENIAL, Counting, real_answers, usual_positive, word_of
+from .totals import total_rows, without_totals
 
 ROLES = re.compile(r"y|target|label|outcome|result|response|diagnosis")
 ABOUT_THE_PERSON = {"sex", "gender", "male", "female", "married", "smoker", "smoke", "race", "site", "arm", "treatment"}
 ABOUT_THE_FORM = {"complete", "completed", "completion", "finished", "consent", "split", "train", "fold", "progress"}
 ABOUT_THE_PAST = {"prior", "previous", "prev", "history", "family"}
+NONE_OF_IT = re.compile(r"(no|never)( |$)")  # as in “No diabetes”
 FEW_CLASSES = 10
 # Points for a column's name, its classes and its place.
 NAMED, HINTED, BARELY_HINTED, PERSONAL, CLERICAL = 20, 5, 2, -4, -6
@@ -218,22 +221,41 @@ def suggest_outcome(table: Table, target: str, **given: str | None) -> dict[str,
     counting = counting_of(table, DEFAULTS.but(target=column.name, **given))
     found = {"counts": counting.counts, "trials": counting.trials or None, "failures": counting.failures or None}
     classes = {"target": column.name, "positive": (), "negative": (), "cut": None}
-    column = without_totals(column, table, counting.counts)
-    return classes | found | ({} if counting.counts_events else suggest_classes(column))
+    return classes | found | ({} if counting.counts_events else suggest_classes(column, table, counting.counts))
 
 
-def suggest_classes(column: Column) -> dict[str, Any]:
-    """A cut or a positive label, where the column has more than two classes."""
-    classes = _answer_count(column)
-    if column.kind == "number" and classes > 2:
-        low, middle, high = np.nanquantile(column.values, [0, 0.5, 1], method="lower")
-        return {"cut": float(low if middle == high or (low == 0 and classes <= FEW_CLASSES) else middle)}
-    if column.kind == "category" and classes > 2:
-        rows = dict(zip(column.labels.names, column.labels.counts.tolist(), strict=True))
-        usual, answers = usual_positive(column), real_answers(column)
-        denials = [label for label in answers if word_of(label) in NEGATIVES]
-        if len(denials) == 1 and word_of(usual) not in POSITIVES:  # a plain no, and several ways of saying yes
-            return {"positive": tuple(label for label in answers if label not in denials)}
-        by_order_alone = usual == answers[-1] and label_key(usual) not in POSITIVES
-        return {"positive": (max(answers, key=rows.__getitem__) if by_order_alone else usual,)}
-    return {}
+def suggest_classes(column: Column, table: Table | None = None, counts: str = "") -> dict[str, Any]:
+    """A cut or positive labels, where the column has more than two classes. It goes by cases, not by rows."""
+    cases = None
+    if _answer_count(column) <= 2:
+        return {}
+    if table and counts and holds_counts(table[counts]):
+        if _answer_count(without_totals(column, table, counts)) <= 2:
+            return {}
+        cases = np.nan_to_num(exact_counts(table[counts])) * ~total_rows(table, [table[counts]])
+        rows = np.flatnonzero((cases > 0) & ~column.missing)
+        column, cases = (column.taken(rows), cases[rows]) if rows.size else (column, None)
+    if column.kind == "number":
+        return {"cut": _first_cut(column, cases)}
+    return {"positive": _first_positives(column, cases)} if column.kind == "category" else {}
+
+
+def _first_cut(column: Column, cases: Floats | None) -> float:
+    low, middle, high = np.nanquantile(column.values, [0, 0.5, 1], method="inverted_cdf", weights=cases)
+    return float(low if middle == high or (low == 0 and _answer_count(column) <= FEW_CLASSES) else middle)
+
+
+def _first_positives(column: Column, cases: Floats | None) -> tuple[str, ...]:
+    usual, answers = usual_positive(column), real_answers(column)
+    if len(answers) <= 2:  # the other labels hold no cases
+        return (usual,)
+    denials = [label for label in answers if word_of(label) in NEGATIVES or NONE_OF_IT.match(word_of(label))]
+    if len(denials) == 1 and word_of(usual) not in POSITIVES:  # a plain no, and several ways of saying yes
+        return tuple(label for label in answers if label not in denials)
+    harms = tuple(label for label in answers if HARMS.search(word_of(label)) and not DENIAL.match(word_of(label)))
+    if 0 < len(harms) < len(answers):
+        return harms
+    if usual != answers[-1] or label_key(usual) in POSITIVES:
+        return (usual,)
+    sizes = column.labels.counts if cases is None else np.bincount(column.labels.codes, cases)
+    return (max(answers, key=dict(zip(column.labels.names, sizes.tolist(), strict=True)).__getitem__),)

@@ -11,7 +11,7 @@ from core.words import quoted
 from ..session.choices import Set
 from ..session.targeting import ChooseCounting, ChooseTarget, JoinClass, SplitBy
 from ..session.visitor import Visitor
-from ..session.work import COUNTING
+from ..session.work import COUNTING, SIDES
 from .bound import setting
 from .controls import button, choose, choose_many, together
 from .text import say
@@ -40,6 +40,13 @@ def target_controls(me: Visitor) -> None:
 
 
 def guessed_target(me: Visitor) -> None:
+    _guessed_column(me)
+    outcome = me.setup.problem.outcome
+    if me.source and len(outcome.positive + outcome.negative) > 2 and me.study.chosen.keys().isdisjoint(SIDES):
+        say(f"{quoted(outcome.column)} has more than two classes, so the two sides below are a guess.", "info")
+
+
+def _guessed_column(me: Visitor) -> None:
     """Until the user has chosen, and unless a name settles it."""
     target = me.settings.target or ""
     if not me.source or "target" in me.study.chosen:

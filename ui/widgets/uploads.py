@@ -1,12 +1,14 @@
 """The boxes that take in files, and the controls that correct how they are read."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from core import InputError, Table
 from core.errors import Answer
 from core.limits import MAX_BYTES
 from core.tables.options import DECIMALS, KINDS, SEPARATORS
+from core.tables.shape.grid import Form
 
 from ..session.corrections import AdoptWithCounts, Correct, Option, Reply, Slot, source_in
 from ..session.edit import Edit
@@ -70,17 +72,30 @@ def reading_options(me: Visitor, slot: Slot) -> None:
         choices = {"": automatic} | choices | ({given: choices.get(given, given)} if given else {})
         choose(label, Correct(slot, name), choices, given, width=210, free=free)
 
+    known = form or _form_of_another_reading(me, source)
+    kind = known.kind if known else "workbook" if _is_a_workbook(source) else ""
     with together(f"reading {slot}"):
-        if source.sheet or (form and len(form.sheets) > 1):
-            sheets = {name: name for name in form.sheets} if form else {}
+        if source.sheet or (known and len(known.sheets) > 1):
+            sheets = {name: name for name in known.sheets} if known else {}
             option("Sheet", "sheet", sheets, form.sheet if form else "")
-        if not form or form.kind in KINDS["encoding"]:
+        if kind in ("", *KINDS["encoding"]):
             option("Encoding", "encoding", ENCODINGS, form.encoding if form else "")
-        if not form or form.kind in KINDS["separator"]:
+        if kind in ("", *KINDS["separator"]):
             option("Separator", "separator", SEPARATORS, form.separator if form else "")
         option("Decimal mark", "decimal", DECIMALS, table.decimal if table else "")
-        if not form or form.kind in KINDS["header_row"]:
+        if kind in ("", *KINDS["header_row"]):
             option("Header row", "header_row", HEADER_ROWS, str(form.header_row) if form else "", free=True)
+
+
+def _is_a_workbook(source: Source) -> bool:
+    """By its name, for one that cannot be read. A text file that is called .xls is common, so that says nothing."""
+    return all(file.name.lower().endswith((".xlsx", ".xlsm", ".xlsb", ".ods")) for file in source.files)
+
+
+def _form_of_another_reading(me: Visitor, source: Source) -> Form | None:
+    """Where one sheet cannot be read, the usual one still tells what kind of file it is, and its other sheets."""
+    others = (replace(source, sheet=""), Source(source.files)) if source.sheet or _is_a_workbook(source) else ()
+    return next((table.form for other in others if (table := table_if_readable(me, other))), None)
 
 
 def ask(question: str, answers: Sequence[Answer], slot: Slot) -> None:

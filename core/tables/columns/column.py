@@ -22,6 +22,10 @@ class CodeQuestion(Question):
     """Whether a number such as 99 is a missing code. A model, and a column of counts, know without asking."""
 
 
+class ListQuestion(Question):
+    """Whether 1,2 is one number or two answers. A model knows without asking."""
+
+
 class OutlineQuestion(Question):
     """Whether an empty cell means “as above”. It matters however the column is then read."""
 
@@ -62,7 +66,7 @@ class Column:
         return self.question.question if self.question else ""
 
     def check_is_readable(self) -> None:
-        if self.question and not isinstance(self.question, CodeQuestion):
+        if self.question and not isinstance(self.question, CodeQuestion | ListQuestion):
             raise self.question.again()
 
     def check_is_whole(self) -> None:

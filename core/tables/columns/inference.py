@@ -1,5 +1,6 @@
 """Deciding each column's type, and reporting what was converted on the way."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -13,9 +14,12 @@ from ..values.missing import ALWAYS, AMONG_NUMBERS, SOMETIMES, marks_among_label
 from ..values.spelling import label_key, tidy
 from ..values.yes_no import BLANK, SIDES, full_forms, is_tick, spelled_as
 from .column import Column
-from .gaps import with_gaps
+from .gaps import gap_notes, mark_notes, with_gaps
 from .glance import Glance, Habits
+from .marks import code_question
 from .number_column import number_column
+
+COMMON_CODE = 0.15  # of the filled cells
 
 
 def read_column(look: Glance, habits: Habits) -> Column:
@@ -34,10 +38,10 @@ def _date_column(look: Glance) -> Column:
     order = {"date, day first": True, "date, month first": False}.get(look.wanted or "")
     values, day_first, guessed = read_dates(look.cells, order)
     column = Column(look.name, look.cells, "date", values, day_first=day_first, marks=AMONG_NUMBERS)
-    column, _ = with_gaps(column, look, "a date")
+    column, _ = with_gaps(column, look)
     note = f"{quoted(look.name)} holds dates. As a feature, it counts days."
     question = order_question(look.name) if guessed else None
-    return replace(column, unsure=guessed, question=question, notes=(note, *column.notes))
+    return replace(column, unsure=guessed, question=question, notes=(note, *gap_notes(column, "a date")))
 
 
 def _label_column(look: Glance, habits: Habits) -> Column:
@@ -49,19 +53,42 @@ def _label_column(look: Glance, habits: Habits) -> Column:
     column = replace(column, has_own_marks=look.has_own_marks)
     variety = len({label_key(text) for text in others})
     if look.wanted == "text" or (not look.wanted and variety > max(12, 0.5 * len(look.texts))):
-        return column  # its labels are worked out only if someone asks for them
+        return column.noted(*_list_notes(look))  # its labels are worked out only if someone asks for them
 
     spellings: dict[str, list[str]] = {}
     for text in pc.unique(cells).drop_null().to_pylist():
         spellings.setdefault(label_key(text), []).append(text)
-    marks |= set() if look.marks else codes_among_words(spellings.keys() - marks) - look.real
+    codes = set() if look.marks else codes_among_words(spellings.keys() - marks) - look.real
+    marks |= codes
     found = tuple(tidy(texts[0]) for key, texts in spellings.items() if key and key in marks)
     kind = "empty" if spellings.keys() <= marks else "category"
     column = replace(column, kind=kind, marks=marks, marks_found=found)  # type: ignore[arg-type]
     has_blanks = cells.null_count or "" in spellings
     if has_blanks and len(spellings.keys() - marks) <= 3 and not look.value_labels and _is_ticked_or_blank(column):
         column = replace(column, ticked_or_blank=True)
-    return replace(column, notes=tuple(_label_notes(column, spellings)))
+    asked = sorted(codes) if _could_be_labels(codes, look) else []
+    return replace(
+        column,
+        question=code_question(column, list(map(float, asked))) if asked else None,
+        notes=(*mark_notes(column, asked), *_label_notes(column, spellings), *_list_notes(look)),
+    )
+
+
+def _could_be_labels(codes: set[str], look: Glance) -> bool:
+    """A 99 that is as common as the words may be a bus line, but no line is called -99."""
+    if not codes or any(code.startswith("-") for code in codes):
+        return False
+    return sum(label_key(text) in codes for text in look.texts) > COMMON_CODE * len(look.texts)
+
+
+def _list_notes(look: Glance) -> list[str]:
+    pairs = (text for text in look.texts if re.fullmatch("[0-9]+,[0-9]+", text))
+    if look.wanted or not look.lists.are_possible or not (example := next(pairs, "")):
+        return []
+    return [
+        f"In {quoted(look.name)}, cells such as {quoted(example)} were read as lists of answers. "
+        "If they are decimals, change the column's type to number."
+    ]
 
 
 def _is_ticked_or_blank(column: Column) -> bool:
@@ -74,8 +101,7 @@ def _is_ticked_or_blank(column: Column) -> bool:
 
 def _label_notes(column: Column, spellings: dict[str, list[str]]) -> list[str]:
     where = f"In {quoted(column.name)},"
-    notes = [f"{where} {names(column.marks_found)} was read as missing."] if column.marks_found else []
-    notes += [
+    notes = [
         f"{where} {quoted(tidy(spellings[key][0]))} was kept as a label, not read as missing. "
         "If it means “no value”, add it to the column's missing marks."
         for key in sorted(((ALWAYS | SOMETIMES) - column.marks) & spellings.keys())

@@ -67,9 +67,12 @@ def not_detected(look: Glance, strays: Collection[str]) -> list[str]:
     return [text for text in strays if label_key(text) in ND & look.real]
 
 
-def nd_question(column: Column, look: Glance, strays: Collection[str]) -> Question | None:
+def unclear_nd(look: Glance, strays: Collection[str]) -> list[str]:
     answered = not_detected(look, strays)
-    unclear = [tidy(text) for text in _nd_beside_a_limit(strays) if text not in answered]
+    return [tidy(text) for text in _nd_beside_a_limit(strays) if text not in answered]
+
+
+def nd_question(column: Column, unclear: list[str]) -> Question | None:
     if not unclear:
         return None
     return Question(

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from ...errors import Answer, Question
 from ...types import Floats
-from ...words import count, figure, listing, names, quoted
+from ...words import count, figure, listing, quoted
 from ..options import DECIMALS, FACTORS
 from ..values.cells import holds_numbers, sample
 from ..values.choices import Choices
@@ -21,10 +21,10 @@ from ..values.spelling import CLOCK, label_key, parse_bound, parse_number, split
 from ..values.units import conversion
 from ..values.yes_no import BLANK, SIDES, is_tick
 from .bare_numbers import unit_of_the_column
-from .column import Column
-from .gaps import with_gaps
+from .column import Column, ListQuestion
+from .gaps import gap_notes, were, with_gaps
 from .glance import Glance, Habits
-from .marks import nd_question, not_detected, with_codes_judged
+from .marks import nd_question, not_detected, unclear_nd, with_codes_judged
 from .percentages import on_one_scale
 from .zero_words import with_zero_settled, zero_words
 
@@ -33,35 +33,42 @@ MOST_SCALE_POINTS = 12
 
 
 def number_column(look: Glance, habits: Habits) -> Column | None:
-    if _lists(look, habits).are_possible and (habits.decimal or habits.separator.replace(",", ".")) == ".":
+    lists = _lists(look, habits)
+    if (lists.are_possible and habits.decimal == ".") or (lists.are_answers and _suggests_points(habits)):
         return None  # in a file of decimal points, 1,2 is two answers
     style = _wider_style(look)
     style = replace(style, unit=unit_of_the_column(look, style.unit))
     decimal, guessed = _decimal(style, habits)
     bare = Column(look.name, look.cells, "number", _values(look, decimal, style.unit), decimal, style.unit)
     bare = replace(bare, marks=AMONG_NUMBERS, value_labels=look.value_labels)
-    column, strays = with_gaps(bare, look, "a number")
+    column, strays = with_gaps(bare, look)
     if wider := _style_among_strays(look, style, habits, strays):
         return number_column(replace(look, style=wider), habits)
     if not look.wanted and (_are_labels(bare, strays) or _is_ticked_or_blank(bare, look)):
         return None
 
     column = _with_stand_ins(column, look, strays)
+    zeros, nds = zero_words(column, look, strays), unclear_nd(look, strays)
+    gaps = gap_notes(column, "a number", [*nds, *(zeros if look.counts_from_one else ())])
     column = on_one_scale(column) if column.unit == "%" and not look.wanted else column
-    column = replace(with_codes_judged(column, look), zero_words=zero_words(column, look, strays))
+    column = replace(with_codes_judged(column, look), zero_words=zeros)
     column = _with_factor(with_zero_settled(column) if column.zero_words and look.counts_from_one else column, look)
     question = _decimal_question(look, style) if guessed else _list_question(look, habits)
     style_notes = [] if question else _style_notes(look, style, decimal, strays)
     return replace(
         column,
         unsure=bool(style.unsure) and not (habits.forced_decimal or habits.decimal),
-        question=question or nd_question(column, look, strays) or column.question,
-        notes=(*style_notes, *column.notes, *_outlier_notes(column)),
+        question=question or nd_question(column, nds) or column.question,
+        notes=(*style_notes, *gaps, *column.notes, *_outlier_notes(column)),
     )
 
 
 def _lists(look: Glance, habits: Habits) -> Choices:
     return Choices() if look.wanted or habits.forced_decimal == "," else look.lists
+
+
+def _suggests_points(habits: Habits) -> bool:
+    return habits.separator == "," and not habits.decimal
 
 
 def _decimal(style: Style, habits: Habits) -> tuple[str, bool]:
@@ -128,7 +135,7 @@ def _with_stand_ins(column: Column, look: Glance, strays: Counter[str]) -> Colum
         f"{figure(value)} for {quoted(tidy(text))} ({count(strays[text], 'row')})" for text, value in stand_ins.items()
     )
     values = filled_in(column.values, column.cells, lambda text: stand_ins.get(text, math.nan))
-    column, _ = with_gaps(replace(column, values=values, notes=()), look, "a number")
+    column, _ = with_gaps(replace(column, values=values), look)
     column = replace(column, has_stand_ins=True)
     return column.noted(f"If {quoted(column.name)} is used as a measurement, it is read as {listing(said)}.")
 
@@ -150,7 +157,7 @@ def _style_notes(look: Glance, style: Style, decimal: str, strays: Counter[str])
         units = {parts[3] for parts in map(split_number, set(look.texts)) if parts and parts[3]}
         converted = sorted(unit for unit in units if abs(conversion(unit, style.unit) - 1) > 0)
         notes.append(f"{where} {quoted(style.unit)} was taken off, and the numbers kept.")
-        notes += [f"{where} {names(converted)} was converted to {quoted(style.unit)}."] if converted else []
+        notes += [f"{where} {were(converted)} converted to {quoted(style.unit)}."] if converted else []
     return notes
 
 
@@ -176,10 +183,12 @@ def _decimal_question(look: Glance, style: Style) -> Question:
 
 
 def _list_question(look: Glance, habits: Habits) -> Question | None:
-    if not _lists(look, habits).are_likely:
+    """Where the cells point one way, and the file the other."""
+    lists = _lists(look, habits)
+    if not (lists.are_possible if _suggests_points(habits) else lists.are_likely):
         return None
     example = next(text for text in look.texts if "," in text)
-    return Question(
+    return ListQuestion(
         f"In {quoted(look.name)}, is {quoted(example)} one number or two answers?",
         Answer("One number", "types", "number", look.name),
         Answer("Two answers", "types", "category", look.name),

@@ -1,33 +1,35 @@
 """A word such as “None” among whole numbers that have no 0, where it may be the 0 or a gap."""
 
 import math
+import re
 from collections import Counter
 from dataclasses import replace
 
 from ...errors import Answer, Question
-from ...words import names, quoted
+from ...words import quoted
 from ..values.missing import is_no_answer
 from ..values.numbers import filled_in
-from ..values.spelling import ND, label_key, stands_for_zero, tidy
+from ..values.spelling import label_key, tidy
 from .column import Column
+from .gaps import were
 from .glance import Glance
 
+NOTHING = re.compile(r"(no|none|never|keine?)( \D+)?|nil|nothing|nobody|zero|aucune?|ningun[oa]|nada")
 FEWEST_ROWS = 3  # fewer are typing errors
 
 
 def zero_words(column: Column, look: Glance, strays: Counter[str]) -> dict[str, bool]:
     """Each such word that is not marked as missing, and whether the user has said that it is real."""
     words = [mark for mark in column.marks_found if label_key(mark) == "none"]
-    repeated = [tidy(text) for text, rows in strays.items() if rows >= FEWEST_ROWS and _could_name_a_number(text)]
+    repeated = [tidy(text) for text, rows in strays.items() if rows >= FEWEST_ROWS and _means_none(text)]
     words = [word for word in words or repeated if label_key(word) not in (look.marks or look.declared)]
     if len(set(map(label_key, words))) != 1 or (column.values == 0).any() or (column.exact_values % 1 > 0).any():
         return {}
     return {word: bool(look.marks) or label_key(word) in look.real for word in words}
 
 
-def _could_name_a_number(text: str) -> bool:
-    key = label_key(text)
-    return key.replace(" ", "").isalpha() and key not in ND and not (is_no_answer(key) or stands_for_zero(text))
+def _means_none(text: str) -> bool:
+    return bool(NOTHING.fullmatch(label_key(text))) and not is_no_answer(label_key(text))
 
 
 def with_zero_settled(column: Column) -> Column:
@@ -45,8 +47,5 @@ def with_zero_settled(column: Column) -> Column:
         return replace(column, question=question)
     key = label_key(words[0])
     values = filled_in(column.values, column.cells, lambda text: 0 if label_key(text) == key else math.nan)
-    notes = [note for note in column.notes if quoted(words[0]) not in note]
-    notes += [f"In {quoted(column.name)}, {names(words)} was read as 0."]
-    return replace(
-        column, values=values, marks=column.marks - {key}, marks_found=tuple(others), zero_words={}, notes=tuple(notes)
-    )
+    column = replace(column, values=values, marks=column.marks - {key}, marks_found=tuple(others), zero_words={})
+    return column.noted(f"In {quoted(column.name)}, {were(words)} read as 0.")

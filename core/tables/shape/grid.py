@@ -166,7 +166,7 @@ def _unique_names(header: dict[int, str], notes: list[str]) -> Row:
                 copy += 1
                 chosen = f"{name or f'Column {place + 1}'} ({copy})"
             taken.add(name_key(chosen))
-            reason = f"repeats the name {quoted(name)}" if name else "has no name"
-            notes.append(f"Column {place + 1} {reason}, so it was renamed {quoted(chosen)}.")
+            renamed = f"Column {place + 1} repeats the name {quoted(name)}, so it was renamed {quoted(chosen)}."
+            notes.append(renamed if name else f"{quoted(chosen)} has no name in the file.")
         unique[chosen] = None
     return list(unique)

@@ -18,8 +18,14 @@ ALWAYS = frozenset(
 # These can be real labels: NA is North America or Namibia, and None is a fair answer to many questions.
 SOMETIMES = frozenset({"na", "none"})
 AMONG_NUMBERS = ALWAYS | SOMETIMES | {"missing"}
-# A spreadsheet's error in any language, such as #SPILL!, #WERT! or Err:502.
-ERROR = r"^(#[¡¿]?\p{Lu}[\p{Lu}/0_]+[!?]|#N/A|#GETTING_DATA|Err:[0-9]{3})$"
+# A spreadsheet's error, such as #SPILL!, #WERT! or Err:502. They are listed, since #WIN! looks like one.
+ERROR_WORDS = (
+    r"\p{Lu}+/0|NULL|VALUE|REF|NAME|NUM|SPILL|CALC|FIELD|BLOCKED|CONNECT|BUSY|UNKNOWN|PYTHON|ERROR"
+    r"|WERT|BEZUG|ZAHL|ÜBERLAUF|KALK|VALEUR|NOM|NOMBRE|NUL|EPARS|VALORE?|NULL?O|NÚM|DESBORDAMIENTO|RIF|NOME"
+    r"|WAARDE|VERW|NAAM|GETAL|LEEG|VÄRDEFEL|REFERENS|NAMN|OGILTIGT|VÆRDI|VERDI|REFERENCE|NAVN|ARVO|VIITTAUS|NIMI|LUKU"
+    r"|ARG|ADR|NAZWA|LICZBA|HODNOTA|ODKAZ|NÁZEV|ÉRTÉK|HIV|NÉV|SZÁM|DEĞER|BAŞV|SAYI|ЗНАЧ|ССЫЛКА|ИМЯ|ЧИСЛО|ПУСТО"
+)
+ERROR = rf"^(#[¡¿]?({ERROR_WORDS})[!?]|#N/A|#GETTING_DATA|Err:[0-9]{{3}})$"
 
 NON_ANSWER = re.compile(
     r"(i )?(do ?n[o']?t|did ?n[o']?t|can ?n?[o']?t|wo(uld)? ?n[o']?t) (know|say|remember|recall|answer|tell).*"
@@ -28,6 +34,7 @@ NON_ANSWER = re.compile(
     r"|no (answer|response|reply|opinion|data|information)|unk|unknown|unsure|uncertain|undecided|undetermined"
     r"|unanswered"
     r"|not (sure|known|applicable|available|stated|specified|recorded|reported|answered|asked|assessed|tested|done)"
+    r"|(not |un)(rated|graded|scored|classified)"
     r"|missing|n/[ak]|inapplicable|pending|tbd|inconclusive|indeterminate|equivocal|lost to follow.?up"
     r"|invalid|void|insufficient( sample)?|uninterpretable|unreadable|(not |un)evaluable"
     r"|weiss nicht|keine angabe|unbekannt|ne sai[st] pas|inconnu|no s[aé](be)?|ns/nc|desconocido"

@@ -126,8 +126,9 @@ def split_bound(text: str) -> tuple[str, bool] | None:
 
 def parse_bound(text: str, decimal: str, unit: str) -> float:
     """What stands for a value beyond a limit: half of a lower limit, as laboratories do, or an upper limit itself."""
-    if stands_for_zero(text):
-        return 0.0
+    if stands_for_zero(text):  # but the same month is 0 only in months
+        period = re.fullmatch("same (week|month|year)", label_key(text))
+        return math.nan if period and conversion(period[1], unit) != 1 else 0.0
     limit_text, is_below = split_bound(text) or ("", False)
     limit = parse_number(limit_text, decimal, unit)
     return limit / 2 if is_below and limit > 0 else limit

@@ -15,6 +15,8 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 from ...types import Ints, Mask, Progress
 from ..values.cells import Cells
 from ..values.missing import ERROR
+from ..values.spelling import split_number
+from ..values.units import unit_key
 from .values import Fault, Measured, Value, text_of
 
 BATCH_ROWS = 2000
@@ -86,7 +88,7 @@ def collect(
     numbers: list[int] = []
     chunks: dict[int, list[Cells]] = defaultdict(list)
     faults: dict[tuple[int, int], Fault] = {}
-    units: dict[int, str] = {}
+    shown: dict[int, list[Cells]] = defaultdict(list)  # the unit in each cell's number format
     remaining = iter(rows)
     while batch := list(islice(remaining, BATCH_ROWS)):
         batch_numbers, batch_rows = zip(*batch, strict=True)
@@ -96,17 +98,34 @@ def collect(
                 cells = zip(batch_numbers, values, strict=True)
                 faults.update({(row, place): value for row, value in cells if isinstance(value, Fault)})
             if Measured in kinds:
-                units[place] = next(value.unit for value in values if isinstance(value, Measured))
+                _pad(shown[place], len(numbers))
+                shown[place].append(pa.array([getattr(value, "unit", None) for value in values], pa.string()))
             _pad(chunks[place], len(numbers))
             chunks[place].append(texts := _texts(values, kinds, decimal))
             if str in kinds:  # errors that were pasted as text, or that the writer did not know for errors
                 for at in pc.indices_nonzero(pc.match_substring_regex(texts, ERROR)).to_pylist():
                     faults.setdefault((batch_numbers[at], place), Fault(texts[at].as_py()))
         numbers += batch_numbers
-    for column in chunks.values():
+    for column in (*chunks.values(), *shown.values()):
         _pad(column, len(numbers))
     columns = {place: pa.chunked_array(chunks[place]) for place in sorted(chunks)}
+    units: dict[int, str] = {}
+    for place, pieces in shown.items():
+        own = pa.chunked_array(pieces)
+        if unit := _only_unit(columns[place], own):
+            units[place] = unit
+        else:  # each cell keeps its own, as in a text file
+            columns[place] = pc.coalesce(pc.binary_join_element_wise(columns[place], own, " "), columns[place])
     return Sheet(name, np.array(numbers, int), columns, merges, faults, units).trimmed()
+
+
+def _only_unit(cells: Cells, shown: Cells) -> str:
+    """The unit of a column's number formats; "" if they show two, or a cell's text has another."""
+    others = cells.filter(shown.is_null())
+    worded = pc.unique(others.filter(pc.match_substring_regex(others, r"[^-+0-9.,]"))).to_pylist()
+    units: list[str] = pc.unique(shown).drop_null().to_pylist()
+    units += [parts[3] for parts in map(split_number, worded) if parts and parts[3]]
+    return units[0] if len(set(map(unit_key, units))) == 1 else ""
 
 
 def _texts(values: Sequence[Value], kinds: set[type], decimal: str) -> Cells:
