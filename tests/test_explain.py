@@ -18,9 +18,11 @@ from tab import Tab
 from core import InputError, fit, read_table, train
 from core.explain.crude import crude_ratios
 from core.explain.importance import importances
+from core.explain.observed import Seen
 from core.explain.overlap import overlaps
 from core.explain.paper import paper_table
 from core.explain.sentences import sentences
+from core.explore.by_class import summaries
 from core.words import chance, figure, p_text, ratios
 from pages.explain import TABS
 from pages.explain.odds import OddsTable
@@ -160,6 +162,27 @@ def test_the_table_says_what_stands_in_a_ratios_place():
     haldane = 3.5 / 0.5 * ((first == 0).sum() + 0.5) / (first.sum() + 0.5)
     assert cells["rare"][2].startswith(f"{haldane:.2f} (") and cells["rare"][2].endswith("‡")
     assert paper(fit(read_table(frame), "y", features=["sure"])).lines[0].crude.method == "Firth"
+
+
+@pytest.mark.parametrize("profile", [False, True])
+@pytest.mark.parametrize(
+    ("name", "shapes", "term"), [("flag", {}, "flag"), ("age", {"age": [40]}, "I(1 * (age >= 40))"), ("age", {}, "age")]
+)
+def test_filled_values_are_never_counted_as_observed(name, shapes, term, profile):
+    frame = people().assign(flag=lambda f: 1.0 * (f.tied > 2))
+    frame.loc[:149, name] = np.nan
+    model = fit(read_table(frame), "y", features=[name, "pay"], shapes=shapes, fill_missing=True)
+    table = paper(model, profile, steps={"age": 1})
+    *seen, missing = (line for line in table.lines if line.feature == name and line.cases)
+    assert (missing.label, missing.cases, missing.events) == ("(missing)", 150, frame.y[:150].sum())
+    assert (sum(line.cases for line in seen), sum(line.events for line in seen)) == (350, frame.y[150:].sum())
+    assert seen[-1].crude.estimate == pytest.approx(logit(frame[150:], term).params[term], rel=1e-5)
+    assert f"Missing values of {name} are" in " ".join(table.notes)
+    layers = Seen.of(model, model.problem, model.problem.rows).effect(1, name).layers
+    assert sum(layer.rates.rows.sum() for layer in layers) == 350
+    if model.recipe.features[0].groups:
+        rates = summaries(model.problem.cases, name, feature=model.recipe.features[0])[-1]
+        assert rates.counts.tolist() == [*(line.cases for line in seen), 150]
 
 
 def test_birthwt_as_r_prints_it(reference):

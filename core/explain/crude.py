@@ -1,6 +1,6 @@
-"""Crude odds ratios: what each feature says on its own, on the model's rows."""
+"""Crude odds ratios: what each feature says on its own, on those of the model's rows that have a value for it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,13 +17,14 @@ from ..prepare.recipe import Recipe
 from ..settings import Settings
 from ..types import Floats, Ints, Progress, part, silent
 from .comparisons import LogRatio, curved
+from .observed import observed_groups
 
 
 @dataclass(frozen=True, eq=False)
 class Crude:
     """Of one feature."""
 
-    cases: Ints  # in each group and then in none; a plain number has only the last
+    cases: Ints  # in each group, and last with no value. A plain number is one group.
     events: Ints
     ratios: dict[int, LogRatio]  # by factor: of a group against the reference, or for one unit of a number's term
 
@@ -33,16 +34,22 @@ def crude_ratios(recipe: Recipe, problem: Problem, profile: bool = False, progre
     inputs, y = [_own_values(feature, problem) for feature in recipe.features], problem.y[problem.rows]
     skipped = curved(recipe)
     numbers = [at for at, feature in enumerate(recipe.features) if not feature.groups and at not in skipped]
-    quick = {} if profile else _quick_slopes(recipe, numbers, inputs, y, part(progress, 0, 0.8))
-    found, all_cases, all_events = [], np.array([len(y)]), np.array([int(y.sum())])
+    complete = {at: inputs[at] for at in numbers if not np.isnan(inputs[at]).any()}
+    quick = {} if profile else _quick_slopes(recipe, complete, y, part(progress, 0, 0.8))
+    found = []
     for place, feature in enumerate(recipe.features):
         watch = part(progress, *[max(place / len(inputs), 0.8 * bool(quick))] * 2)
         watch(0)
         if feature.groups:
             found.append(_of_groups(feature, inputs[place], y, profile))
             continue
-        slope = (quick.get(place) or _fitted_alone(problem, feature, profile, watch)) if place in numbers else None
-        found.append(Crude(all_cases, all_events, {1: slope} if slope else {}))
+        gaps, slope = np.isnan(inputs[place]), quick.get(place)
+        cases, events = np.array([len(y) - gaps.sum(), gaps.sum()]), np.array([y.sum() - y[gaps].sum(), y[gaps].sum()])
+        if not slope and place in numbers and 0 < events[0] < cases[0]:
+            if not profile and place not in complete:
+                slope = _quick_slopes(recipe, {place: inputs[place][~gaps]}, y[~gaps], watch).get(place)
+            slope = slope or _fitted_alone(problem.on(problem.rows[~gaps]), feature, profile, watch)
+        found.append(Crude(cases, events.astype(int), {1: slope} if slope else {}))
     return found
 
 
@@ -52,9 +59,9 @@ def _own_values(feature: Feature, problem: Problem) -> Input:
     return (column.values if isinstance(feature, Quantity) else feature.read(column))[problem.rows]
 
 
-def _quick_slopes(
-    recipe: Recipe, places: list[int], inputs: Sequence[Input], y: Floats, progress: Progress
-) -> dict[int, LogRatio]:
+def _quick_slopes(recipe: Recipe, inputs: Mapping[int, Input], y: Floats, progress: Progress) -> dict[int, LogRatio]:
+    """`inputs` are by the feature's place, and have no gaps."""
+    places = list(inputs)
     features = [feature for place in places if isinstance(feature := recipe.features[place], Quantity)]
     columns = (feature.factor(inputs[place], 1) for place, feature in zip(places, features, strict=True))
     slopes = single_slopes(columns, len(places), y, progress)
@@ -83,7 +90,7 @@ def _fitted_alone(problem: Problem, feature: Feature, profile: bool, progress: P
 
 
 def _of_groups(feature: Feature, values: Input, y: Floats, profile: bool) -> Crude:
-    size, groups = len(feature.groups), feature.group_of(values)
+    size, groups = len(feature.groups), observed_groups(feature, values)
     groups = np.where(groups < 0, size, groups)
     cases, events = np.bincount(groups, minlength=size + 1), np.bincount(groups, y, size + 1).astype(int)
     filled = [k for k in range(1, size) if cases[k] and cases[0]]

@@ -8,7 +8,7 @@ import numpy as np
 from ..evaluate.metrics import wilson
 from ..fitting.objective import sigmoid
 from ..models.model import Model
-from ..prepare.features import Category, Feature, Input, Quantity, learn_category
+from ..prepare.features import MISSING, Category, Feature, Input, Quantity, learn_category
 from ..prepare.problem import Problem
 from ..streams import scattered
 from ..types import Floats, Ints, Mask
@@ -102,6 +102,12 @@ class Seen:
         return Rates(total[seen] / counts[seen], counts[seen], events[seen], expected[seen] / counts[seen])
 
 
+def observed_groups(feature: Feature, values: Input) -> Ints:
+    """Negative for a missing value, which the model itself may fill."""
+    groups = feature.group_of(values)
+    return np.where(np.isnan(values), MISSING, groups) if isinstance(feature, Quantity) else groups
+
+
 def _grouped(feature: Feature, values: Floats) -> Ints:
     """About equal numbers of rows, in which equal values stay together and no group crosses a band's edge."""
     distinct = np.unique(values)
@@ -120,7 +126,7 @@ def _parts(feature: Feature, values: Input) -> tuple[dict[str, Mask], int]:
         middle = feature.median if feature.median < feature.high else float(values[values < feature.high].max())
         halves = {"up to": values <= middle, "above": values > middle}
         return {f"{feature.name} {side} {feature.text(middle)}": rows for side, rows in halves.items()}, 0
-    group = feature.group_of(values)
+    group = observed_groups(feature, values)
     counts = np.bincount(group[group >= 0])
     shown = sorted(k for k in np.argsort(-counts, kind="stable")[:MOST_LAYERS].tolist() if counts[k])
     parts = {f"{feature.name} = {feature.groups[k]}": group == k for k in shown}

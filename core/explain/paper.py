@@ -18,11 +18,12 @@ from .overlap import Overlap
 
 ROUGH = "Too few rows bear on this for Wald's interval, so that is only rough."
 PROFILED, CRUDE_FIRTH = "†", "‡"
+MISSING = "(missing)"
 
 
 @dataclass(frozen=True)
 class Line:
-    """A number has one. A feature with groups has a heading, and then one for each group."""
+    """A number has one. A feature with groups has a heading, and then one for each group. Missing values follow."""
 
     feature: str
     level: str = ""  # a group, or a number's step
@@ -43,6 +44,7 @@ class Line:
 class PaperTable:
     model: Model
     lines: list[Line]
+    filled: Sequence[str] = ()  # the features that have missing values
 
     @property
     def title(self) -> str:
@@ -103,6 +105,11 @@ class PaperTable:
             notes.append(
                 f"{CRUDE_FIRTH} The plain ratio would be 0 or infinite, so this is Firth's, with its profile interval."
             )
+        if self.filled:
+            notes.append(
+                f"Missing values of {listing(self.filled)} are counted apart and left out of the crude ratios. For the "
+                "adjusted ones they are filled: a number with its median, and a category with its average effect."
+            )
         if self.has_tests:
             notes.append(f"χ², df and p are the {name_of_test(model).lower()} for dropping the whole feature.")
         if any(line.test and not line.test[0] for line in self.lines):
@@ -162,8 +169,11 @@ def paper_table(
         else:
             assert isinstance(feature, Quantity)
             lines.append(_number(replace(first, warning=warnings[1]), Step.of(feature, steps or {}), alone, ratios[1]))
+        if alone.cases[-1]:
+            lines.append(Line(feature.name, MISSING, True, int(alone.cases[-1]), int(alone.events[-1])))
     lines += [Line(str(name), adjusted="redundant", test=test) for name, test in tested.items()]
-    return PaperTable(model, lines)
+    filled = [feature.name for feature, alone in zip(recipe.features, crude, strict=True) if alone.cases[-1]]
+    return PaperTable(model, lines, filled)
 
 
 def warning(overlap: Overlap | None, is_rough: bool) -> str:
@@ -182,13 +192,11 @@ def _number(line: Line, step: Step, alone: Crude, adjusted: LogRatio | str) -> L
 def _groups(
     feature: Feature, alone: Crude, ratios: Mapping[int, LogRatio | str], warnings: Mapping[int, str], has_ratios: bool
 ) -> Iterator[Line]:
-    """Bands stay in rising order, wherever their reference is. Rows with no level come last."""
-    cases, events, names = alone.cases.tolist(), alone.events.tolist(), [*feature.groups, "(missing)"]
+    """Bands stay in rising order, wherever their reference is."""
+    cases, events = alone.cases.tolist(), alone.events.tolist()
     for k in sorted(range(len(feature.groups)), key=feature.in_group):
-        line = Line(feature.name, names[k], True, cases[k], events[k])
+        line = Line(feature.name, feature.groups[k], True, cases[k], events[k])
         if k:
             yield replace(line, crude=alone.ratios.get(k, ""), adjusted=ratios[k], warning=warnings[k])
         else:
             yield replace(line, crude="1 (reference)", adjusted="1 (reference)" * has_ratios)
-    if cases[-1]:
-        yield Line(feature.name, names[-1], True, cases[-1], events[-1])
