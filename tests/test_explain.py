@@ -185,6 +185,20 @@ def test_filled_values_are_never_counted_as_observed(name, shapes, term, profile
         assert rates.counts.tolist() == [*(line.cases for line in seen), 150]
 
 
+@pytest.mark.parametrize(("huge", "method"), [(1e12, "profile"), (1e18, "Wald"), (1e30, "Wald")])
+def test_beside_a_huge_value_a_profile_is_right_or_gives_way_with_a_warning(huge, method):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"x": rng.normal(size=300).round(2)})
+    frame["y"] = 1 * (rng.random(300) < expit(frame.x))
+    frame.loc[0] = [huge, 0]
+    (line,) = paper(fit(read_table(frame), "y").with_profile()).lines
+    assert (line.adjusted.method, bool(line.warning)) == (method, method == "Wald")
+    if method == "profile":  # at a negative slope the huge row costs nothing
+        rest = frame[1:]
+        held = sm.GLM(rest.y, np.ones(299), sm.families.Binomial(), offset=line.adjusted.low * rest.x).fit()
+        assert held.deviance + 2 * logit(rest, "1").llf == pytest.approx(3.8415, abs=0.001)
+
+
 def test_birthwt_as_r_prints_it(reference):
     features = ["age", "lwt", "race", "smoke", "ht", "ui"]
     model = fit(read_table(reference / "birthwt.csv"), "low", features=features, categorical=["race"])

@@ -48,9 +48,8 @@ def coefficient_cells(found: pd.DataFrame, digits: int = 0) -> tuple[list[str], 
 
 def coefficient_warnings(model: Model, overlaps: Mapping[Factor, Overlap]) -> dict[int, str]:
     """By the term's place."""
-    rough = model.is_thin & (model.interval_methods() == "Wald").to_numpy()
     own = [None, *(overlaps.get(t.factors[0]) if len(t.factors) == 1 else None for t in model.recipe.terms)]
-    return {at: text for at, overlap in enumerate(own) if (text := warning(overlap, bool(rough[at])))}
+    return {at: text for at, overlap in enumerate(own) if (text := warning(overlap, bool(model.is_rough[at])))}
 
 
 def reading_help(model: Model, found: pd.DataFrame) -> str:

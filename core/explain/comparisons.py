@@ -73,8 +73,7 @@ def adjusted_ratios(model: Fitted) -> dict[Factor, LogRatio]:
     for at, term in enumerate(model.recipe.terms, start=1):
         if term.factors[0][0] not in skipped:
             (estimate, low, high, p_value), method = figures[at], methods[at]
-            is_rough = method == "Wald" and bool(model.is_thin[at])
-            found[term.factors[0]] = LogRatio(estimate, low, high, method, p_value, is_rough)
+            found[term.factors[0]] = LogRatio(estimate, low, high, method, p_value, bool(model.is_rough[at]))
     return found
 
 

@@ -10,10 +10,12 @@ from .refits import Refits
 
 Z_95 = float(ndtri(0.975))
 MOST_TRIES = 40
+# In standard errors. Only a huge value puts an end outside these, and rounding then decides where the end is found.
+NEAREST, FARTHEST = 2e-6, 5e7
 
 
 def profile_intervals(refits: Refits, contrasts: Floats, progress: Progress = silent) -> Floats:
-    """For each coefficient c·w, the ends of its 95% interval. Both are NaN where a refit fails."""
+    """For each coefficient c·w, the ends of its 95% interval. Both are NaN where it cannot be trusted."""
     estimates, directions = refits.restated(contrasts)
     errors = np.linalg.norm(directions, axis=1)
     outwards = (directions[:, None] / errors[:, None, None] * [[-1], [1]]).reshape(-1, directions.shape[1])
@@ -26,7 +28,8 @@ def profile_intervals(refits: Refits, contrasts: Floats, progress: Progress = si
             starts = np.where(np.isnan(reached)[:, None], starts, rough_ends)
         distances[at : at + len(some)] = _ends(refits, some, starts, watch)[0]
     ends = estimates[:, None] + errors[:, None] * distances.reshape(-1, 2) * [-1, 1]
-    return np.where(np.isnan(ends).any(axis=1, keepdims=True), np.nan, ends)
+    is_sound = ((distances > NEAREST) & (distances < FARTHEST)).reshape(-1, 2)
+    return np.where(is_sound.all(axis=1, keepdims=True), ends, np.nan)
 
 
 def profile_tests(refits: Refits, contrasts: Floats, progress: Progress = silent) -> Floats:

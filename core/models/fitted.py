@@ -127,6 +127,13 @@ class Fitted:
         return self._information < LITTLE_INFORMATION
 
     @cached_property
+    def is_rough(self) -> Mask:
+        """The coefficients left with Wald's interval though they are thin, or because their profile failed."""
+        is_profiled = _has_interval(self.profile, len(self.weights))
+        all_were_tried = self.method == "maximum likelihood" and is_profiled.any()
+        return np.asarray(~is_profiled & (self.is_thin | all_were_tried))
+
+    @cached_property
     def _information(self) -> Floats:
         if self.rows is None or self.why_no_refits:
             return np.full(len(self.weights), np.inf)
