@@ -17,7 +17,7 @@ from tab import Tab
 
 from core import InputError, fit, read_table, train
 from core.explain.crude import crude_ratios
-from core.explain.importance import importances
+from core.explain.importance import comparable_ratios, importances
 from core.explain.observed import Seen
 from core.explain.overlap import overlaps
 from core.explain.paper import paper_table
@@ -26,6 +26,7 @@ from core.explore.by_class import summaries
 from core.words import chance, figure, p_text, ratios
 from pages.explain import TABS
 from pages.explain.odds import OddsTable
+from ui.figures.explanation import forest_panel
 from ui.session.choices import Set
 from ui.session.explaining import step_knob
 from ui.session.looking import Go, Turn
@@ -114,7 +115,7 @@ def test_each_shape_has_its_own_sentence():
     _, log, middle, top, merged, line, square = logit(frame, terms).params
     pay, tied, group, age = sentences(model)
     assert pay.startswith(f"Doubling pay multiplies the odds of y = 1 by {2**log:.2f}")
-    assert f"by {np.exp(middle):.2f} for 1 to under 3 and by {np.exp(top):.2f} for 3 or more" in tied
+    assert f"by {np.exp(middle):.2f} for tied = 1 to under 3 and by {np.exp(top):.2f} for tied = 3 or more" in tied
     assert group.startswith(f"Having group = b or c instead of a multiplies the odds of y = 1 by {np.exp(merged):.2f}")
     assert f"fall until about {-line / 2 / square:.0f}, and then rise" in age
     raised = sentences(model, steps={"pay": 1.1})[0]
@@ -157,7 +158,8 @@ def test_the_table_says_what_stands_in_a_ratios_place():
     cells = {label: rest for label, *rest in table.cells()}
     assert (cells["a"][2:4], cells["(missing)"][0]) == (["1 (reference)"] * 2, "7")
     assert (cells["age"][3], cells["age"][5]) == ("a curve", "3")
-    assert cells["copy"][3:] == ["redundant", "0.00", "0", "–"]
+    assert cells["copy"][3:] == ["redundant", "–", "0", "–"]
+    assert {line.feature for line in table.lines if "0 df" in line.warning} == {"tied", "copy"}
     first = frame.y[frame.group == "a"]
     haldane = 3.5 / 0.5 * ((first == 0).sum() + 0.5) / (first.sum() + 0.5)
     assert cells["rare"][2].startswith(f"{haldane:.2f} (") and cells["rare"][2].endswith("‡")
@@ -197,6 +199,18 @@ def test_beside_a_huge_value_a_profile_is_right_or_gives_way_with_a_warning(huge
         rest = frame[1:]
         held = sm.GLM(rest.y, np.ones(299), sm.families.Binomial(), offset=line.adjusted.low * rest.x).fit()
         assert held.deviance + 2 * logit(rest, "1").llf == pytest.approx(3.8415, abs=0.001)
+
+
+def test_words_suit_the_kind_of_feature():
+    table = read_table(people().assign(race=np.arange(500) % 3 + 1, flag=np.arange(500) % 2, copy=lambda f: 2 * f.age))
+    for features, has_middle in ((["flag", "race"], False), (["flag", "race", "age"], True)):
+        model = fit(table, "y", features=features, categorical=["race"])
+        shown = comparable_ratios(model, importances(model, *rows_of(model, table)))
+        assert ("middle half" in forest_panel(shown).caption[0]) == has_middle
+    assert "for race = 2 and by" in sentences(model)[1]
+    assert summaries(model.problem.cases, "flag")[0].levels == ("no", "yes")
+    shrunk = fit(table, "y", features=["age", "copy"], penalty="l2", strength=0.1)
+    assert "determine it exactly" in overlaps(shrunk, *rows_of(shrunk, table))[0, 1].warning
 
 
 def test_birthwt_as_r_prints_it(reference):

@@ -6,7 +6,7 @@ from helpers import run_of
 from core.datasets.library import built_in
 from core.evaluate.metrics import Judged
 from core.explain.comparisons import LogRatio
-from core.explain.importance import Importance
+from core.explain.importance import Comparable, Importance
 from core.explain.observed import Seen
 from core.explore.landscape import landscape
 from core.explore.slices import Axis, slice_of
@@ -45,7 +45,7 @@ def test_figures_are_valid_plotly():
     )
     panels += [
         explanation.importance_panel(run.model, [Importance(0, "a", 0.2), Importance(1, "b", 0.1)], {1}, 0.2),
-        explanation.forest_panel([("a", LogRatio(1, 0.5, 1.5, "Wald"))]),
+        explanation.forest_panel([Comparable("a", LogRatio(1, 0.5, 1.5, "Wald"), "")]),
         explanation.waterfall_panel(run.model, 0, {"a": 1, "b": -2}),
     ]
     for panel in panels:

@@ -14,6 +14,9 @@ from ..types import Floats, Mask, Progress, silent
 from .comparisons import LogRatio, adjusted_ratios, units_between
 
 OUTLYING = 100  # typical distances from the median. A value beyond this would be its feature's whole average.
+OF_GROUPS = "A level or band is compared with its reference, and yes with no."
+OF_MIDDLES = "A number is compared across the middle half of its values, so that its units do not matter."
+OF_RANGES = "A number with few different values may be compared across its whole range."
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,13 @@ class Importance:
     name: str
     shift: float  # the mean distance by which the probability moves when the feature is replaced by its average
     middle: tuple[float, float] | None = None  # a number's quartiles, or its range if those are equal
+
+
+@dataclass(frozen=True)
+class Comparable:
+    name: str
+    ratio: LogRatio
+    basis: str  # a sentence on what ratios of its kind compare
 
 
 def importances(model: Fitted, inputs: Sequence[Input], X: Floats, progress: Progress = silent) -> list[Importance]:
@@ -35,17 +45,19 @@ def importances(model: Fitted, inputs: Sequence[Input], X: Floats, progress: Pro
     return sorted(found, key=lambda one: -one.shift)
 
 
-def comparable_ratios(model: Fitted, ranked: Sequence[Importance]) -> list[tuple[str, LogRatio]]:
-    """The adjusted ratios in that order, by name. A number's is across its middle half, which no unit changes."""
-    by_feature: dict[int, list[tuple[str, LogRatio]]] = {one.place: [] for one in ranked}
+def comparable_ratios(model: Fitted, ranked: Sequence[Importance]) -> list[Comparable]:
+    """The adjusted ratios in that order. A number's is across its middle half, which no unit changes."""
+    by_feature: dict[int, list[Comparable]] = {one.place: [] for one in ranked}
     middles = {one.place: one.middle for one in ranked}
     for (place, k), ratio in adjusted_ratios(model).items():
         feature, name = model.recipe.features[place], model.recipe.features[place].factor_name(k)
+        basis = OF_GROUPS
         if isinstance(feature, Quantity) and (middle := middles[place]):
+            basis = OF_RANGES if middle == (feature.low, feature.high) else OF_MIDDLES
             name = f"{feature.name}, {' to '.join(map(feature.text, middle))}"
             ratio = ratio.times(units_between(feature, *middle))
-        by_feature[place].append((name, ratio))
-    return [pair for pairs in by_feature.values() for pair in pairs]
+        by_feature[place].append(Comparable(name, ratio, basis))
+    return [one for own in by_feature.values() for one in own]
 
 
 def _share(model: Fitted, place: int, inputs: Sequence[Input]) -> Floats:

@@ -24,6 +24,8 @@ class Overlap:
 
     @property
     def size(self) -> str:
+        if self.inflation == np.inf:
+            return "other features determine it exactly"
         return f"variance inflation {figure(self.inflation, 3)}"
 
     @property

@@ -17,6 +17,7 @@ from .crude import Crude
 from .overlap import Overlap
 
 ROUGH = "Too few rows bear on this for Wald's interval, so that is only rough."
+NO_TEST = "The other features can replace this one exactly, so it has 0 df and no test."
 PROFILED, CRUDE_FIRTH = "†", "‡"
 MISSING = "(missing)"
 
@@ -34,6 +35,10 @@ class Line:
     adjusted: LogRatio | str = ""
     test: tuple[int, float, float] | None = None  # df, χ² and p
     warning: str = ""
+
+    @property
+    def has_no_df(self) -> bool:
+        return self.test is not None and not self.test[0]
 
     @property
     def label(self) -> str:
@@ -72,7 +77,7 @@ class PaperTable:
         if line.test:
             df, chi2, p_value = line.test
             size = figure(chi2, digits) if digits or math.isnan(chi2) else f"{chi2:,.2f}"
-            test = [size, str(df), p_text(p_value, digits)]
+            test = [size if df else "–", str(df), p_text(p_value, digits)]
         return [line.label, *counts, self._ratio(line.crude, digits), self._ratio(line.adjusted, digits), *test]
 
     def _ratio(self, ratio: LogRatio | str, digits: int) -> str:
@@ -112,8 +117,6 @@ class PaperTable:
             )
         if self.has_tests:
             notes.append(f"χ², df and p are the {name_of_test(model).lower()} for dropping the whole feature.")
-        if any(line.test and not line.test[0] for line in self.lines):
-            notes.append("With 0 df there is no test: the other features can replace that one exactly.")
         return notes + [model.why_no_tests] * bool(model.why_no_tests)
 
     def printed(self, digits: int = 0) -> pd.DataFrame:
@@ -172,6 +175,7 @@ def paper_table(
         if alone.cases[-1]:
             lines.append(Line(feature.name, MISSING, True, int(alone.cases[-1]), int(alone.events[-1])))
     lines += [Line(str(name), adjusted="redundant", test=test) for name, test in tested.items()]
+    lines = [replace(line, warning=f"{NO_TEST} {line.warning}".strip()) if line.has_no_df else line for line in lines]
     filled = [feature.name for feature, alone in zip(recipe.features, crude, strict=True) if alone.cases[-1]]
     return PaperTable(model, lines, filled)
 

@@ -77,9 +77,12 @@ def _groups(model: Model, feature: Feature, own: dict[int, LogRatio]) -> str:
         pair = "yes (1) instead of no (0)" if is_yes_no else f"{groups[k]} instead of {groups[0]}"
         return _multiplies(model, f"Having {name} = {pair}", found) + _doubt(found)
     told = sorted(sorted(own, key=lambda k: -abs(own[k].estimate))[:MOST_GROUPS])
-    factors = listing(f"by {ratios(own[k].odds[0])[0]} for {groups[k]}" for k in told)
+    # A bare number would run into the ratio beside it.
+    has_numbers = isinstance(feature, Quantity) or any(group.lstrip("-+<>$")[:1].isdigit() for group in groups)
+    called = [f"{name} = {group}" if has_numbers else group for group in groups]
+    factors = listing(f"by {ratios(own[k].odds[0])[0]} for {called[k]}" for k in told)
     text = f"Against {name} = {groups[0]}, the odds of {model.outcome.names[1]} are multiplied {factors}."
-    if doubtful := [groups[k] for k in told if own[k].low < 0 < own[k].high]:
+    if doubtful := [called[k] for k in told if own[k].low < 0 < own[k].high]:
         text += f" {DOUBT.format(listing(doubtful, last='or'))}"
     if rest := len(own) - len(told):
         kind = "band" if isinstance(feature, Quantity) else "level"

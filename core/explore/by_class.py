@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..prepare.cases import Cases
-from ..prepare.features import Category, Feature
+from ..prepare.features import YES_NO, Category, Feature
 from ..prepare.recipe import is_grouped
 from ..prepare.targets import class_count
 from ..tables.columns.column import Column
@@ -105,11 +105,13 @@ def summaries(cases: Cases, name: str, categorical: bool = False, feature: Featu
     as_number = column.is_quantity and not categorical
     values = class_count(column) if as_number else 0
     found: list[Summary] = []
-    if as_number and not (values == 2 and column.kind == "number" and column.labels.names == ("0", "1")):
+    is_yes_no = values == 2 and column.kind == "number" and column.labels.names == ("0", "1")
+    if as_number and not is_yes_no:
         found.append(spreads(cases, column))
     if not as_number or (column.kind == "number" and values <= FEW_VALUES):
         title = f"{name}, by value" if found else name
-        found.append(rates(cases, title, column.labels.names, column.labels.codes))
+        levels = YES_NO if is_yes_no and not column.unit else column.labels.names
+        found.append(rates(cases, title, levels, column.labels.codes))
     if feature and is_grouped(feature) and (as_number or (isinstance(feature, Category) and feature.merged)):
         found.append(_as_grouped(cases, column, feature))
     return found

@@ -86,10 +86,11 @@ def _inflation(me: Visitor, model: Model) -> None:
         lambda _: variance_inflation(model, own_rows(model, me.setup)[1]),
     )
     rows = ([str(term), figure(value, 3)] for term, value in inflation.sort_values(ascending=False).items())
+    is_exact = bool((inflation == float("inf")).any())
     text.table(["Term", "Variance inflation"], rows, "Overlap between terms")
     say(
         f"1 means that a term is unrelated to the others. From about {SERIOUS}, the data can hardly tell its effect "
         "from theirs. Overlap among one feature's own levels, powers or products does no harm, so the warnings on the "
-        "other tabs leave that out.",
+        f"other tabs leave that out.{' ∞ means that the others determine a term exactly.' * is_exact}",
         "small",
     )

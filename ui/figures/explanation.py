@@ -6,9 +6,8 @@ from collections.abc import Container, Sequence
 import numpy as np
 
 from core import Model
-from core.explain.comparisons import LogRatio
 from core.explain.contributions import largest_moves
-from core.explain.importance import Importance
+from core.explain.importance import Comparable, Importance
 from core.fitting.objective import sigmoid
 from core.models.run import round_rate
 from core.words import figure, percent
@@ -49,9 +48,9 @@ def importance_panel(model: Model, shown: Sequence[Importance], overlapping: Con
     return Panel("importance", "What matters most", data, layout, caption=caption, height=60 + 24 * len(shown))
 
 
-def forest_panel(shown: Sequence[tuple[str, LogRatio]]) -> Panel:
+def forest_panel(shown: Sequence[Comparable]) -> Panel:
     """Drawn in log-odds and labelled in odds ratios, so that an enormous ratio cannot overflow."""
-    labels, found = zip(*shown[::-1], strict=True)
+    labels, found = [one.name for one in shown[::-1]], [one.ratio for one in shown[::-1]]
     value, low, high = np.array([(one.estimate, one.low, one.high) for one in found]).T
     known = not np.isnan(low).all()
     more: Json = {"error_x": parts.whiskers(value, low, high, ACCENT)} if known else {}
@@ -78,7 +77,7 @@ def forest_panel(shown: Sequence[tuple[str, LogRatio]]) -> Panel:
         ),
         "yaxis": parts.label_axis("", labels),
     }
-    caption = ["A number is compared across the middle half of its values, so that its units do not matter."]
+    caption = [" ".join(dict.fromkeys(one.basis for one in shown))]
     return Panel("forest", "The adjusted odds ratios", data, layout, caption=caption, height=90 + 24 * len(shown))
 
 
