@@ -1,6 +1,7 @@
 """Pieces of sentences."""
 
 import math
+import re
 from collections.abc import Iterable
 
 RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -35,6 +36,22 @@ def figure(value: float, digits: int = 4) -> str:
     return f"{value:,.0f}" if "e+" in short and abs(value) < 1e12 else short
 
 
+def padded(value: float, digits: int) -> str:
+    """For a column of figures: it keeps its trailing zeros, so that each shows the same precision."""
+    if not value or not math.isfinite(value):
+        return figure(value)
+    short = f"{value:#,.{digits}g}"
+    return figure(value, digits) if "e+" in short and abs(value) < 1e12 else short.removesuffix(".")
+
+
+def span(low: str, high: str) -> str:
+    """Two ends. If one has thousands separators, so has the other; a year on its own has none."""
+    ends = [low, high]
+    if any(re.match(r"-?\d+,\d{3}", end) for end in ends):
+        ends = [re.sub(r"^-?\d{4,}", lambda whole: f"{int(whole[0]):,}", end) for end in ends]
+    return " to ".join(ends)
+
+
 def chance(value: float, digits: int = 3) -> str:
     """A threshold or a probability, with as many digits as keep it from reading as 1."""
     if 0.9 < value < 1:
@@ -42,14 +59,16 @@ def chance(value: float, digits: int = 3) -> str:
     return figure(value, min(digits, 17))
 
 
-def ratios(*values: float, digits: int = 0) -> list[str]:
-    """An odds ratio, alone or with its interval's ends, to two decimals. With `digits`, to that many significant ones.
-
-    It gets more decimals where an end, or a lone ratio, would read as 1, and where the ends would read as one number.
-    """
+def ratio_decimals(*values: float) -> int:
+    """Two, or more where an end, or a lone ratio, would read as 1, and where the ends would read as one number."""
     telling = [value for value in values[1:] if not math.isnan(value)] or values[:1]
     marks = {1.0, *(value for value in telling if 0.1 <= value < 100 and abs(value - 1) > 1e-9)}
-    decimals = next((n for n in range(2, 6) if len({round(mark, n) for mark in marks}) == len(marks)), 6)
+    return next((n for n in range(2, 6) if len({round(mark, n) for mark in marks}) == len(marks)), 6)
+
+
+def ratios(*values: float, digits: int = 0, decimals: int = 0) -> list[str]:
+    """An odds ratio, alone or with its interval's ends. With `digits`, to that many significant ones."""
+    decimals = decimals or ratio_decimals(*values)
 
     def text(value: float) -> str:
         if not digits and 0.1 <= value < 100:
@@ -57,7 +76,7 @@ def ratios(*values: float, digits: int = 0) -> list[str]:
         if 0 < value < 1e-4 or 1e6 <= value < math.inf:
             size, power = f"{value:.{(digits or 2) - 1}e}".split("e")
             return f"{size} × 10{str(int(power)).translate(RAISED)}"
-        return figure(value, digits or 2)
+        return padded(value, digits or 2)
 
     return list(map(text, values))
 

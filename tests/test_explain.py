@@ -16,14 +16,15 @@ from statsmodels.stats.outliers_influence import variance_inflation_factor
 from tab import Tab
 
 from core import InputError, fit, read_table, train
+from core.explain.comparisons import LogRatio
 from core.explain.crude import crude_ratios
 from core.explain.importance import comparable_ratios, importances
 from core.explain.observed import Seen
 from core.explain.overlap import overlaps
-from core.explain.paper import paper_table
+from core.explain.paper import Line, PaperTable, paper_table
 from core.explain.sentences import sentences
 from core.explore.by_class import summaries
-from core.words import chance, figure, p_text, ratios
+from core.words import chance, figure, p_text, padded, ratios, span
 from pages.explain import TABS
 from pages.explain.odds import OddsTable
 from ui.figures.explanation import forest_panel
@@ -31,6 +32,7 @@ from ui.session.choices import Set
 from ui.session.explaining import step_knob
 from ui.session.looking import Go, Turn
 from ui.session.results import chosen_model
+from ui.widgets.bound import page_of
 
 
 def people(seed=1, rows=500):
@@ -260,6 +262,19 @@ def test_rounding_never_crosses_a_mark_that_matters(value):
 )
 def test_odds_ratios_are_rounded_as_papers_do(values, expected):
     assert ratios(*values) == expected
+
+
+def test_figures_that_stand_together_are_written_alike(monkeypatch):
+    crude, adjusted = (LogRatio(*np.log(odds), "Wald") for odds in ([0.962, 0.959, 0.9644], [0.941, 0.93, 0.953]))
+    table = PaperTable(fit(read_table(people()), "y"), [Line("x", crude=crude, adjusted=adjusted)])
+    assert table.cells()[0][3:] == ["0.962 (0.959 to 0.964)", "0.941 (0.930 to 0.953)"]
+    values = (-1.1, 0.0062361, 3554, 12345, 464571, 0, 1e-7)
+    assert [padded(v, 5) for v in values] == ["-1.1000", "0.0062361", "3,554.0", "12,345", "464,571", "0", "1.0000e-07"]
+    assert (span("3554", "464,571"), span("1990", "2010")) == ("3,554 to 464,571", "1990 to 2010")
+    pages = []
+    monkeypatch.setattr("ui.widgets.controls.row_of", lambda _label, _edit, parts, _: pages.extend(parts.values()))
+    page_of(Tab().me, "curves", 19, 9)
+    assert pages == ["1–9", "10–18", "19"]
 
 
 def test_a_best_fit_that_fails_leaves_my_runs_tabs_whole(monkeypatch):

@@ -6,7 +6,7 @@ import pandas as pd
 
 from ..models.model import Model
 from ..prepare.recipe import Factor
-from ..words import figure, p_text, ratios
+from ..words import p_text, padded, ratios
 from .overlap import Overlap
 from .paper import warning
 
@@ -32,7 +32,7 @@ def coefficient_cells(found: pd.DataFrame, digits: int = 0) -> tuple[list[str], 
     is_mixed = "interval" in found and found["interval"].nunique() > 1
 
     def text(name: str, value: float) -> str:
-        return p_text(value, digits or 3) if name == "p_value" else figure(value, digits or 5)
+        return p_text(value, digits or 3) if name == "p_value" else padded(value, digits or 5)
 
     rows = [
         [

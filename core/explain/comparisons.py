@@ -35,8 +35,8 @@ class LogRatio:
         with np.errstate(over="ignore"):
             return list(np.exp([self.estimate, self.low, self.high]).tolist())
 
-    def text(self, digits: int = 0) -> str:
-        ratio, low, high = ratios(*self.odds, digits=digits)
+    def text(self, digits: int = 0, decimals: int = 0) -> str:
+        ratio, low, high = ratios(*self.odds, digits=digits, decimals=decimals)
         return ratio if math.isnan(self.low) else f"{ratio} ({low} to {high})"
 
 

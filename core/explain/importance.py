@@ -11,6 +11,7 @@ from ..models.fitted import Fitted
 from ..prepare.features import Feature, Input, Quantity
 from ..streams import scattered
 from ..types import Floats, Mask, Progress, silent
+from ..words import span
 from .comparisons import LogRatio, adjusted_ratios, units_between
 
 OUTLYING = 100  # typical distances from the median. A value beyond this would be its feature's whole average.
@@ -54,7 +55,7 @@ def comparable_ratios(model: Fitted, ranked: Sequence[Importance]) -> list[Compa
         basis = OF_GROUPS
         if isinstance(feature, Quantity) and (middle := middles[place]):
             basis = OF_RANGES if middle == (feature.low, feature.high) else OF_MIDDLES
-            name = f"{feature.name}, {' to '.join(map(feature.text, middle))}"
+            name = f"{feature.name}, {span(*map(feature.text, middle))}"
             ratio = ratio.times(units_between(feature, *middle))
         by_feature[place].append(Comparable(name, ratio, basis))
     return [one for own in by_feature.values() for one in own]

@@ -11,7 +11,7 @@ import pandas as pd
 from ..models.model import Model
 from ..prepare.features import Feature, Quantity
 from ..prepare.recipe import Factor
-from ..words import figure, listing, p_text, percent
+from ..words import listing, p_text, padded, percent, ratio_decimals
 from .comparisons import LogRatio, Step, Steps, adjusted_ratios, curved, partners
 from .crude import Crude
 from .overlap import Overlap
@@ -76,15 +76,17 @@ class PaperTable:
             counts = [f"{line.cases:,}", f"{line.events:,} ({percent(line.events / line.cases)})"]
         if line.test:
             df, chi2, p_value = line.test
-            size = figure(chi2, digits) if digits or math.isnan(chi2) else f"{chi2:,.2f}"
+            size = padded(chi2, digits) if digits or math.isnan(chi2) else f"{chi2:,.2f}"
             test = [size if df else "–", str(df), p_text(p_value, digits)]
-        return [line.label, *counts, self._ratio(line.crude, digits), self._ratio(line.adjusted, digits), *test]
+        both = (line.crude, line.adjusted)
+        decimals = max((ratio_decimals(*one.odds) for one in both if isinstance(one, LogRatio)), default=0)
+        return [line.label, *counts, *(self._ratio(one, digits, decimals) for one in both), *test]
 
-    def _ratio(self, ratio: LogRatio | str, digits: int) -> str:
+    def _ratio(self, ratio: LogRatio | str, digits: int, decimals: int) -> str:
         if isinstance(ratio, str):
             return ratio
         marks = {"Firth": f" {CRUDE_FIRTH}", "profile": f" {PROFILED}" * ("Wald" in self._methods)}
-        return ratio.text(digits) + marks.get(ratio.method, "")
+        return ratio.text(digits, decimals) + marks.get(ratio.method, "")
 
     @cached_property
     def _methods(self) -> set[str]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..models.model import Model
 from ..prepare.features import Feature, Quantity
-from ..words import count, figure, listing, ratios
+from ..words import count, figure, listing, ratios, span
 from .comparisons import LogRatio, Step, Steps, adjusted_ratios, curved, partners, units_between
 from .importance import Importance
 from .overlap import Overlap
@@ -64,8 +64,8 @@ def _number(model: Model, step: Step, found: LogRatio, middle: tuple[float, floa
     text, feature = _multiplies(model, step.action, found.times(step.units)), step.feature
     if middle:
         across = ratios(found.times(units_between(feature, *middle)).odds[0])[0]
-        span = "whole range" if middle == (feature.low, feature.high) else "middle half"
-        text += f" Across its {span}, {' to '.join(map(feature.text, middle))}, the factor is {across}."
+        extent = "whole range" if middle == (feature.low, feature.high) else "middle half"
+        text += f" Across its {extent}, {span(*map(feature.text, middle))}, the factor is {across}."
     return text + _doubt(found)
 
 
@@ -108,7 +108,7 @@ def _curve(model: Model, place: int) -> str:
     else:
         course = f"first {first}, and turn at about {listing(about)}"
     return (
-        f"As {feature.name} goes from {feature.text(feature.low)} to {feature.text(feature.high)}, the odds of "
+        f"As {feature.name} goes from {span(feature.text(feature.low), feature.text(feature.high))}, the odds of "
         f"{model.outcome.names[1]} {course}, so no single odds ratio describes it. {CURVES}"
     )
 

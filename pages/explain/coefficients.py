@@ -8,7 +8,7 @@ from core.explain.coefficients import coefficient_cells, coefficient_frame, coef
 from core.explain.sentences import equation
 from core.rules import Rule
 from core.types import Progress
-from core.words import figure
+from core.words import figure, padded
 from ui.session.edit import Download
 from ui.session.explaining import digits, standing, with_intervals
 from ui.session.looking import Knob
@@ -72,7 +72,7 @@ def _beside_best_fit(me: Visitor, model: Model) -> None:
     both = pd.concat([pd.Series(one.estimates, one.recipe.names) for one in (model, best)], axis=1)
     text.table(
         ["Term", "My run", best.title],
-        ([str(term), *(figure(v, digits(me) or 5) for v in row)] for term, row in both.iterrows()),
+        ([str(term), *(padded(v, digits(me) or 5) for v in row)] for term, row in both.iterrows()),
         "Beside the best fit",
     )
     if best.row_count != model.row_count:

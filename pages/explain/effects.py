@@ -12,7 +12,7 @@ from core.prepare.features import Feature, Quantity
 from core.prepare.shapes import Spline
 from core.rules import Rule
 from core.types import Progress
-from core.words import figure, listing, quoted
+from core.words import listing, padded, quoted
 from ui.figures.effects import effect_panels
 from ui.session.explaining import standing
 from ui.session.looking import Knob, Turn
@@ -118,7 +118,7 @@ def _averages(me: Visitor, model: Model) -> None:
     headings = ["Feature", "Points of probability", "Std. error", "95% low", "95% high"][: len(found.columns) + 1]
     text.table(
         headings,
-        ([str(name), *(figure(100 * v) for v in row)] for name, row in found.iterrows()),
+        ([str(name), *(padded(100 * v, 4) for v in row)] for name, row in found.iterrows()),
         "Average marginal effects",
     )
     say(

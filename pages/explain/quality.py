@@ -8,7 +8,7 @@ from core.explain.overlap import SERIOUS, variance_inflation
 from core.explain.paper import name_of_test
 from core.explain.summary import fit_statistics, own_rows
 from core.tables.values.cells import as_text
-from core.words import count, figure, p_equals, percent
+from core.words import count, p_equals, padded, percent
 from ui.session.results import chosen_job
 from ui.session.visitor import Visitor
 from ui.widgets import text
@@ -58,8 +58,8 @@ def _influence(me: Visitor, model: Model) -> None:
     rows = [
         [
             f"{number:,}",
-            figure(cook, 4),
-            figure(leverage, 4),
+            padded(cook, 4),
+            padded(leverage, 4),
             names[int(y)],
             *[f"{cases:,}"] * is_counted,
             percent(p),
@@ -85,7 +85,7 @@ def _inflation(me: Visitor, model: Model) -> None:
         "Measuring the overlap",
         lambda _: variance_inflation(model, own_rows(model, me.setup)[1]),
     )
-    rows = ([str(term), figure(value, 3)] for term, value in inflation.sort_values(ascending=False).items())
+    rows = ([str(term), padded(value, 3)] for term, value in inflation.sort_values(ascending=False).items())
     is_exact = bool((inflation == float("inf")).any())
     text.table(["Term", "Variance inflation"], rows, "Overlap between terms")
     say(

@@ -63,9 +63,13 @@ def fold(me: Visitor, label: str, width: str = "stretch") -> bool:
     return bool(knob(me, Knob(label, Rule("view", label, "switch"), False, linked=False), width=width, look="fold"))
 
 
+def _page_name(first: int, last: int) -> str:
+    return f"{first}–{last}" if first < last else str(first)
+
+
 def page_of(me: Visitor, name: str, items: int, size: int, linked: bool = True) -> slice:
     """The part of a long list to show, with buttons for the other parts."""
-    parts = {str(first + 1): f"{first + 1}–{min(first + size, items)}" for first in range(0, items, size)}
+    parts = {str(first + 1): _page_name(first + 1, min(first + size, items)) for first in range(0, items, size)}
     if len(parts) < 2:
         return slice(0, size)
     paging = Knob(name, Rule("view", f"Show {name}", "text", choices=parts), "1", linked)

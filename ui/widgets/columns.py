@@ -18,7 +18,7 @@ from core.tables.columns.pictures import bars_by_class
 from core.tables.options import TYPES
 from core.tables.values.dates import date_text
 from core.tables.values.yes_no import BLANK
-from core.words import figure, listing
+from core.words import figure, listing, span
 
 from ..session.choices import Tick
 from ..session.corrections import MarkMissing, Rename, Retype, Slot, source_in
@@ -177,7 +177,7 @@ def _in_brief(column: Column, categorical: bool) -> str:
     if column.kind == "number" and class_count(column) == 2 and column.labels.names == ("0", "1"):
         return f"Yes or no, as 1 or 0{gaps}."
     show = date_text if column.kind == "date" else figure
-    return f"{column.kind.capitalize()}, {show(np.nanmin(column.values))} to {show(np.nanmax(column.values))}{gaps}."
+    return f"{column.kind.capitalize()}, {span(show(np.nanmin(column.values)), show(np.nanmax(column.values)))}{gaps}."
 
 
 def _type_picker(label: str, edit: Retype, source: Source | None, column: Column, kind: str, **more: Any) -> None:
