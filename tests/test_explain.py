@@ -291,3 +291,18 @@ def test_a_best_fit_that_fails_leaves_my_runs_tabs_whole(monkeypatch):
         TABS[key][1](me, chosen_model(me))
     assert "does not settle" in "".join(shown).split("above the lowest loss")[0]
     assert "Overlap between terms" in "".join(shown)
+
+
+def test_effects_warn_of_overlap_and_look_for_bends_in_the_models_own_rows(monkeypatch):
+    panels, searched = [], []
+    monkeypatch.setattr("streamlit.html", lambda _: None)
+    monkeypatch.setattr("ui.widgets.controls.mount", lambda *_: None)
+    monkeypatch.setattr("ui.stage.component.charts", lambda _me, _key, *drawn: panels.extend(drawn))
+    monkeypatch.setattr("pages.explain.effects.bends", lambda problem, _: searched.append(len(problem.rows)))
+    frame = people().assign(twin=lambda f: f.pay + np.random.default_rng(0).normal(0, 0.1, 500))
+    tab = Tab().upload(frame[["age", "pay", "twin", "y"]].to_csv(index=False))
+    for which in ("best", "run"):
+        me = tab.do(Set("model", which)).me
+        TABS["effects"][1](me, chosen_model(me))
+    assert {panel.title for panel in panels if "Overlaps" in "".join(panel.caption)} == {"pay", "twin"}
+    assert searched == [500, 500 - len(me.setup.test.index)]

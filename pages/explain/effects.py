@@ -7,7 +7,8 @@ from core import Model
 from core.explain.bends import bends
 from core.explain.effects import marginal_effects
 from core.explain.observed import Seen
-from core.explain.summary import own_rows
+from core.explain.overlap import worst_overlaps
+from core.explain.summary import own_problem, own_rows
 from core.prepare.features import Feature, Quantity
 from core.prepare.shapes import Spline
 from core.rules import Rule
@@ -45,23 +46,24 @@ def show(me: Visitor, model: Model) -> None:
         say(NO_FEATURES, "info")
         return
     with st.container(gap="xsmall"), or_the_reason():
-        _bends(me)
-    ranked = [one.place for one in standing(me, model).ranked]
+        _bends(me, model)
+    found = standing(me, model)
+    ranked = [one.place for one in found.ranked]
     with together("shaping"):
         places = ranked[page_of(me, "curves", len(features), CURVES_A_PAGE)]
         split_by = _splitting(me, model)
         _shaping(me, [features[place] for place in places])
-    index = me.setup.training.index if model.method == "gradient descent" else me.setup.problem.rows
+    index = own_problem(model, me.setup).rows
     seen = me.cache.remember(chosen_job(me).then("seen"), lambda: Seen.of(model, me.setup.problem, index))
     job = chosen_job(me).then("effects", *places, split_by)
     effects = me.cache.remember(job, lambda: [seen.effect(place, split_by) for place in places])
-    stage.charts(me, "effects", *effect_panels(model, effects))
+    stage.charts(me, "effects", *effect_panels(model, effects, worst_overlaps(found.overlaps)))
     say(_reading_help(model, is_split=any(len(effect.layers) > 1 for effect in effects)), "small")
     _averages(me, model)
 
 
-def _bends(me: Visitor) -> None:
-    job, problem = me.job("bends", me.settings, "terms"), me.setup.problem
+def _bends(me: Visitor, model: Model) -> None:
+    job, problem = chosen_job(me).then("bends"), own_problem(model, me.setup)
     found = me.compute(job, "Looking for bends", lambda progress: bends(problem, progress))
     if not found:
         return

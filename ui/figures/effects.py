@@ -1,12 +1,13 @@
 """Charts of the probability along one feature, beside the rates that were seen."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from core import Model
 from core.explain.effects import EffectCurve
 from core.explain.observed import Effect, Layer, Rates
+from core.explain.overlap import Overlap
 from core.words import count, percent
 
 from ..stage.colours import ACCENT, ACCENT_BAND, INK, PIN_COLOURS, faded
@@ -17,15 +18,17 @@ LAYER_COLOURS = (ACCENT, *PIN_COLOURS)
 LAYER_SHAPES = ("diamond", "square", "triangle-down", "cross", "star")
 
 
-def effect_panels(model: Model, effects: Sequence[Effect]) -> list[Panel]:
+def effect_panels(
+    model: Model, effects: Sequence[Effect], overlaps: Mapping[int, Overlap] | None = None
+) -> list[Panel]:
     """They share one scale, which stops short of 100% where the event is rare."""
     layers = [layer for effect in effects for layer in effect.layers]
     heights = [*(layer.rates.share for layer in layers), *(layer.curve.p for layer in layers)]
     top = min(1.25 * float(np.concatenate(heights).max()), 1) or 1
-    return [_panel(model, effect, top) for effect in effects]
+    return [_panel(model, effect, top, overlaps or {}) for effect in effects]
 
 
-def _panel(model: Model, effect: Effect, top: float) -> Panel:
+def _panel(model: Model, effect: Effect, top: float, overlaps: Mapping[int, Overlap]) -> Panel:
     feature, is_split, data = effect.feature, len(effect.layers) > 1, []
     for at, layer in enumerate(effect.layers):
         shift = 0.7 * ((at + 0.5) / len(effect.layers) - 0.5) if feature.steps else 0
@@ -43,6 +46,8 @@ def _panel(model: Model, effect: Effect, top: float) -> Panel:
     }
     caption = [f"Not shown: the {count(effect.unshown, 'rarest level')}."] * bool(effect.unshown)
     place = model.recipe.features.index(feature)
+    if overlap := overlaps.get(place):
+        caption = [" ".join([f"⚠ {overlap.warning} The model can run against the observed rates.", *caption])]
     return Panel(f"effect-{place}", feature.name, data, layout, caption=caption, height=230)
 
 
