@@ -195,7 +195,7 @@ def test_beside_a_huge_value_a_profile_is_right_or_gives_way_with_a_warning(huge
     frame = pd.DataFrame({"x": rng.normal(size=300).round(2)})
     frame["y"] = 1 * (rng.random(300) < expit(frame.x))
     frame.loc[0] = [huge, 0]
-    (line,) = paper(fit(read_table(frame), "y").with_profile()).lines
+    (line,) = paper(fit(read_table(frame), "y").with_profile(), steps={"x": 1}).lines
     assert (line.adjusted.method, bool(line.warning)) == (method, method == "Wald")
     if method == "profile":  # at a negative slope the huge row costs nothing
         rest = frame[1:]
