@@ -16,10 +16,10 @@ from statsmodels.stats.outliers_influence import variance_inflation_factor
 from tab import Tab
 
 from core import InputError, fit, read_table, train
-from core.explain.comparisons import LogRatio
 from core.explain.crude import crude_ratios
 from core.explain.importance import comparable_ratios, importances
 from core.explain.observed import Seen
+from core.explain.odds_ratios import LogRatio
 from core.explain.overlap import overlaps
 from core.explain.paper import Line, PaperTable, paper_table
 from core.explain.sentences import sentences

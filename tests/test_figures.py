@@ -5,9 +5,9 @@ from helpers import run_of
 
 from core.datasets.library import built_in
 from core.evaluate.metrics import Judged
-from core.explain.comparisons import LogRatio
 from core.explain.importance import Comparable, Importance
 from core.explain.observed import Seen
+from core.explain.odds_ratios import LogRatio
 from core.explore.landscape import landscape
 from core.explore.slices import Axis, slice_of
 from core.explore.sweep import sweep

@@ -16,8 +16,8 @@ from ..prepare.problem import Problem
 from ..prepare.recipe import Recipe
 from ..settings import Settings
 from ..types import Floats, Ints, Progress, part, silent
-from .comparisons import LogRatio, curved
 from .observed import observed_groups
+from .odds_ratios import LogRatio, curved
 
 
 @dataclass(frozen=True, eq=False)

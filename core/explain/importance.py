@@ -12,7 +12,7 @@ from ..prepare.features import Feature, Input, Quantity
 from ..streams import scattered
 from ..types import Floats, Mask, Progress, silent
 from ..words import span
-from .comparisons import LogRatio, adjusted_ratios, units_between
+from .odds_ratios import LogRatio, adjusted_ratios, units_between
 
 OUTLYING = 100  # typical distances from the median. A value beyond this would be its feature's whole average.
 OF_GROUPS = "A level or band is compared with its reference, and yes with no."

@@ -11,7 +11,7 @@ from ..prepare.features import Input, Quantity
 from ..prepare.recipe import Factor
 from ..types import Floats
 from ..words import figure, listing
-from .comparisons import curved
+from .odds_ratios import curved
 
 SERIOUS = 10  # the variance inflation at which other features explain nine tenths of a term
 ROWS_AT_ONCE = 8192

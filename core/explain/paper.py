@@ -12,8 +12,8 @@ from ..models.model import Model
 from ..prepare.features import Feature, Quantity
 from ..prepare.recipe import Factor
 from ..words import listing, p_text, padded, percent, ratio_decimals
-from .comparisons import LogRatio, Step, Steps, adjusted_ratios, curved, partners
 from .crude import Crude
+from .odds_ratios import LogRatio, Step, Steps, adjusted_ratios, curved, partners
 from .overlap import Overlap
 
 ROUGH = "Too few rows bear on this for Wald's interval, so that is only rough."

@@ -7,8 +7,8 @@ import numpy as np
 from ..models.model import Model
 from ..prepare.features import Feature, Quantity
 from ..words import count, figure, listing, ratios, span
-from .comparisons import LogRatio, Step, Steps, adjusted_ratios, curved, partners, units_between
 from .importance import Importance
+from .odds_ratios import LogRatio, Step, Steps, adjusted_ratios, curved, partners, units_between
 from .overlap import Overlap
 
 MOST_GROUPS = 4

@@ -15,7 +15,7 @@ from .newton import line_search, root_of
 from .objective import Objective, Rows, root_variance, sigmoid
 
 MOST_STEPS, HEAVY_ROWS = 200, 600
-MANY_ROWS, CERTAIN = 2000, 60  # beyond those log-odds, p (1 - p) is under 10⁻²⁶
+MANY_ROWS, WEIGHTLESS = 2000, 60  # beyond those log-odds, p (1 - p) is under 10⁻²⁶
 LARGE = 2e6  # rows × weights², from which one value of the objective takes milliseconds
 UNSETTLED = (
     "The classes are separable, and with this many terms even Firth's fit does not settle. Use fewer features or a "
@@ -95,7 +95,7 @@ def firth_fit(rows: Rows, progress: Progress = silent) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Penalised:
+class FirthLikelihood:
     """Firth's objective as refits need it. A weight that is held still counts in the penalty, as in R's logistf."""
 
     rows: Rows
@@ -125,7 +125,7 @@ def _uncertain(rows: Rows, w: Floats) -> Rows:
     """The rows that count in the penalty. In a big table that is wholly separated, they are few."""
     if len(rows) < MANY_ROWS:
         return rows
-    places = np.flatnonzero(np.abs(rows.X @ w) < CERTAIN)
+    places = np.flatnonzero(np.abs(rows.X @ w) < WEIGHTLESS)
     return rows.take(places) if 2 * len(w) < len(places) < len(rows) / 2 else rows
 
 

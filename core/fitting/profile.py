@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import chdtrc, ndtri
 
 from ..types import Floats, Progress, part, silent
-from .firth import Penalised
+from .firth import FirthLikelihood
 from .objective import root_variance
 from .refits import Refits
 
@@ -73,7 +73,7 @@ def information(refits: Refits, contrasts: Floats) -> Floats:
     It is 1 / Σ p (1 - p) d⁴, where d is how far one standard error moves a row's log-odds. For a rare level that is
     n p (1 - p), which is about the count of its rarer class.
     """
-    assert isinstance(refits.objective, Penalised)
+    assert isinstance(refits.objective, FirthLikelihood)
     directions = refits.restated(contrasts)[1]
     moves = directions / np.linalg.norm(directions, axis=1, keepdims=True) @ refits.root.T
     total = np.zeros(len(contrasts))

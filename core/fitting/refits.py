@@ -15,17 +15,17 @@ from ..errors import InputError
 from ..types import Floats, Mask, Progress, part, silent
 from .far.anchors import AnchoredRows
 from .far.rows import FarRows
-from .firth import Penalised
+from .firth import FirthLikelihood
 from .likelihood import Likelihood
 from .objective import Objective, Rows, root_variance
 
 TOGETHER, MOST_STEPS, REMEMBERED = 64, 40, 12
-CERTAIN = 30  # log-odds for its own class from which a row adds nothing to the loss
+LOSSLESS = 30  # log-odds for its own class from which a row adds nothing to the loss
 
 
 @dataclass(frozen=True, eq=False)
 class Refits:
-    objective: Likelihood | Penalised
+    objective: Likelihood | FirthLikelihood
     best: Floats
     covariance: Floats
     basis: Floats | None = None  # turns these weights into the model's, where far rows made them differ
@@ -41,7 +41,7 @@ class Refits:
                 walls = (rows.far.X * (2 * rows.far.y - 1)[:, None])[certain] @ anchored.basis
             rows, best, basis = anchored.rows, anchored.coordinates(best), anchored.basis
             covariance = np.asarray(np.linalg.inv(Objective(rows).hessian(best) * len(rows)), float)
-        objective = Penalised(rows) if firth else Likelihood(rows.X, rows.y, np.ones(len(rows))).grouped()
+        objective = FirthLikelihood(rows) if firth else Likelihood(rows.X, rows.y, np.ones(len(rows))).grouped()
         return cls(objective, best, covariance, basis, walls)
 
     @cached_property
@@ -89,7 +89,7 @@ class Refits:
 
     @property
     def _is_costly(self) -> bool:
-        return isinstance(self.objective, Penalised) and self.objective.is_large
+        return isinstance(self.objective, FirthLikelihood) and self.objective.is_large
 
     def minima(self, U: Floats, held: Sequence[Floats], progress: Progress) -> tuple[Floats, Floats, Floats]:
         """From each row of U, the lowest point that differs from it in none of its `held` orthonormal directions.
@@ -107,7 +107,7 @@ class Refits:
             U[at] = np.linalg.solve(self.root, w - self.best)
             values[at : at + 1], gradients[at : at + 1] = self._at(U[at : at + 1], progress)
         if self.walls is not None:
-            values[((self.best + U @ self.root.T) @ self.walls.T < CERTAIN).any(axis=1)] = np.nan
+            values[((self.best + U @ self.root.T) @ self.walls.T < LOSSLESS).any(axis=1)] = np.nan
         return U, np.maximum(2 * values, 0), 2 * gradients
 
     def _at(self, U: Floats, progress: Progress) -> tuple[Floats, Floats]:

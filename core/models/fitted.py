@@ -21,12 +21,10 @@ from ..prepare.problem import Problem
 from ..prepare.recipe import Recipe
 from ..types import Floats, Ints, Mask, Progress, part, silent
 from .notes import Caution, Kind
+from .profile_budget import LITTLE_INFORMATION, firth_seconds, is_quick, plain_seconds, thinnest_affordable
 
 Method = Literal["gradient descent", "maximum likelihood", "Firth", "penalised"]
 COLUMNS = pd.Index(["estimate", "std_error", "z", "p_value", "low", "high", "odds_ratio", "odds_low", "odds_high"])
-QUICK_PROFILE = 3e6  # rows × weights³ for which profiling every term of Firth's fit takes well under a second
-REFINING_SECONDS, FOR_ONE_TERM = 4, 20  # that a larger one may take unasked; and if only one term is then refined
-LITTLE_INFORMATION = 5  # as in the rule that a table's expected counts should reach 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,12 +112,9 @@ class Fitted:
     @property
     def refit_seconds(self) -> float:
         """Roughly how long one coefficient's profile takes on a laptop."""
-        size = len(self.weights)
-        if self.method != "Firth":
-            return self.row_count * (size + 100) * 1e-9
-        if self.is_thin.all():  # as under complete separation, where the ends lie far out and take many steps
-            return 0.05 + self.row_count * (size**2 + 800) * 3e-8
-        return 0.05 + self.row_count * size**2 * 2e-9
+        if self.method == "Firth":
+            return firth_seconds(self.row_count, self._information)
+        return plain_seconds(self.row_count, len(self.weights))
 
     @cached_property
     def is_thin(self) -> Mask:
@@ -147,11 +142,9 @@ class Fitted:
         """Firth's fit with the profile of its thinnest terms, as many as are quick. A small fit gets them all."""
         if self.rows is None or self.why_no_refits or self.saved_profile is not None:
             return self
-        if len(self.rows) * len(self.weights) ** 3 <= QUICK_PROFILE:
+        if is_quick(len(self.rows), len(self.weights)):
             return self.with_profile(progress)
-        affordable = max(int(REFINING_SECONDS / self.refit_seconds), self.refit_seconds < FOR_ONE_TERM)
-        most = min(affordable, int(self.is_thin.sum()))
-        return self._profiled(np.argsort(self._information, kind="stable")[:most], progress)
+        return self._profiled(thinnest_affordable(self.row_count, self._information), progress)
 
     def unrefined(self) -> Self:
         """With Wald's figures throughout."""

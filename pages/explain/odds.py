@@ -3,8 +3,8 @@
 import streamlit as st
 
 from core import InputError, Model
-from core.explain.comparisons import stepped
 from core.explain.importance import comparable_ratios
+from core.explain.odds_ratios import stepped
 from core.explain.paper import PaperTable
 from core.types import Progress
 from ui.figures.explanation import forest_panel

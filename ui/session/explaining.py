@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import pandas as pd
 
 from core import Model
-from core.explain.comparisons import Step, stepped
 from core.explain.crude import Crude, crude_ratios
 from core.explain.importance import Importance, importances
+from core.explain.odds_ratios import Step, stepped
 from core.explain.overlap import Overlap, overlaps
 from core.explain.paper import PaperTable, paper_table
 from core.explain.summary import own_problem, own_rows
