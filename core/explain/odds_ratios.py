@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..models.fitted import Fitted
-from ..models.run import round_rate
 from ..prepare.features import Quantity
 from ..prepare.recipe import Factor, Recipe, is_grouped
 from ..prepare.shapes import Log
+from ..rounding import round_down
 from ..words import figure, ratios
 
 Steps = Mapping[str, float]  # by feature: what is added to a number, or under a log what multiplies it
@@ -97,7 +97,7 @@ class Step:
     def of(cls, feature: Quantity, steps: Steps) -> "Step":
         """Unless it is chosen, it is 1, or a round tenth of the range where 1 would be too much or too little."""
         span = feature.high - feature.low
-        usual = 2.0 if isinstance(feature.shape, Log) else 1.0 if 1 <= span < 200 else round_rate(span / 10)
+        usual = 2.0 if isinstance(feature.shape, Log) else 1.0 if 1 <= span < 200 else round_down(span / 10)
         return cls(feature, steps.get(feature.name, usual))
 
     @property

@@ -6,9 +6,10 @@ from typing import Any
 from ..errors import InputError
 from ..fitting.optimisers import OPTIMISERS
 from ..models.fitted import null_deviance
-from ..models.run import Run, Setup, round_rate, set_up
+from ..models.run import Run, Setup, set_up
 from ..models.strength import from_scale
 from ..prepare.features import Quantity
+from ..rounding import round_down
 from ..settings import RULES
 
 Changes = dict[str, Any]
@@ -41,7 +42,7 @@ def _offer_new_model(run: Run, words: str, cures: list[Changes], new_terms: bool
 
 def _rates(run: Run, multiples: tuple[float, ...]) -> list[float]:
     suited = run.setup.safe_rate(run.settings)
-    return list(dict.fromkeys(round_rate(suited * times * 1.001) for times in multiples))
+    return list(dict.fromkeys(round_down(suited * times * 1.001) for times in multiples))
 
 
 def _higher_rates(run: Run) -> list[float]:
@@ -51,7 +52,7 @@ def _higher_rates(run: Run) -> list[float]:
 
 
 def lower_rate(run: Run) -> Remedy:
-    rates = [*_rates(run, (1, 2, 5, 0.5, 0.2, 0.1, 0.02)), round_rate(run.rate / 3), round_rate(run.rate / 30)]
+    rates = [*_rates(run, (1, 2, 5, 0.5, 0.2, 0.1, 0.02)), round_down(run.rate / 3), round_down(run.rate / 30)]
     return _offer("Lower the rate", [{"learning_rate": rate} for rate in dict.fromkeys(rates) if rate < run.rate])
 
 

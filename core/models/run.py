@@ -17,6 +17,7 @@ from ..fitting.optimisers import OPTIMISERS
 from ..fitting.optimum import Optimum, find_optimum
 from ..prepare.design import Design, learn_design
 from ..prepare.problem import Problem, pose, split
+from ..rounding import round_down
 from ..settings import Settings
 from ..streams import Stream
 from ..tables.table import Table
@@ -93,18 +94,12 @@ class Setup:
         batch = min(settings.batch_size or math.inf, len(rows))
         if batch < len(rows):  # small batches are noisy, and there are more steps
             rate *= batch / len(rows)
-        return round_rate(rate / batch if settings.summed and not optimiser.scale_free else rate)
+        return round_down(rate / batch if settings.summed and not optimiser.scale_free else rate)
 
     def seconds(self, settings: Settings) -> float:
         """Roughly how long training will take on a laptop."""
         plan = settings.but(strength=None).plan if settings.is_tuned else settings.plan  # any strength takes as long
         return settings.epochs * OPTIMISERS[settings.optimiser](self.training.rows, plan).seconds()
-
-
-def round_rate(rate: float) -> float:
-    """Down to 1, 2 or 5 times a power of ten."""
-    power = math.floor(math.log10(max(rate, 1e-12)) + 1e-9)
-    return float(f"{max(digit for digit in (1, 2, 5) if digit == 1 or digit * 10.0**power <= rate)}e{power}")
 
 
 def set_up(table: Table, settings: Settings) -> Setup:

@@ -9,7 +9,7 @@ from core import Model
 from core.explain.contributions import largest_moves
 from core.explain.importance import Comparable, Importance
 from core.fitting.objective import sigmoid
-from core.models.run import round_rate
+from core.rounding import round_down
 from core.words import figure, percent
 
 from ..stage.colours import (
@@ -91,7 +91,7 @@ def _ratio_ticks(low: float, high: float) -> Json:
             "tickvals": [k * math.log(10) for k in powers],
             "ticktext": [f"{10.0**k:g}" if abs(k) < 5 else f"10<sup>{k}</sup>" for k in powers],
         }
-    step = round_rate(reach / 5)
+    step = round_down(reach / 5)
     ratios = [d * 10.0**k for k in range(-3, 3) for d in (1, 2, 5)] if reach > 1.8 else 1 + step * np.arange(-12, 40)
     ratios = [ratio for ratio in ratios if math.exp(low) <= ratio <= math.exp(high)]
     return {"tickvals": list(map(math.log, ratios)), "ticktext": [f"{ratio:.12g}" for ratio in ratios]}

@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 
 from core import InputError, Model
 from core.errors import Question
-from core.models.run import round_rate
 from core.prepare.features import MISSING, Category, Feature, Input, Quantity
+from core.rounding import round_down
 from core.rules import Rule
 from core.tables.columns.column import Column
 from core.tables.meaning import one_cell
@@ -164,7 +164,7 @@ def _field(feature: Feature, text: str | None, value: float, problem: str) -> No
     elif feature.is_date:
         _date_field(feature, text, value, problem)
     else:
-        step = round_rate((feature.high - feature.low) / 30)
+        step = round_down((feature.high - feature.low) / 30)
         more = {"step": max(step, 1.0) if feature.looks_whole else step, "problem": problem, "placeholder": "missing"}
         untyped = "" if np.isnan(value) else value
         number(
