@@ -17,17 +17,22 @@ from tab import Tab
 
 from core import InputError, fit, read_table, train
 from core.explain.crude import crude_ratios
-from core.explain.importance import importances
+from core.explain.importance import comparable_ratios, importances
+from core.explain.observed import Seen
+from core.explain.odds_ratios import LogRatio
 from core.explain.overlap import overlaps
-from core.explain.paper import paper_table
+from core.explain.paper import Line, PaperTable, paper_table
 from core.explain.sentences import sentences
-from core.words import chance, figure, p_text, ratios
+from core.explore.by_class import summaries
+from core.words import chance, figure, p_text, padded, ratios, span
 from pages.explain import TABS
 from pages.explain.odds import OddsTable
+from ui.figures.explanation import forest_panel
 from ui.session.choices import Set
 from ui.session.explaining import step_knob
 from ui.session.looking import Go, Turn
 from ui.session.results import chosen_model
+from ui.widgets.bound import page_of
 
 
 def people(seed=1, rows=500):
@@ -112,7 +117,7 @@ def test_each_shape_has_its_own_sentence():
     _, log, middle, top, merged, line, square = logit(frame, terms).params
     pay, tied, group, age = sentences(model)
     assert pay.startswith(f"Doubling pay multiplies the odds of y = 1 by {2**log:.2f}")
-    assert f"by {np.exp(middle):.2f} for 1 to under 3 and by {np.exp(top):.2f} for 3 or more" in tied
+    assert f"by {np.exp(middle):.2f} for tied = 1 to under 3 and by {np.exp(top):.2f} for tied = 3 or more" in tied
     assert group.startswith(f"Having group = b or c instead of a multiplies the odds of y = 1 by {np.exp(merged):.2f}")
     assert f"fall until about {-line / 2 / square:.0f}, and then rise" in age
     raised = sentences(model, steps={"pay": 1.1})[0]
@@ -155,11 +160,59 @@ def test_the_table_says_what_stands_in_a_ratios_place():
     cells = {label: rest for label, *rest in table.cells()}
     assert (cells["a"][2:4], cells["(missing)"][0]) == (["1 (reference)"] * 2, "7")
     assert (cells["age"][3], cells["age"][5]) == ("a curve", "3")
-    assert cells["copy"][3:] == ["redundant", "0.00", "0", "–"]
+    assert cells["copy"][3:] == ["redundant", "–", "0", "–"]
+    assert {line.feature for line in table.lines if "0 df" in line.warning} == {"tied", "copy"}
     first = frame.y[frame.group == "a"]
     haldane = 3.5 / 0.5 * ((first == 0).sum() + 0.5) / (first.sum() + 0.5)
     assert cells["rare"][2].startswith(f"{haldane:.2f} (") and cells["rare"][2].endswith("‡")
     assert paper(fit(read_table(frame), "y", features=["sure"])).lines[0].crude.method == "Firth"
+
+
+@pytest.mark.parametrize("profile", [False, True])
+@pytest.mark.parametrize(
+    ("name", "shapes", "term"), [("flag", {}, "flag"), ("age", {"age": [40]}, "I(1 * (age >= 40))"), ("age", {}, "age")]
+)
+def test_filled_values_are_never_counted_as_observed(name, shapes, term, profile):
+    frame = people().assign(flag=lambda f: 1.0 * (f.tied > 2))
+    frame.loc[:149, name] = np.nan
+    model = fit(read_table(frame), "y", features=[name, "pay"], shapes=shapes, fill_missing=True)
+    table = paper(model, profile, steps={"age": 1})
+    *seen, missing = (line for line in table.lines if line.feature == name and line.cases)
+    assert (missing.label, missing.cases, missing.events) == ("(missing)", 150, frame.y[:150].sum())
+    assert (sum(line.cases for line in seen), sum(line.events for line in seen)) == (350, frame.y[150:].sum())
+    assert seen[-1].crude.estimate == pytest.approx(logit(frame[150:], term).params[term], rel=1e-5)
+    assert f"Missing values of {name} are" in " ".join(table.notes)
+    layers = Seen.of(model, model.problem, model.problem.rows).effect(1, name).layers
+    assert sum(layer.rates.rows.sum() for layer in layers) == 350
+    if model.recipe.features[0].groups:
+        rates = summaries(model.problem.cases, name, feature=model.recipe.features[0])[-1]
+        assert rates.counts.tolist() == [*(line.cases for line in seen), 150]
+
+
+@pytest.mark.parametrize(("huge", "method"), [(1e12, "profile"), (1e18, "Wald"), (1e30, "Wald")])
+def test_beside_a_huge_value_a_profile_is_right_or_gives_way_with_a_warning(huge, method):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"x": rng.normal(size=300).round(2)})
+    frame["y"] = 1 * (rng.random(300) < expit(frame.x))
+    frame.loc[0] = [huge, 0]
+    (line,) = paper(fit(read_table(frame), "y").with_profile(), steps={"x": 1}).lines
+    assert (line.adjusted.method, bool(line.warning)) == (method, method == "Wald")
+    if method == "profile":  # at a negative slope the huge row costs nothing
+        rest = frame[1:]
+        held = sm.GLM(rest.y, np.ones(299), sm.families.Binomial(), offset=line.adjusted.low * rest.x).fit()
+        assert held.deviance + 2 * logit(rest, "1").llf == pytest.approx(3.8415, abs=0.001)
+
+
+def test_words_suit_the_kind_of_feature():
+    table = read_table(people().assign(race=np.arange(500) % 3 + 1, flag=np.arange(500) % 2, copy=lambda f: 2 * f.age))
+    for features, has_middle in ((["flag", "race"], False), (["flag", "race", "age"], True)):
+        model = fit(table, "y", features=features, categorical=["race"])
+        shown = comparable_ratios(model, importances(model, *rows_of(model, table)))
+        assert ("middle half" in forest_panel(shown).caption[0]) == has_middle
+    assert "for race = 2 and by" in sentences(model)[1]
+    assert summaries(model.problem.cases, "flag")[0].levels == ("no", "yes")
+    shrunk = fit(table, "y", features=["age", "copy"], penalty="l2", strength=0.1)
+    assert "determine it exactly" in overlaps(shrunk, *rows_of(shrunk, table))[0, 1].warning
 
 
 def test_birthwt_as_r_prints_it(reference):
@@ -211,6 +264,19 @@ def test_odds_ratios_are_rounded_as_papers_do(values, expected):
     assert ratios(*values) == expected
 
 
+def test_figures_that_stand_together_are_written_alike(monkeypatch):
+    crude, adjusted = (LogRatio(*np.log(odds), "Wald") for odds in ([0.962, 0.959, 0.9644], [0.941, 0.93, 0.953]))
+    table = PaperTable(fit(read_table(people()), "y"), [Line("x", crude=crude, adjusted=adjusted)])
+    assert table.cells()[0][3:] == ["0.962 (0.959 to 0.964)", "0.941 (0.930 to 0.953)"]
+    values = (-1.1, 0.0062361, 3554, 12345, 464571, 0, 1e-7)
+    assert [padded(v, 5) for v in values] == ["-1.1000", "0.0062361", "3,554.0", "12,345", "464,571", "0", "1.0000e-07"]
+    assert (span("3554", "464,571"), span("1990", "2010")) == ("3,554 to 464,571", "1990 to 2010")
+    pages = []
+    monkeypatch.setattr("ui.widgets.controls.row_of", lambda _label, _edit, parts, _: pages.extend(parts.values()))
+    page_of(Tab().me, "curves", 19, 9)
+    assert pages == ["1–9", "10–18", "19"]
+
+
 def test_a_best_fit_that_fails_leaves_my_runs_tabs_whole(monkeypatch):
     def fail(*_):
         raise InputError("It does not settle.")
@@ -225,3 +291,18 @@ def test_a_best_fit_that_fails_leaves_my_runs_tabs_whole(monkeypatch):
         TABS[key][1](me, chosen_model(me))
     assert "does not settle" in "".join(shown).split("above the lowest loss")[0]
     assert "Overlap between terms" in "".join(shown)
+
+
+def test_effects_warn_of_overlap_and_look_for_bends_in_the_models_own_rows(monkeypatch):
+    panels, searched = [], []
+    monkeypatch.setattr("streamlit.html", lambda _: None)
+    monkeypatch.setattr("ui.widgets.controls.mount", lambda *_: None)
+    monkeypatch.setattr("ui.stage.component.charts", lambda _me, _key, *drawn: panels.extend(drawn))
+    monkeypatch.setattr("pages.explain.effects.bends", lambda problem, _: searched.append(len(problem.rows)))
+    frame = people().assign(twin=lambda f: f.pay + np.random.default_rng(0).normal(0, 0.1, 500))
+    tab = Tab().upload(frame[["age", "pay", "twin", "y"]].to_csv(index=False))
+    for which in ("best", "run"):
+        me = tab.do(Set("model", which)).me
+        TABS["effects"][1](me, chosen_model(me))
+    assert {panel.title for panel in panels if "Overlaps" in "".join(panel.caption)} == {"pay", "twin"}
+    assert searched == [500, 500 - len(me.setup.test.index)]

@@ -6,7 +6,7 @@ import pandas as pd
 
 from ..models.model import Model
 from ..prepare.recipe import Factor
-from ..words import figure, p_text, ratios
+from ..words import p_text, padded, ratios
 from .overlap import Overlap
 from .paper import warning
 
@@ -32,7 +32,7 @@ def coefficient_cells(found: pd.DataFrame, digits: int = 0) -> tuple[list[str], 
     is_mixed = "interval" in found and found["interval"].nunique() > 1
 
     def text(name: str, value: float) -> str:
-        return p_text(value, digits or 3) if name == "p_value" else figure(value, digits or 5)
+        return p_text(value, digits or 3) if name == "p_value" else padded(value, digits or 5)
 
     rows = [
         [
@@ -48,9 +48,8 @@ def coefficient_cells(found: pd.DataFrame, digits: int = 0) -> tuple[list[str], 
 
 def coefficient_warnings(model: Model, overlaps: Mapping[Factor, Overlap]) -> dict[int, str]:
     """By the term's place."""
-    rough = model.is_thin & (model.interval_methods() == "Wald").to_numpy()
     own = [None, *(overlaps.get(t.factors[0]) if len(t.factors) == 1 else None for t in model.recipe.terms)]
-    return {at: text for at, overlap in enumerate(own) if (text := warning(overlap, bool(rough[at])))}
+    return {at: text for at, overlap in enumerate(own) if (text := warning(overlap, bool(model.is_rough[at])))}
 
 
 def reading_help(model: Model, found: pd.DataFrame) -> str:

@@ -11,18 +11,20 @@ import pandas as pd
 from ..models.model import Model
 from ..prepare.features import Feature, Quantity
 from ..prepare.recipe import Factor
-from ..words import figure, listing, p_text, percent
-from .comparisons import LogRatio, Step, Steps, adjusted_ratios, curved, partners
+from ..words import listing, p_text, padded, percent, ratio_decimals
 from .crude import Crude
+from .odds_ratios import LogRatio, Step, Steps, adjusted_ratios, curved, partners
 from .overlap import Overlap
 
 ROUGH = "Too few rows bear on this for Wald's interval, so that is only rough."
+NO_TEST = "The other features can replace this one exactly, so it has 0 df and no test."
 PROFILED, CRUDE_FIRTH = "†", "‡"
+MISSING = "(missing)"
 
 
 @dataclass(frozen=True)
 class Line:
-    """A number has one. A feature with groups has a heading, and then one for each group."""
+    """A number has one. A feature with groups has a heading, and then one for each group. Missing values follow."""
 
     feature: str
     level: str = ""  # a group, or a number's step
@@ -35,6 +37,10 @@ class Line:
     warning: str = ""
 
     @property
+    def has_no_df(self) -> bool:
+        return self.test is not None and not self.test[0]
+
+    @property
     def label(self) -> str:
         return self.level if self.is_group else f"{self.feature}, {self.level}" if self.level else self.feature
 
@@ -43,6 +49,7 @@ class Line:
 class PaperTable:
     model: Model
     lines: list[Line]
+    filled: Sequence[str] = ()  # the features that have missing values
 
     @property
     def title(self) -> str:
@@ -69,15 +76,17 @@ class PaperTable:
             counts = [f"{line.cases:,}", f"{line.events:,} ({percent(line.events / line.cases)})"]
         if line.test:
             df, chi2, p_value = line.test
-            size = figure(chi2, digits) if digits or math.isnan(chi2) else f"{chi2:,.2f}"
-            test = [size, str(df), p_text(p_value, digits)]
-        return [line.label, *counts, self._ratio(line.crude, digits), self._ratio(line.adjusted, digits), *test]
+            size = padded(chi2, digits) if digits or math.isnan(chi2) else f"{chi2:,.2f}"
+            test = [size if df else "–", str(df), p_text(p_value, digits)]
+        both = (line.crude, line.adjusted)
+        decimals = max((ratio_decimals(*one.odds) for one in both if isinstance(one, LogRatio)), default=0)
+        return [line.label, *counts, *(self._ratio(one, digits, decimals) for one in both), *test]
 
-    def _ratio(self, ratio: LogRatio | str, digits: int) -> str:
+    def _ratio(self, ratio: LogRatio | str, digits: int, decimals: int) -> str:
         if isinstance(ratio, str):
             return ratio
         marks = {"Firth": f" {CRUDE_FIRTH}", "profile": f" {PROFILED}" * ("Wald" in self._methods)}
-        return ratio.text(digits) + marks.get(ratio.method, "")
+        return ratio.text(digits, decimals) + marks.get(ratio.method, "")
 
     @cached_property
     def _methods(self) -> set[str]:
@@ -103,10 +112,13 @@ class PaperTable:
             notes.append(
                 f"{CRUDE_FIRTH} The plain ratio would be 0 or infinite, so this is Firth's, with its profile interval."
             )
+        if self.filled:
+            notes.append(
+                f"Missing values of {listing(self.filled)} are counted apart and left out of the crude ratios. For the "
+                "adjusted ones they are filled: a number with its median, and a category with its average effect."
+            )
         if self.has_tests:
             notes.append(f"χ², df and p are the {name_of_test(model).lower()} for dropping the whole feature.")
-        if any(line.test and not line.test[0] for line in self.lines):
-            notes.append("With 0 df there is no test: the other features can replace that one exactly.")
         return notes + [model.why_no_tests] * bool(model.why_no_tests)
 
     def printed(self, digits: int = 0) -> pd.DataFrame:
@@ -162,8 +174,12 @@ def paper_table(
         else:
             assert isinstance(feature, Quantity)
             lines.append(_number(replace(first, warning=warnings[1]), Step.of(feature, steps or {}), alone, ratios[1]))
+        if alone.cases[-1]:
+            lines.append(Line(feature.name, MISSING, True, int(alone.cases[-1]), int(alone.events[-1])))
     lines += [Line(str(name), adjusted="redundant", test=test) for name, test in tested.items()]
-    return PaperTable(model, lines)
+    lines = [replace(line, warning=f"{NO_TEST} {line.warning}".strip()) if line.has_no_df else line for line in lines]
+    filled = [feature.name for feature, alone in zip(recipe.features, crude, strict=True) if alone.cases[-1]]
+    return PaperTable(model, lines, filled)
 
 
 def warning(overlap: Overlap | None, is_rough: bool) -> str:
@@ -182,13 +198,11 @@ def _number(line: Line, step: Step, alone: Crude, adjusted: LogRatio | str) -> L
 def _groups(
     feature: Feature, alone: Crude, ratios: Mapping[int, LogRatio | str], warnings: Mapping[int, str], has_ratios: bool
 ) -> Iterator[Line]:
-    """Bands stay in rising order, wherever their reference is. Rows with no level come last."""
-    cases, events, names = alone.cases.tolist(), alone.events.tolist(), [*feature.groups, "(missing)"]
+    """Bands stay in rising order, wherever their reference is."""
+    cases, events = alone.cases.tolist(), alone.events.tolist()
     for k in sorted(range(len(feature.groups)), key=feature.in_group):
-        line = Line(feature.name, names[k], True, cases[k], events[k])
+        line = Line(feature.name, feature.groups[k], True, cases[k], events[k])
         if k:
             yield replace(line, crude=alone.ratios.get(k, ""), adjusted=ratios[k], warning=warnings[k])
         else:
             yield replace(line, crude="1 (reference)", adjusted="1 (reference)" * has_ratios)
-    if cases[-1]:
-        yield Line(feature.name, names[-1], True, cases[-1], events[-1])

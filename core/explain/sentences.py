@@ -6,9 +6,9 @@ import numpy as np
 
 from ..models.model import Model
 from ..prepare.features import Feature, Quantity
-from ..words import count, figure, listing, ratios
-from .comparisons import LogRatio, Step, Steps, adjusted_ratios, curved, partners, units_between
+from ..words import count, figure, listing, ratios, span
 from .importance import Importance
+from .odds_ratios import LogRatio, Step, Steps, adjusted_ratios, curved, partners, units_between
 from .overlap import Overlap
 
 MOST_GROUPS = 4
@@ -64,8 +64,8 @@ def _number(model: Model, step: Step, found: LogRatio, middle: tuple[float, floa
     text, feature = _multiplies(model, step.action, found.times(step.units)), step.feature
     if middle:
         across = ratios(found.times(units_between(feature, *middle)).odds[0])[0]
-        span = "whole range" if middle == (feature.low, feature.high) else "middle half"
-        text += f" Across its {span}, {' to '.join(map(feature.text, middle))}, the factor is {across}."
+        extent = "whole range" if middle == (feature.low, feature.high) else "middle half"
+        text += f" Across its {extent}, {span(*map(feature.text, middle))}, the factor is {across}."
     return text + _doubt(found)
 
 
@@ -77,9 +77,12 @@ def _groups(model: Model, feature: Feature, own: dict[int, LogRatio]) -> str:
         pair = "yes (1) instead of no (0)" if is_yes_no else f"{groups[k]} instead of {groups[0]}"
         return _multiplies(model, f"Having {name} = {pair}", found) + _doubt(found)
     told = sorted(sorted(own, key=lambda k: -abs(own[k].estimate))[:MOST_GROUPS])
-    factors = listing(f"by {ratios(own[k].odds[0])[0]} for {groups[k]}" for k in told)
+    # A bare number would run into the ratio beside it.
+    has_numbers = isinstance(feature, Quantity) or any(group.lstrip("-+<>$")[:1].isdigit() for group in groups)
+    called = [f"{name} = {group}" if has_numbers else group for group in groups]
+    factors = listing(f"by {ratios(own[k].odds[0])[0]} for {called[k]}" for k in told)
     text = f"Against {name} = {groups[0]}, the odds of {model.outcome.names[1]} are multiplied {factors}."
-    if doubtful := [groups[k] for k in told if own[k].low < 0 < own[k].high]:
+    if doubtful := [called[k] for k in told if own[k].low < 0 < own[k].high]:
         text += f" {DOUBT.format(listing(doubtful, last='or'))}"
     if rest := len(own) - len(told):
         kind = "band" if isinstance(feature, Quantity) else "level"
@@ -105,7 +108,7 @@ def _curve(model: Model, place: int) -> str:
     else:
         course = f"first {first}, and turn at about {listing(about)}"
     return (
-        f"As {feature.name} goes from {feature.text(feature.low)} to {feature.text(feature.high)}, the odds of "
+        f"As {feature.name} goes from {span(feature.text(feature.low), feature.text(feature.high))}, the odds of "
         f"{model.outcome.names[1]} {course}, so no single odds ratio describes it. {CURVES}"
     )
 

@@ -4,16 +4,18 @@ import numpy as np
 from scipy.special import chdtrc, ndtri
 
 from ..types import Floats, Progress, part, silent
-from .firth import Penalised
+from .firth import FirthLikelihood
 from .objective import root_variance
 from .refits import Refits
 
 Z_95 = float(ndtri(0.975))
 MOST_TRIES = 40
+# In standard errors. Only a huge value puts an end outside these, and rounding then decides where the end is found.
+NEAREST, FARTHEST = 2e-6, 5e7
 
 
 def profile_intervals(refits: Refits, contrasts: Floats, progress: Progress = silent) -> Floats:
-    """For each coefficient c·w, the ends of its 95% interval. Both are NaN where a refit fails."""
+    """For each coefficient c·w, the ends of its 95% interval. Both are NaN where it cannot be trusted."""
     estimates, directions = refits.restated(contrasts)
     errors = np.linalg.norm(directions, axis=1)
     outwards = (directions[:, None] / errors[:, None, None] * [[-1], [1]]).reshape(-1, directions.shape[1])
@@ -26,7 +28,8 @@ def profile_intervals(refits: Refits, contrasts: Floats, progress: Progress = si
             starts = np.where(np.isnan(reached)[:, None], starts, rough_ends)
         distances[at : at + len(some)] = _ends(refits, some, starts, watch)[0]
     ends = estimates[:, None] + errors[:, None] * distances.reshape(-1, 2) * [-1, 1]
-    return np.where(np.isnan(ends).any(axis=1, keepdims=True), np.nan, ends)
+    is_sound = ((distances > NEAREST) & (distances < FARTHEST)).reshape(-1, 2)
+    return np.where(is_sound.all(axis=1, keepdims=True), ends, np.nan)
 
 
 def profile_tests(refits: Refits, contrasts: Floats, progress: Progress = silent) -> Floats:
@@ -70,7 +73,7 @@ def information(refits: Refits, contrasts: Floats) -> Floats:
     It is 1 / Σ p (1 - p) d⁴, where d is how far one standard error moves a row's log-odds. For a rare level that is
     n p (1 - p), which is about the count of its rarer class.
     """
-    assert isinstance(refits.objective, Penalised)
+    assert isinstance(refits.objective, FirthLikelihood)
     directions = refits.restated(contrasts)[1]
     moves = directions / np.linalg.norm(directions, axis=1, keepdims=True) @ refits.root.T
     total = np.zeros(len(contrasts))

@@ -6,11 +6,10 @@ from collections.abc import Container, Sequence
 import numpy as np
 
 from core import Model
-from core.explain.comparisons import LogRatio
 from core.explain.contributions import largest_moves
-from core.explain.importance import Importance
+from core.explain.importance import Comparable, Importance
 from core.fitting.objective import sigmoid
-from core.models.run import round_rate
+from core.rounding import round_down
 from core.words import figure, percent
 
 from ..stage.colours import (
@@ -49,9 +48,9 @@ def importance_panel(model: Model, shown: Sequence[Importance], overlapping: Con
     return Panel("importance", "What matters most", data, layout, caption=caption, height=60 + 24 * len(shown))
 
 
-def forest_panel(shown: Sequence[tuple[str, LogRatio]]) -> Panel:
+def forest_panel(shown: Sequence[Comparable]) -> Panel:
     """Drawn in log-odds and labelled in odds ratios, so that an enormous ratio cannot overflow."""
-    labels, found = zip(*shown[::-1], strict=True)
+    labels, found = [one.name for one in shown[::-1]], [one.ratio for one in shown[::-1]]
     value, low, high = np.array([(one.estimate, one.low, one.high) for one in found]).T
     known = not np.isnan(low).all()
     more: Json = {"error_x": parts.whiskers(value, low, high, ACCENT)} if known else {}
@@ -78,7 +77,7 @@ def forest_panel(shown: Sequence[tuple[str, LogRatio]]) -> Panel:
         ),
         "yaxis": parts.label_axis("", labels),
     }
-    caption = ["A number is compared across the middle half of its values, so that its units do not matter."]
+    caption = [" ".join(dict.fromkeys(one.basis for one in shown))]
     return Panel("forest", "The adjusted odds ratios", data, layout, caption=caption, height=90 + 24 * len(shown))
 
 
@@ -92,7 +91,7 @@ def _ratio_ticks(low: float, high: float) -> Json:
             "tickvals": [k * math.log(10) for k in powers],
             "ticktext": [f"{10.0**k:g}" if abs(k) < 5 else f"10<sup>{k}</sup>" for k in powers],
         }
-    step = round_rate(reach / 5)
+    step = round_down(reach / 5)
     ratios = [d * 10.0**k for k in range(-3, 3) for d in (1, 2, 5)] if reach > 1.8 else 1 + step * np.arange(-12, 40)
     ratios = [ratio for ratio in ratios if math.exp(low) <= ratio <= math.exp(high)]
     return {"tickvals": list(map(math.log, ratios)), "ticktext": [f"{ratio:.12g}" for ratio in ratios]}

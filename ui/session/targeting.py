@@ -79,7 +79,8 @@ class ChooseCounting(Edit, frozen=True):
         if given.keys() & {"trials", "failures"} or settings.trials or settings.failures:
             chosen = {name: value for name, value in chosen.items() if name not in SIDES}
             sides = dict.fromkeys(SIDES)
-            sides |= {} if given.keys() - {"counts"} else suggest_classes(me.table[settings.target or ""])
+            if not given.keys() - {"counts"}:
+                sides |= suggest_classes(me.table[settings.target or ""], me.table, counting["counts"])
         suggested = suggested_for(me.table, study.suggested.but(**counting, **sides))
         return with_checked(me, replace(study, suggested=suggested, chosen=chosen | counting))
 

@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow.compute as pc
 
 from core import InputError, Model
-from core.models.run import round_rate
 from core.prepare.features import MISSING, Category, Feature, Input, Quantity
+from core.rounding import round_down
 from core.rules import Rule
 from core.tables.columns.column import Column
 from core.tables.meaning import one_cell
@@ -189,7 +189,7 @@ def _field(feature: Feature, text: str | None, value: float, problem: str, scale
     elif feature.is_date:
         _date_field(feature, text, value, problem)
     else:
-        step = round_rate((feature.high - feature.low) / 30)
+        step = round_down((feature.high - feature.low) / 30)
         step = (max(step, 1.0) if feature.looks_whole else step) / scale
         untyped = "" if np.isnan(value) else value if scale == 1 else float(f"{value / scale:.15g}")
         unit = feature.unit if scale == 1 else f"1 is {scale:g}{feature.unit if feature.unit == '%' else ''}"

@@ -18,7 +18,7 @@ from core.tables.columns.pictures import bars_by_class
 from core.tables.options import TYPES
 from core.tables.values.dates import date_text
 from core.tables.values.yes_no import BLANK
-from core.words import figure, listing
+from core.words import figure, listing, span
 
 from ..session.choices import Tick
 from ..session.corrections import MarkMissing, Rename, Retype, Slot, source_in
@@ -177,9 +177,10 @@ def _in_brief(column: Column, categorical: bool) -> str:
     if column.kind == "number" and class_count(column) == 2 and column.labels.names == ("0", "1"):
         return f"Yes or no, as 1 or 0{gaps}."
     show = date_text if column.kind == "date" else figure
-    span = f"{column.kind.capitalize()}, {show(np.nanmin(column.values))} to {show(np.nanmax(column.values))}{gaps}."
+    ends = span(show(np.nanmin(column.values)), show(np.nanmax(column.values)))
     could_be_codes = column.kind == "number" and 2 < class_count(column) <= MOST_CODES and column.labels.names[0] == "1"
-    return span + " If these are codes for groups, make its type a category." * could_be_codes
+    advice = " If these are codes for groups, make its type a category." * could_be_codes
+    return f"{column.kind.capitalize()}, {ends}{gaps}.{advice}"
 
 
 def _type_picker(label: str, edit: Retype, source: Source | None, column: Column, kind: str, **more: Any) -> None:
