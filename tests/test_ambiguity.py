@@ -17,9 +17,11 @@ from core.errors import Question
 from core.exports.script import standalone_script
 from core.prepare.targets import suggest_outcome, suggest_target
 from ui.session.corrections import Correct
-from ui.session.results import scored
+from ui.session.files import RemoveSecond
+from ui.session.results import predicting_model, scored
 from ui.session.targeting import JoinClass
 from ui.widgets import target, uploads
+from ui.widgets.case_form import FillIn, readings_of
 from ui.widgets.uploads import edit_for
 
 
@@ -251,7 +253,8 @@ def test_a_non_answer_joins_no_class_however_common(other):
         ({"Slight": 243, "Serious": 52, "Fatal": 5}, {"Serious", "Fatal"}),
         ({"Benign": 167, "Malignant": 112, "Metastatic": 21}, {"Malignant", "Metastatic"}),
         ({"Never": 175, "Former": 101, "Current": 24}, {"Former", "Current"}),
-        ({"No diabetes": 184, "Type 2": 97, "Gestational": 19}, {"Type 2", "Gestational"}),
+        ({"Attended": 184, "Cancelled": 97, "No show": 19}, {"Attended"}),
+        ({"Mild": 181, "Less severe": 95, "Severe": 24}, {"Severe"}),
         ({"Active": 92, "Fired": 26, "Resigned": 173, "Retired": 9}, {"Resigned"}),
         ({"Bus": 90, "Car": 30, "Tram": 0}, {"Car"}),
         ({1: 10, 2: 10, 3: 10, 4: 90, 5: 40}, 4),
@@ -487,3 +490,23 @@ def test_an_empty_sheet_can_be_left_for_any_other(monkeypatch):
     uploads.reading_options(tab.me, "refused")
     assert list(offered) == ["Sheet", "Decimal mark", "Header row"]
     assert offered["Sheet"] == ["", "First", "Empty", "Third"]
+
+
+def test_a_label_that_denies_the_targets_own_name_is_the_negative_class():
+    labels = ["No diabetes"] * 18 + ["Type 2"] * 9 + ["Gestational"] * 3
+    tab = Tab().upload(pd.DataFrame({"age": range(30, 60), "diabetes": labels}).to_csv(index=False))
+    assert tab.me.setup.problem.outcome.negative == ("No diabetes",)
+
+
+def test_a_second_file_never_changes_what_a_typed_value_means():
+    def typed_rate():
+        return readings_of(tab.me, predicting_model(tab.me))[0][0]
+
+    rows = "".join(f"{rate}%,{int(rate % 3 == 0)}\n" for rate in range(10, 90))
+    tab = Tab().upload(f"rate,y\n{rows}").do(FillIn("rate", "45"))
+    tab.upload("rate,id\n0.45,a\n0.8,b\n0.2,c\n", box="second")
+    assert typed_rate() < 100
+    tab.do(FillIn("rate", "0.6"))
+    assert typed_rate() == pytest.approx(60)
+    tab.do(RemoveSecond())
+    assert typed_rate() == 45

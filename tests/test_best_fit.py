@@ -185,3 +185,12 @@ def test_firth_settles_with_many_terms(dataset, changes):
     p = expit(X @ model.weights)
     leverage = np.square(np.linalg.qr(X * np.sqrt(p * (1 - p))[:, None])[0]).sum(axis=1)
     np.testing.assert_allclose(X.T @ (y - p + leverage * (0.5 - p)), 0, atol=1e-5)
+
+
+@pytest.mark.parametrize("reference", ["A", "C"])
+def test_filled_gaps_do_not_hide_a_level_of_one_class(reference):
+    rows = "A,1\nA,0\n" * 20 + "B,1\n" * 15 + "B,0\n" * 25 + "C,1\n" * 3 + ",1\n,0\n" * 2
+    model = fit(read_table(f"site,died\n{rows}".encode()), "died", fill_missing=True, references={"site": reference})
+    assert (model.method, "“site = C” (3 rows" in model.notes[-1]) == ("Firth", True)
+    # With ½ added to each cell, as Firth's fit does for one category, the complete rows give 7/8.
+    assert model.predict(read_table(b"site,n\nC,1\n")).probability[0] == pytest.approx(7 / 8, abs=0.01)

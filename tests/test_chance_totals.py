@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from helpers import text_table
 
-from core import fit
+from core import fit, read_table
 from core.errors import Question
 from core.prepare.totals import total_rows
 
@@ -65,3 +65,11 @@ def test_headings_over_small_counts_are_a_question():
     with pytest.raises(Question, match="“North” a total") as asked:
         cases(text)
     assert [cases(text, missing={"label": answer.value}) for answer in asked.value.answers] == [16, 32]
+
+
+@pytest.mark.parametrize(
+    ("text", "cases"),
+    [("x,dead,n\n1,2,20\n2,5,20\n3,9,20\n4,15,20\n,31,80\n", 80), ("x,dead,n\nA,2,10\nB,3,12\nC,6,9\n,11,31\n", 31)],
+)
+def test_an_unlabelled_last_row_that_adds_up_is_a_total(text, cases):
+    assert fit(read_table(text.encode()), "dead", trials="n", features=["x"], fill_missing=True).row_count == cases

@@ -20,7 +20,7 @@ from .arguments import FOR_FIT, check_columns_are_used, from_arguments
 from .fitted import Method, null_deviance
 from .model import Model
 from .notes import Caution
-from .separation import separation_note
+from .separation import escape_behind_filling, separation_note
 from .strength import penalty_note
 from .tuning import Tuning, penalised_design, tune
 
@@ -58,7 +58,7 @@ def refitted(problem: Problem, settings: Settings, progress: Progress = silent) 
         design = penalised_design(problem, settings)
         return design, _penalised_weights(design.rows, settings, progress)
     design = learn_design(problem, problem.rows)
-    return design, best_weights(design.rows, progress)[0]
+    return design, _best(design.rows, progress, escape_behind_filling(problem, design)).weights
 
 
 def best_weights(rows: Rows, progress: Progress = silent) -> tuple[Floats, Floats | None]:
@@ -67,9 +67,13 @@ def best_weights(rows: Rows, progress: Progress = silent) -> tuple[Floats, Float
     return solution.weights, solution.escape
 
 
-def _best(rows: Rows, progress: Progress) -> Solution:
+def _best(rows: Rows, progress: Progress, known_escape: Floats | None = None) -> Solution:
     try:
-        return _best_with_far_rows(rows, progress) if isinstance(rows, FarRows) else _best_as_usual(rows, progress)
+        if isinstance(rows, FarRows):
+            return _best_with_far_rows(rows, progress)
+        if known_escape is not None:
+            return Solution(firth_fit(rows, progress), known_escape)
+        return _best_as_usual(rows, progress)
     except InputError as error:  # whichever solver gave up, a penalty would give the loss one clear minimum
         raise Unsettled(error.for_the_page) from None
 
@@ -119,7 +123,7 @@ def _penalised_model(problem: Problem, settings: Settings, progress: Progress, t
 
 def _unpenalised_model(problem: Problem, design: Design, settings: Settings, progress: Progress) -> Model:
     rows = design.rows
-    solution = _best(rows, progress)
+    solution = _best(rows, progress, escape_behind_filling(problem, design))
     weights, escape, covariance = solution.weights, solution.escape, solution.covariance
     if covariance is None:
         covariance = inverse_of(Objective(rows).hessian(weights) * len(rows))

@@ -17,6 +17,26 @@ FIRTH = (
 MERGING = "Merging such a level with a similar one, on the Data page, is another remedy."
 
 
+def escape_behind_filling(problem: Problem, design: Design) -> Floats | None:
+    """Along a level whose rows are all of one class, in a category that has gaps.
+
+    A filled row has a small share of every level. That leaves the likelihood a maximum, but an absurd one.
+    """
+    recipe, y = design.recipe, design.rows.y
+    for place, feature in enumerate(recipe.features):
+        column = problem.table[feature.name]
+        if not (isinstance(feature, Category) and column.missing_count and column.missing[design.index].any()):
+            continue
+        levels = feature.read(column)[design.index]
+        rows, positives = (np.bincount(levels[levels >= 0], each) for each in (None, y[levels >= 0]))
+        for level in np.flatnonzero((positives == 0) | (positives == rows)).tolist():
+            own = [(place, k) for k in range(1, len(feature.levels)) if level in (0, k)]
+            along = np.array([0.0, *(len(term.factors) == 1 and term.factors[0] in own for term in recipe.terms)])
+            if along.any():
+                return along if bool(positives[level]) == bool(level) else -along
+    return None
+
+
 def separation_note(problem: Problem, design: Design, escape: Floats) -> str:
     """`escape` is a direction in which no row's log-odds get worse."""
     recipe, y = design.recipe, design.rows.y == 1

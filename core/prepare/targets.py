@@ -36,7 +36,6 @@ ROLES = re.compile(r"y|target|label|outcome|result|response|diagnosis")
 ABOUT_THE_PERSON = {"sex", "gender", "male", "female", "married", "smoker", "smoke", "race", "site", "arm", "treatment"}
 ABOUT_THE_FORM = {"complete", "completed", "completion", "finished", "consent", "split", "train", "fold", "progress"}
 ABOUT_THE_PAST = {"prior", "previous", "prev", "history", "family"}
-NONE_OF_IT = re.compile(r"(no|never)( |$)")  # as in “No diabetes”
 FEW_CLASSES = 10
 # Points for a column's name, its classes and its place.
 NAMED, HINTED, BARELY_HINTED, PERSONAL, CLERICAL = 20, 5, 2, -4, -6
@@ -249,13 +248,23 @@ def _first_positives(column: Column, cases: Floats | None) -> tuple[str, ...]:
     usual, answers = usual_positive(column), real_answers(column)
     if len(answers) <= 2:  # the other labels hold no cases
         return (usual,)
-    denials = [label for label in answers if word_of(label) in NEGATIVES or NONE_OF_IT.match(word_of(label))]
+    denials = [label for label in answers if _is_none_of_it(word_of(label), column)]
     if len(denials) == 1 and word_of(usual) not in POSITIVES:  # a plain no, and several ways of saying yes
         return tuple(label for label in answers if label not in denials)
-    harms = tuple(label for label in answers if HARMS.search(word_of(label)) and not DENIAL.match(word_of(label)))
+    harms = tuple(label for label in answers if _is_grave(word_of(label)))
     if 0 < len(harms) < len(answers):
         return harms
     if usual != answers[-1] or label_key(usual) in POSITIVES:
         return (usual,)
     sizes = column.labels.counts if cases is None else np.bincount(column.labels.codes, cases)
     return (max(answers, key=dict(zip(column.labels.names, sizes.tolist(), strict=True)).__getitem__),)
+
+
+def _is_none_of_it(word: str, column: Column) -> bool:
+    """“No diabetes” denies the target “diabetes type”. “No change” is no denial of “Improved” or of “Worse”."""
+    first, _, rest = word.partition(" ")
+    return word in NEGATIVES or first == "never" or (first == "no" and rest in label_key(column.name))
+
+
+def _is_grave(word: str) -> bool:
+    return bool(HARMS.search(word)) and not (DENIAL.match(word) or word.startswith("less "))

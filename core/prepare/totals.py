@@ -51,6 +51,8 @@ def total_rows(table: Table, counted: list[Column], asking: bool = False) -> Mas
                     )
                 elif is_throughout and code < 0 and chance * tries < (RARE if is_marked else OVERWHELMING):
                     totals[groups.sums_labelled(column, code, or_withheld=is_marked)] = True
+                elif code < 0 and not keys and column.missing_count == 1 and column.missing[-1] and chance < RARE:
+                    totals[-1] = True  # where a total usually stands, so no other place was tried
                 elif is_throughout and code >= 0 and chance * tries < RARE:
                     doubts.append((column, np.flatnonzero(column.labels.codes == code)))
     named = [column for column in labelled if column.kind != "number"]

@@ -25,7 +25,7 @@ from core.tables.values.units import conversion
 from core.words import quoted
 
 from ..session.edit import Edit
-from ..session.results import scored_job, uses_saved
+from ..session.results import predicting_model, scored_job, uses_saved
 from ..session.typed import typed_number
 from ..session.visitor import Visitor
 from ..session.work import Work
@@ -43,19 +43,35 @@ class FillIn(Edit, frozen=True):
     value: str = ""
 
     def apply(self, me: Visitor) -> Work:
-        case = _typed(me) | {self.feature: self.value}
+        key = self.feature
+        if me.work.second or uses_saved(me):
+            model = predicting_model(me)
+            key = next((_key(me, model, f) for f in model.recipe.features if f.name == self.feature), key)
+        case = _stored(me) | {key: self.value}
         if me.work.saved and uses_saved(me):
             return replace(me.work, saved=replace(me.work.saved, case=case))
         return me.work.with_study(replace(me.study, case=case))
 
 
-def _typed(me: Visitor) -> dict[str, str]:
+def _stored(me: Visitor) -> dict[str, str]:
     return me.work.saved.case if me.work.saved and uses_saved(me) else me.study.case
+
+
+def _key(me: Visitor, model: Model, feature: Feature) -> str:
+    """Text is kept with its field's scale, so that another second file never changes what it means."""
+    scale = _scale(me, model, feature) or 1
+    return feature.name if scale == 1 else f"{feature.name} (1 is {scale:g})"
+
+
+def _typed(me: Visitor, model: Model) -> dict[str, str]:
+    stored = _stored(me)
+    keys = {feature.name: _key(me, model, feature) for feature in model.recipe.features} if stored else {}
+    return {name: stored[key] for name, key in keys.items() if key in stored}
 
 
 def readings_of(me: Visitor, model: Model) -> list[tuple[float, str]]:
     """Each field's value, and what is wrong with it. They start from a row of the data."""
-    features, typed = model.recipe.features, _typed(me)
+    features, typed = model.recipe.features, _typed(me, model)
     if uses_saved(me):
         examples: list[Any] = [feature.median if isinstance(feature, Quantity) else 0 for feature in features]
     else:
@@ -122,7 +138,7 @@ def _scale_in(column: Column, feature: Feature, has_sign: bool) -> float | None:
 
 def case_form(me: Visitor, model: Model) -> list[Input] | None:
     """None while a field holds something that cannot be used."""
-    features, typed, readings = model.recipe.features, _typed(me), readings_of(me, model)
+    features, typed, readings = model.recipe.features, _typed(me, model), readings_of(me, model)
     part = page_of(me, "fields", len(features), PAGE, linked=False)
     with together("case"):
         for feature, (value, problem) in zip(features[part], readings[part], strict=True):
