@@ -13,9 +13,11 @@ from ..prepare.features import Quantity
 from ..prepare.problem import Problem
 from ..prepare.recipe import is_compound
 from ..prepare.shapes import STRAIGHT, Spline
+from ..streams import scattered
 from ..types import Floats, Progress, part, silent
 
 MOST_BENDS, ROWS_A_TERM, MOST_WORK = 5, 5, 2e10  # work is rows × terms²
+MOST_ROWS = 50_000
 FAINT_PENALTY = 1e-9  # so that there is a minimum even where the classes are separable
 LEAST_GAIN = 0.001  # of the deviance. Among a million rows, a bend too slight to see has a tiny p.
 
@@ -29,6 +31,12 @@ class Bend:
     @property
     def p_value(self) -> float:
         return float(chdtrc(self.df, self.chi2))
+
+
+def searched(problem: Problem) -> Problem:
+    """A big table's sample, in which any bend worth a look still shows."""
+    sample = problem.rows[scattered(len(problem.rows), MOST_ROWS)]
+    return problem.on(sample) if 0 < problem.y[sample].sum() < len(sample) else problem
 
 
 def bends(problem: Problem, progress: Progress = silent) -> list[Bend]:

@@ -6,7 +6,6 @@ import numpy as np
 
 from ..tables.columns.column import Column
 from ..tables.table import Table
-from ..tables.values.spelling import words_in
 from ..tables.values.total_words import EVERYONE, TOTAL
 from .event_words import EVENT_COUNTS
 from .identifiers import identifier
@@ -45,7 +44,7 @@ MOSTLY = 0.8  # of the rows. The rest are typing errors, which are then refused 
 
 
 def name_of(column: Column) -> str:
-    return " ".join(words_in(column.name))
+    return column.name_in_words
 
 
 def counted_thing(column: Column) -> str:

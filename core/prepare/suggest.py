@@ -121,10 +121,11 @@ def _predicts_all(column: Column, y: Floats, rows: slice) -> bool:
         return True  # the column is filled in for one class only
     if column.is_quantity:
         values = column.values[rows][present]
-        lower, upper = sorted((values[positive], values[~positive]), key=np.mean)
+        lower, upper = sorted((values[positive], values[~positive]), key=lambda side: (side.min(), side.max()))
+        if len(y) < 10 or lower.max() > upper.min():
+            return False
         # Rounding puts a few rows of both classes on the boundary. A sample cannot tell how many.
-        tied = max(np.mean(lower == upper.min()), np.mean(upper == lower.max()))
-        return len(y) >= 10 and bool(lower.max() <= upper.min() and (rows.step or tied <= MOST_TIED))
+        return bool(rows.step or max(np.mean(lower == upper.min()), np.mean(upper == lower.max())) <= MOST_TIED)
     codes = column.labels.codes[rows][present]
     repeated = rows.step or len(codes) >= 5 * len(pd.unique(codes))
     return bool(repeated) and not np.isin(codes[positive], codes[~positive]).any()

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from core import Model
-from core.explain.bends import bends
+from core.explain.bends import bends, searched
 from core.explain.effects import marginal_effects
 from core.explain.observed import Seen
 from core.explain.overlap import worst_overlaps
@@ -63,13 +63,14 @@ def show(me: Visitor, model: Model) -> None:
 
 
 def _bends(me: Visitor, model: Model) -> None:
-    job, problem = chosen_job(me).then("bends"), own_problem(model, me.setup)
+    job, problem = chosen_job(me).then("bends"), searched(own_problem(model, me.setup))
     found = me.compute(job, "Looking for bends", lambda progress: bends(problem, progress))
     if not found:
         return
     gains = listing(f"{quoted(bend.feature)} (deviance down {bend.chi2:,.1f} on {bend.df} df)" for bend in found)
     with st.container(horizontal=True, vertical_alignment="center"):
-        say(f"A spline fits clearly better than a straight line for {gains}.", "info")
+        where = f", in a sample of {len(problem.rows):,} {model.unit}s" * (len(problem.rows) < model.row_count)
+        say(f"A spline fits clearly better than a straight line for {gains}{where}.", "info")
         with together("bends", width="content"):
             for bend in found:
                 button(f"Use a spline for {quoted(bend.feature, 30)}", ChooseShape(bend.feature, Spline.name))

@@ -13,7 +13,7 @@ from ..values.cells import Cells, parse_each
 from ..values.dates import to_timestamps
 from ..values.labels import Labels, number_labels, text_labels
 from ..values.missing import ALWAYS
-from ..values.spelling import parse_bound
+from ..values.spelling import parse_bound, words_in
 
 Kind = Literal["number", "date", "category", "text", "empty"]
 
@@ -76,6 +76,11 @@ class Column:
     @property
     def name_in_file(self) -> str:
         return self.former_name or self.name
+
+    @cached_property
+    def name_in_words(self) -> str:
+        """Kept, since every fit asks each column for it many times."""
+        return " ".join(words_in(self.name))
 
     @property
     def is_quantity(self) -> bool:
