@@ -31,7 +31,7 @@ class Crude:
 
 def crude_ratios(recipe: Recipe, problem: Problem, profile: bool = False, progress: Progress = silent) -> list[Crude]:
     """For each feature, from the problem's rows. A number that enters as a curve has counts alone."""
-    inputs, y = [_own_values(feature, problem) for feature in recipe.features], problem.y[problem.rows]
+    inputs, y = [problem.values_of(feature, problem.rows) for feature in recipe.features], problem.y[problem.rows]
     skipped = curved(recipe)
     numbers = [at for at, feature in enumerate(recipe.features) if not feature.groups and at not in skipped]
     complete = {at: inputs[at] for at in numbers if not np.isnan(inputs[at]).any()}
@@ -51,12 +51,6 @@ def crude_ratios(recipe: Recipe, problem: Problem, profile: bool = False, progre
             slope = slope or _fitted_alone(problem.on(problem.rows[~gaps]), feature, profile, watch)
         found.append(Crude(cases, events.astype(int), {1: slope} if slope else {}))
     return found
-
-
-def _own_values(feature: Feature, problem: Problem) -> Input:
-    """The numbers that it was learned from need none of the checks that a second file's get."""
-    column = problem.table[feature.name]
-    return (column.values if isinstance(feature, Quantity) else feature.read(column))[problem.rows]
 
 
 def _quick_slopes(recipe: Recipe, inputs: Mapping[int, Input], y: Floats, progress: Progress) -> dict[int, LogRatio]:

@@ -8,7 +8,6 @@ from ..fitting.objective import Rows, cross_entropy
 from ..fitting.penalised import path
 from ..fitting.strengths import strengths_for
 from ..prepare.design import Design, learn_design
-from ..prepare.features import Quantity
 from ..prepare.problem import Problem, folds
 from ..prepare.recipe import Recipe
 from ..settings import Settings
@@ -77,9 +76,7 @@ def tune(problem: Problem, settings: Settings, progress: Progress = silent, stre
 
 
 def _held_out(recipe: Recipe, problem: Problem, index: Ints) -> Rows:
-    """Numbers of the same table need none of a second file's checks, which on a wide one take longer than the fits."""
-    columns = [(feature, problem.table[feature.name]) for feature in recipe.features]
-    inputs = [(c.values if isinstance(f, Quantity) else f.read(c))[index] for f, c in columns]
+    inputs = [problem.values_of(feature, index) for feature in recipe.features]
     return Rows(recipe.matrix(inputs, len(index)), problem.y[index])
 
 

@@ -14,6 +14,7 @@ from ..types import Floats, Ints, Mask
 from ..words import count, listing, quoted
 from .cases import Cases, cases_of
 from .conditions import have_values, in_words, meeting
+from .features import Feature, Input, Quantity
 from .outcome import Outcome, usual_positive
 from .shapes import STRAIGHT, Shape
 from .shaping import Groups, check_shape, groups_in, shape_for
@@ -52,6 +53,11 @@ class Problem:
     def usable(self) -> Ints:
         """On either side of a split by a column."""
         return np.concatenate([self.rows, self.apart]) if self.apart.size else self.rows
+
+    def values_of(self, feature: Feature, rows: Ints) -> Input:
+        """Its own numbers need none of a second file's checks, which on a wide table take longer than a fit."""
+        column = self.table[feature.name]
+        return (column.values if isinstance(feature, Quantity) else feature.read(column))[rows]
 
     def on(self, rows: Ints) -> "Problem":
         """The same, to be learned from these rows alone."""
