@@ -1,4 +1,4 @@
-"""Set up and start Logit Lab. It needs only Python 3.11 or later.
+"""Set up and start Logit Lab. It needs only Python 3.14 or later.
 
 python3 run.py [--share] [--data FOLDER] [--port N]   start the app
 python3 run.py score MODEL FILE -o OUT                score a file with a saved model
@@ -7,6 +7,7 @@ python3 run.py bench [PART ...]                       print the table of speeds
 """
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -16,6 +17,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+OLDEST_PYTHON = (3, 14)
 TYPESCRIPT = "typescript@7.1"
 
 
@@ -25,10 +27,18 @@ def python(*arguments: str, folder: Path = ROOT) -> None:
         sys.exit(code)
 
 
+def has_environment() -> bool:
+    """One that an older Python made cannot run this code, and a failed attempt leaves one without pip."""
+    if not PYTHON.with_stem("pip").exists():
+        return False
+    made_by = re.search(r"^version\w* = (\d+)\.(\d+)", (ENVIRONMENT / "pyvenv.cfg").read_text("utf-8"), re.MULTILINE)
+    return made_by is not None and tuple(map(int, made_by.groups())) >= OLDEST_PYTHON
+
+
 def install(*lists: str) -> None:
     """Runs pip only when a list has changed, so that later starts need no network."""
-    if not PYTHON.with_stem("pip").exists():  # not Python itself, which a failed attempt leaves behind
-        venv.create(ENVIRONMENT, with_pip=True)
+    if not has_environment():
+        venv.create(ENVIRONMENT, clear=True, with_pip=True)
     stamps = {ENVIRONMENT / f"installed-{name.replace('/', '-')}": (ROOT / name).read_text("utf-8") for name in lists}
     if any(not stamp.exists() or stamp.read_text("utf-8") != wanted for stamp, wanted in stamps.items()):
         print("Installing. This takes a minute or two, once.", flush=True)
@@ -61,8 +71,8 @@ def check_scripts() -> None:
 
 
 def main(arguments: list[str]) -> None:
-    if sys.version_info[:2] < (3, 11):  # noqa: UP036
-        sys.exit("Logit Lab needs Python 3.11 or later.")
+    if sys.version_info[:2] < OLDEST_PYTHON:
+        sys.exit("Logit Lab needs Python 3.14 or later.")
     if arguments[:1] == ["test"]:
         install("requirements.txt", "tests/requirements.txt")
         install_browser()

@@ -26,7 +26,7 @@ test = random.random(len(y)) < 0.2
 mean, sd = raw[~test].mean(axis=0), raw[~test].std(axis=0)
 X = np.column_stack([np.ones(len(y)), (raw - mean) / sd])
 parts = {"training": (X[~test], y[~test]), "test": (X[test], y[test])}
-w = random.normal(0, 0.01, X.shape[1])
+w = 0.01 * random.standard_normal(size=(X.shape[1],))
 history: dict[str, list[tuple[float, ...]]] = {name: [] for name in parts}
 for _ in range(epochs + 1):
     for name, (rows, classes) in reversed(parts.items()):

@@ -69,8 +69,8 @@ def _peers(X: Floats, y: Floats) -> dict[str, Callable[[float], Floats]]:
         return np.append(model.intercept_, model.coef_)
 
     return {
-        "lbfgs": lambda tol: estimator(LogisticRegression(C=np.inf, tol=tol, max_iter=2000)),
-        "newton-cholesky": lambda tol: estimator(LogisticRegression(C=np.inf, tol=tol, solver="newton-cholesky")),
+        "lbfgs": lambda tol: estimator(LogisticRegression(alpha=0, tol=tol, max_iter=2000)),
+        "newton-cholesky": lambda tol: estimator(LogisticRegression(alpha=0, tol=tol, solver="newton-cholesky")),
         "statsmodels": lambda tol: sm.Logit(y, with_ones, check_rank=False).fit(disp=0, tol=tol).params,
         "glum": lambda tol: estimator(GeneralizedLinearRegressor(family="binomial", alpha=0, gradient_tol=tol)),
     }
@@ -118,9 +118,9 @@ def best_fit() -> Iterator[Result]:
 
 
 def _by_scikit_learn(solver: str, X: Floats, y: Floats, strengths: Floats, fold: Ints) -> float:
-    Cs = 1 / (strengths * len(y) * (1 - 1 / FOLDS))
+    alphas = strengths * len(y) * (1 - 1 / FOLDS)
     search = LogisticRegressionCV(
-        Cs=Cs,
+        alphas=alphas,
         l1_ratios=(float(solver == "liblinear"),),
         cv=PredefinedSplit(fold),
         scoring="neg_log_loss",
@@ -128,7 +128,7 @@ def _by_scikit_learn(solver: str, X: Floats, y: Floats, strengths: Floats, fold:
         max_iter=1000,
         use_legacy_attributes=False,
     )
-    return float(strengths[np.abs(Cs - search.fit(X, y).C_).argmin()])
+    return float(strengths[np.abs(alphas - search.fit(X, y).alpha_).argmin()])
 
 
 def _by_glum(lasso: bool, X: Floats, y: Floats, strengths: Floats, fold: Ints) -> float:
@@ -170,7 +170,7 @@ def their_model(frame: pd.DataFrame) -> Pipeline:
         (make_pipeline(SimpleImputer(strategy="median"), StandardScaler()), [f"x{place}" for place in range(8)]),
         (OneHotEncoder(drop="first", sparse_output=False), ["region", "plan", "job"]),
     )
-    return make_pipeline(columns, LogisticRegression(C=np.inf, solver="newton-cholesky")).fit(frame, frame["y"])
+    return make_pipeline(columns, LogisticRegression(alpha=0, solver="newton-cholesky")).fit(frame, frame["y"])
 
 
 def _their_pipeline(data: bytes) -> bytes:

@@ -58,6 +58,6 @@ class Question(InputError):
     def for_the_page(self) -> str:
         return self.question
 
-    def again(self) -> "Question":
+    def again(self) -> Question:
         """A copy to raise, so that the one that is kept holds no traceback."""
         return Question(self.question, *self.answers)

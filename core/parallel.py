@@ -6,12 +6,8 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
-from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 WORKERS = min(os.cpu_count() or 1, 4)
 # In cells of arithmetic, all told and for one item. Below these, threads cost more than they save.
@@ -20,7 +16,7 @@ TEXT_COST = 5  # a cell of text, in cells of arithmetic
 _cores = threading.Lock()
 
 
-def each(work: Callable[[Item], Result], items: Sequence[Item], cells: int) -> Iterator[Result]:
+def each[Item, Result](work: Callable[[Item], Result], items: Sequence[Item], cells: int) -> Iterator[Result]:
     """`map`, in order. Only a few items are under way at once, so a caller that pauses or stops does so for all."""
     if cells < max(WORTH_THREADS, WORTH_A_TASK * len(items)) or len(items) < 2 or not _cores.acquire(blocking=False):
         yield from map(work, items)

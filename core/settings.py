@@ -92,7 +92,7 @@ class Settings:
             if value is not usual:
                 object.__setattr__(self, name, usual if value is None else RULES[name].checked(value))
 
-    def but(self, **changes: Any) -> "Settings":
+    def but(self, **changes: Any) -> Settings:
         """A copy with these changes. None means the default."""
         unknown = changes.keys() - RULES.keys()
         if unknown:
@@ -102,7 +102,7 @@ class Settings:
     def key(self, *stages: Stage) -> tuple[Any, ...]:
         return tuple(getattr(self, name) for name, rule in RULES.items() if rule.stage in stages)
 
-    def differences(self, other: "Settings") -> dict[str, Any]:
+    def differences(self, other: Settings) -> dict[str, Any]:
         return {name: getattr(self, name) for name in RULES if getattr(self, name) != getattr(other, name)}
 
     @property

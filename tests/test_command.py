@@ -138,3 +138,14 @@ def test_a_questions_answer_can_be_typed_back(answer, keyword, monkeypatch):
     options = message.partition("Which is it? Run the command again with ")[2].removesuffix(f" ({answer.label}).")
     score(f"model.json new.csv -o out.csv {options}")
     assert Path("out.csv").exists()
+
+
+@pytest.mark.parametrize(
+    ("made_by", "usable"), [("3.11.7", False), ("3.9.18", False), ("3.14.8", True), ("3.15.1", True)]
+)
+def test_run_makes_again_an_environment_of_an_older_python(tmp_path, monkeypatch, made_by, usable):
+    (tmp_path / "pip").touch()
+    (tmp_path / "pyvenv.cfg").write_text(f"home = /usr/bin\nversion = {made_by}\n")
+    monkeypatch.setattr(run, "ENVIRONMENT", tmp_path)
+    monkeypatch.setattr(run, "PYTHON", tmp_path / "python")
+    assert run.has_environment() == usable

@@ -249,7 +249,7 @@ def test_a_penalised_optimum_on_raw_features(penalty, y):
     options = {"penalty": penalty, "strength": 0.01, "standardise": False, "test_share": 0, "epochs": 1}
     optimum = train(read_table(frame), "y", features=ABC, **options).optimum
     free = ABC[y:]  # on the wrong side, the huge value holds its slope at zero
-    theirs = LogisticRegression(C=1 / 5, l1_ratio=float(penalty == "l1"), solver="saga", tol=1e-10, max_iter=10_000)
+    theirs = LogisticRegression(alpha=5, l1_ratio=float(penalty == "l1"), solver="saga", tol=1e-10, max_iter=10_000)
     theirs.fit(frame[free][1:], frame.y[1:])
     np.testing.assert_allclose(optimum.weights, [*theirs.intercept_, *[0] * y, *theirs.coef_[0]], atol=1e-4)
 

@@ -233,7 +233,7 @@ def test_overfitting_and_the_penalty():
     X, y, training = made_up(l7_overfitting.MOONS)
     X, seen, unseen = sixth_degree(X, training), {}, {}
     for strength in stage.sliders[0].values.tolist():
-        model = LogisticRegression(C=1 / (strength * training.sum()), solver="newton-cholesky", tol=1e-10)
+        model = LogisticRegression(alpha=strength * training.sum(), solver="newton-cholesky", tol=1e-10)
         z = model.fit(X[training], y[training]).decision_function(X)
         seen[strength], unseen[strength] = (loss(z[rows], y[rows]) for rows in (training, ~training))
         assert figures(read(stage, keys(stage.panels[2]), strength)) == f"{seen[strength]:.2f} {unseen[strength]:.2f}"

@@ -59,7 +59,7 @@ def test_penalised_runs_arrive_at_scikit_learns_optimum(optimiser, penalty, more
     run = train(read_table(random_frame(1)), "y", optimiser=optimiser, penalty=penalty, strength=0.04, **more)
     rows = run.setup.training.rows
     peer = LogisticRegression(
-        C=1 / (0.04 * len(rows)), l1_ratio=float(penalty == "l1"), solver="saga", tol=1e-12, max_iter=20_000
+        alpha=0.04 * len(rows), l1_ratio=float(penalty == "l1"), solver="saga", tol=1e-12, max_iter=20_000
     ).fit(rows.X[:, 1:], rows.y)
     expected = np.append(peer.intercept_, peer.coef_)
     np.testing.assert_allclose(run.weights, expected, atol=tolerance)

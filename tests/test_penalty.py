@@ -48,7 +48,7 @@ def ours(frame, **options):
 
 def theirs(frame, penalty, strength, standardise=True):
     solver = {"solver": "saga", "l1_ratio": 1, "random_state": 0} if penalty == "l1" else {"solver": "newton-cholesky"}
-    model = LogisticRegression(C=1 / (strength * len(frame)), tol=1e-10, max_iter=100_000, **solver)
+    model = LogisticRegression(alpha=strength * len(frame), tol=1e-10, max_iter=100_000, **solver)
     return make_pipeline(StandardScaler(with_std=standardise), model).fit(frame.drop(columns="y"), frame.y)
 
 
@@ -106,7 +106,7 @@ def test_raw_powers_of_a_year_reach_the_curve_that_they_span(penalty):
     y = np.random.default_rng(1).random(len(year)) < expit(np.sin((year - 2000) / 3))
     frame = pd.DataFrame({"x": year, "y": y.astype(int)})
     centred = ((year[:, None] - 2000) / 10) ** np.arange(1, 5)
-    quartic = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-10).fit(centred, y)
+    quartic = LogisticRegression(alpha=0, solver="newton-cholesky", tol=1e-10).fit(centred, y)
     model = ours(frame, degree=6, penalty=penalty, strength=1e-7, standardise=False)
     assert model.deviance < 2 * log_loss(y, quartic.predict_proba(centred), normalize=False) + 0.01
 

@@ -114,7 +114,7 @@ def test_penalised_runs_and_their_optimum_match_scikit_learn(penalty, more):
     run = train(read_table(random_frame(1)), "y", penalty=penalty, strength=0.04, learning_rate=1, epochs=2000, **more)
     rows = run.setup.training.rows
     peer = LogisticRegression(
-        C=1 / (0.04 * len(rows)), l1_ratio=float(penalty == "l1"), solver="saga", tol=1e-12, max_iter=20_000
+        alpha=0.04 * len(rows), l1_ratio=float(penalty == "l1"), solver="saga", tol=1e-12, max_iter=20_000
     )
     peer.fit(rows.X[:, 1:], rows.y)
     expected = np.append(peer.intercept_, peer.coef_)

@@ -40,7 +40,7 @@ class Comparison:
     baseline: str
 
     @classmethod
-    def of(cls, trials: dict[str, Trial], nested: Sequence[tuple[str, str]], notes: Sequence[str]) -> "Comparison":
+    def of(cls, trials: dict[str, Trial], nested: Sequence[tuple[str, str]], notes: Sequence[str]) -> Comparison:
         """The first is the baseline."""
         judged, on_rows = _on_the_same_rows({name: trial.evaluation for name, trial in trials.items()})
         tests = tuple(ratio_test(trials, pair) for pair in nested)

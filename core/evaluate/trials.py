@@ -30,7 +30,7 @@ class Trial:
     evaluation: Evaluation
 
     @classmethod
-    def of(cls, model: Model, evaluation: Evaluation) -> "Trial":
+    def of(cls, model: Model, evaluation: Evaluation) -> Trial:
         return cls(model.recipe, model.method, model.deviance, evaluation)
 
     @property

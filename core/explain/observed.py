@@ -61,7 +61,7 @@ class Seen:
     p: Floats
 
     @classmethod
-    def of(cls, model: Model, problem: Problem, index: Ints) -> "Seen":
+    def of(cls, model: Model, problem: Problem, index: Ints) -> Seen:
         inputs = model.recipe.read(problem.table, index)
         return cls(model, problem, index, inputs, sigmoid(model.log_odds(inputs, len(index))))
 

@@ -27,7 +27,7 @@ class LogRatio:
     p_value: float = math.nan
     is_rough: bool = False  # Wald's, though it rests on too few rows for that
 
-    def times(self, units: float) -> "LogRatio":
+    def times(self, units: float) -> LogRatio:
         return replace(self, estimate=units * self.estimate, low=units * self.low, high=units * self.high)
 
     @property
@@ -94,7 +94,7 @@ class Step:
     size: float
 
     @classmethod
-    def of(cls, feature: Quantity, steps: Steps) -> "Step":
+    def of(cls, feature: Quantity, steps: Steps) -> Step:
         """Unless it is chosen, it is 1, or a round tenth of the range where 1 would be too much or too little."""
         span = feature.high - feature.low
         usual = 2.0 if isinstance(feature.shape, Log) else 1.0 if 1 <= span < 200 else round_down(span / 10)

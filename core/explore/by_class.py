@@ -133,7 +133,7 @@ def rates(cases: Cases, title: str, levels: Sequence[str], codes: Ints) -> Rates
     sizes = tally[:-1].sum(axis=1)
     commonest = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
     shown, rest = np.sort(commonest[:MOST_LEVELS]), commonest[MOST_LEVELS:]
-    lines = [(levels[level], tally[level]) for level in shown]
+    lines = [(levels[level], tally[level]) for level in shown.tolist()]
     lines += [(f"({count(len(rest), 'other level')})", tally[rest].sum(axis=0)), (MISSING, tally[-1])]
     names, pairs = zip(*((name, pair) for name, pair in lines if pair.any()), strict=True)
     both = np.array(pairs)

@@ -33,7 +33,7 @@ class Diagnosis:
     cures: tuple[Changes, ...] = ()  # from the gentlest on
 
     @classmethod
-    def of(cls, kind: str, sentence: str, remedy: Remedy) -> "Diagnosis":
+    def of(cls, kind: str, sentence: str, remedy: Remedy) -> Diagnosis:
         return cls(kind, sentence, remedy.words, remedy.cures)
 
 

@@ -49,7 +49,7 @@ def _classes(rows: Rows) -> list[tuple[float, Rows]]:
             counts[label] / len(rows),
             rows.take(rows.places_of(label, int(LANDSCAPE_ROWS - min(other, LANDSCAPE_ROWS / 2)))),
         )
-        for label, other in enumerate(counts[::-1])
+        for label, other in enumerate(counts[::-1].tolist())
         if counts[label]
     ]
 

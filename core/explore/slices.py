@@ -30,7 +30,7 @@ class Axis:
     is_stepped: bool = False
 
     @classmethod
-    def of(cls, feature: Feature, span: tuple[float, float] | None = None) -> "Axis":
+    def of(cls, feature: Feature, span: tuple[float, float] | None = None) -> Axis:
         if isinstance(feature, Category) or (feature.is_yes_no and not span):
             levels = len(feature.steps)
             each = max(2 * POINTS // levels, 2)
@@ -41,20 +41,20 @@ class Axis:
         points = POINTS if feature.shape.is_polynomial else 2 * POINTS  # a step or a sharp bend needs more
         return cls(feature, np.linspace(start, high + margin, points))
 
-    def including(self, value: float) -> "Axis":
+    def including(self, value: float) -> Axis:
         """Widened, if need be, to hold a mark at this value."""
         margin = MARGIN * np.ptp([*self.positions, value])
         low, high = min(self.positions[0], value - margin), max(self.positions[-1], value + margin)
         return replace(self, positions=np.linspace(low, high, len(self.positions)))
 
-    def holding(self, values: Floats) -> "Axis":
+    def holding(self, values: Floats) -> Axis:
         """A test row may lie beyond all the training rows."""
         if self.is_stepped:
             return self
         outside = [end for end in (values.min(), values.max()) if not self.positions[0] <= end <= self.positions[-1]]
         return reduce(Axis.including, outside, self)
 
-    def at(self, position: float) -> "Axis":
+    def at(self, position: float) -> Axis:
         """The nearest round value alone."""
         if self.is_stepped:
             return replace(self, positions=np.clip([round(position)], 0, len(self.feature.steps) - 1).astype(float))

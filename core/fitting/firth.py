@@ -40,7 +40,8 @@ class Firth:
         whitener = _whitener(uncertain, w)
         if whitener is None:
             return np.inf, np.zeros(len(v))
-        value, gradient = (len(self.rows) * mean for mean in Objective(self.rows).at(w))
+        mean_loss, mean_gradient = Objective(self.rows).at(w)
+        value, gradient = len(self.rows) * mean_loss, len(self.rows) * mean_gradient
         for X, _ in uncertain.blocks:
             z, whitened = X @ w, X @ whitener
             leverage = np.vecdot(whitened, whitened) * root_variance(z) ** 2

@@ -22,7 +22,7 @@ class Likelihood:
     events: Floats
     cases: Floats
 
-    def grouped(self) -> "Likelihood":
+    def grouped(self) -> Likelihood:
         """With equal rows as one, where that at least halves them: counted rows, or categories alone."""
         if len(self.X) < GROUP_FROM_ROWS:
             return self

@@ -74,11 +74,11 @@ class Rows:
         size = math.ceil(len(self) / max(round(self.X.size / BLOCK_CELLS), 1)) or 1
         return [(self.X[at : at + size], self.y[at : at + size]) for at in range(0, len(self), size)]
 
-    def take(self, places: Ints) -> "Rows":
+    def take(self, places: Ints) -> Rows:
         by_column = self.X.flags.f_contiguous
         return Rows(self.X.T.take(places, axis=1).T if by_column else self.X[places], self.y[places])
 
-    def sample(self, size: int) -> "Rows":
+    def sample(self, size: int) -> Rows:
         """This many rows from all over, with each class about in its share and never absent. Or all, if no more."""
         if len(self) <= size:
             return self

@@ -139,7 +139,9 @@ class _Search:
 
     def _covers(self, l1: float) -> bool:
         """Whether every term that the curvature leaves out would stay at zero anyway."""
-        return len(self.columns) == len(self.w) or np.abs(np.delete(self.gradient, self.columns)).max() < 0.95 * l1
+        return len(self.columns) == len(self.w) or bool(
+            np.abs(np.delete(self.gradient, self.columns)).max() < 0.95 * l1
+        )
 
     def _new_curvature(self, l1: float, l2: float) -> Curvature:
         rows = self.objective.rows

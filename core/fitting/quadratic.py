@@ -80,7 +80,7 @@ class RootCurvature(Curvature):
     )
 
     @classmethod
-    def of(cls, rows: Rows, w: Floats) -> "RootCurvature":
+    def of(cls, rows: Rows, w: Floats) -> RootCurvature:
         root = np.zeros((0, len(w)))
         for at in range(0, len(rows), HESSIAN_ROWS):
             X = rows.X[at : at + HESSIAN_ROWS]

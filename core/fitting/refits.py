@@ -32,7 +32,7 @@ class Refits:
     walls: Floats | None = None  # far rows that were set aside as certain, signed so that they give their margins
 
     @classmethod
-    def of(cls, rows: Rows, best: Floats, covariance: Floats, firth: bool) -> "Refits":
+    def of(cls, rows: Rows, best: Floats, covariance: Floats, firth: bool) -> Refits:
         basis = walls = None
         if isinstance(rows, FarRows):  # those that the fit is certain of played no part in it
             certain = rows.is_certain(best)[rows.is_far]
@@ -45,7 +45,7 @@ class Refits:
         return cls(objective, best, covariance, basis, walls)
 
     @cached_property
-    def rough(self) -> "Refits | None":
+    def rough(self) -> Refits | None:
         """A quick likeness, whose answers are good places to start from."""
         if isinstance(self.objective, Likelihood):
             return None

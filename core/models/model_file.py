@@ -67,7 +67,7 @@ def read_model(source: Source) -> Fitted:
     check_bytes(len(source), MAX_MODEL_BYTES, "The model file")
     try:
         document = json.loads(source)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise InputError("This is not a model file: it is not JSON, or it is cut off. Save the model again.") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError("This JSON file is not a Logit Lab model. Choose a file saved from the Predict page.")
@@ -82,7 +82,7 @@ def read_model(source: Source) -> Fitted:
     return _model(top)
 
 
-def _from_version_1(top: "_Part") -> "_Part":
+def _from_version_1(top: _Part) -> _Part:
     """Its day_first of false also stood for dates that showed no order, so it settles nothing."""
     outcome = top.get("outcome", dict) | {"counting": asdict(Counting()), "former_name": ""}
     added: dict[str, Any] = {"former_name": "", "codes": []}
@@ -93,7 +93,7 @@ def _from_version_1(top: "_Part") -> "_Part":
     return _Part(top.value | {"outcome": outcome, "features": features}, top.where)
 
 
-def _from_version_2(top: "_Part") -> "_Part":
+def _from_version_2(top: _Part) -> _Part:
     added = {"shape": {"name": STRAIGHT.name, "knots": [], "reference": 0}, "merged": []}
     features = [part.value | added for part in top.parts("features")]
     outcome = top.get("outcome", dict) | {"former_counting_name": ""}
@@ -117,7 +117,7 @@ class _Part:
     def items(self, key: str, kind: type) -> tuple[Any, ...]:
         return tuple(self._checked(item, kind, key) for item in self.get(key, list))
 
-    def parts(self, key: str) -> list["_Part"]:
+    def parts(self, key: str) -> list[_Part]:
         return [_Part(item, f"{key}[{place}]") for place, item in enumerate(self.get(key, list))]
 
     def matrix(self, key: str, shape: tuple[int, int], gaps: bool = False) -> Floats | None:

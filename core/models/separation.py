@@ -76,7 +76,7 @@ def _alone(feature: Feature, values: Input, y: Mask, classes: tuple[str, str]) -
         rows, positives = (np.bincount(v[v >= 0], minlength=len(feature.levels)) for v in (values, values[y]))
         pure = np.flatnonzero((positives == 0) | (positives == rows)).tolist()
         phrases = [
-            f"{quoted(feature.factor_name(level))} ({count(rows[level], 'row')}, "
+            f"{quoted(feature.factor_name(level))} ({count(int(rows[level]), 'row')}, "
             f"{'all ' if rows[level] > 1 else ''}{classes[bool(positives[level])]})"
             for level in pure
         ]

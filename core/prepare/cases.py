@@ -52,7 +52,7 @@ class Cases:
         """The name of a class that none of these rows has, if there is one."""
         return next((self.outcome.names[label] for label in (1, 0) if not (rows & (self.y == label)).any()), "")
 
-    def keeping(self, conditions: tuple[Triple, ...]) -> "Cases":
+    def keeping(self, conditions: tuple[Triple, ...]) -> Cases:
         """The other rows lose their class, so no later step uses them."""
         if not conditions:
             return self

@@ -116,7 +116,7 @@ class _Shape:
     is_matched: bool  # cases and controls in pairs have twins too
 
     @classmethod
-    def of(cls, rest: list[Column], target: Column) -> "_Shape":
+    def of(cls, rest: list[Column], target: Column) -> _Shape:
         rows, rest = len(target.cells), list(map(as_written, rest))
         repeats = np.bincount(pattern_of([*rest, target], rows))
         return cls(

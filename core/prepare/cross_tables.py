@@ -62,7 +62,7 @@ def _is_a_count_or_share(column: Column) -> bool:
         return False
     least, most = np.fmin.reduce(column.values), np.fmax.reduce(column.values)
     is_a_fraction = 0 <= least <= most <= 1 and not holds_counts(column)
-    return column.unit == "%" or is_a_fraction or (could_be_a_count(column) and most > TINY)
+    return bool(column.unit == "%" or is_a_fraction or (could_be_a_count(column) and most > TINY))
 
 
 def _question(fault: str, *answers: Answer) -> Question:

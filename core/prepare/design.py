@@ -34,7 +34,7 @@ class Design:
     notes: tuple[str, ...] = ()
     whole: Recipe | None = None  # unscaled, with the redundant terms still in, if any were left out
 
-    def applied_to(self, problem: Problem, index: Ints) -> "Design":
+    def applied_to(self, problem: Problem, index: Ints) -> Design:
         X = self.recipe.matrix(self.recipe.read(problem.table, index), len(index))
         return Design(self.recipe, Rows(X, problem.y[index]), index)
 

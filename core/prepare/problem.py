@@ -59,7 +59,7 @@ class Problem:
         column = self.table[feature.name]
         return (column.values if isinstance(feature, Quantity) else feature.read(column))[rows]
 
-    def on(self, rows: Ints) -> "Problem":
+    def on(self, rows: Ints) -> Problem:
         """The same, to be learned from these rows alone."""
         return replace(self, rows=rows)
 

@@ -7,7 +7,6 @@ from itertools import combinations
 
 import numpy as np
 import pyarrow.compute as pc
-from numpy.typing import ArrayLike
 
 from ..errors import Answer, Question
 from ..tables.columns.column import Column
@@ -72,7 +71,7 @@ def total_rows(table: Table, counted: list[Column], asking: bool = False) -> Mas
     return totals
 
 
-def _chance(counts: Floats, off: Floats | int, steps: Ints, size: Floats) -> Floats:
+def _chance(counts: Floats, off: Floats | int, steps: Ints, size: Floats | float) -> Floats:
     """Roughly, that a row among `size` comes this near to the sum of the rest. To outweigh many is the rarer."""
     near = np.minimum((2 * np.abs(off) + steps) / np.maximum(counts, steps), 1)
     return np.nanprod(near, axis=1) / np.maximum(size * (size - 2), 1)
@@ -127,8 +126,8 @@ class _Groups:
     chance: Floats  # of that, where it is so and several of them hold cases; elsewhere 1
 
     @classmethod
-    def of(cls, rows: Ints, group: Ints, counts: Floats, steps: Ints) -> "_Groups":
-        def in_group(values: ArrayLike) -> Floats:
+    def of(cls, rows: Ints, group: Ints, counts: Floats, steps: Ints) -> _Groups:
+        def in_group(values: Floats | Ints | Mask) -> Floats:
             return np.bincount(group, values).astype(float)[group]
 
         sums, size = np.column_stack([in_group(column) for column in counts.T]), np.bincount(group)[group]

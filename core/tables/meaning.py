@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -22,10 +21,8 @@ from .shape.outline import Outline, outline_of
 from .table import Table
 from .values.spelling import name_key, tidy
 
-Value = TypeVar("Value")
 
-
-def _chosen(choices: Mapping[str, Value], *spellings: str) -> Value | None:
+def _chosen[Value](choices: Mapping[str, Value], *spellings: str) -> Value | None:
     keys = set(map(name_key, spellings)) if choices else ()
     exactly = (choices[name] for name in spellings if name in choices)
     return next(exactly, next((value for key, value in choices.items() if name_key(key) in keys), None))

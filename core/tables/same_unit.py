@@ -81,7 +81,7 @@ def _fits(bare: Floats, known: Floats) -> bool:
 
 def _could_be_fractions(bare: Floats, percentages: Floats) -> bool:
     """0.45 may be 45%, or 0.45%."""
-    return bool(bare.any()) and (np.abs(bare).max() <= 1 or _fits(100 * bare[bare != 0], percentages))
+    return bool(bare.any() and (np.abs(bare).max() <= 1 or _fits(100 * bare[bare != 0], percentages)))
 
 
 def check_same_unit(column: Column, unit: str, names: Iterable[str], ends: Floats) -> None:

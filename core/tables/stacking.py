@@ -36,7 +36,7 @@ def stacked(tables: list[Table], options: ReadOptions, grids: Sequence[Grid]) ->
         left_out=_left_out(tables, parts),
     )
     joined = typed(_with_declarations(grid, parts, grids), options, silent)
-    columns = tuple(map(_with_outlines, parts, map(_column, parts, joined.columns)))
+    columns = tuple(map(_with_outlines, parts, map(_column, parts, joined.columns, strict=False), strict=False))
     notes = [f"Stacked {count(len(tables), 'file')}, in the order given."]
     notes += [f"File {number}: {note}" for number, table in enumerate(tables, start=1) for note in table.notes]
     for same, column in zip(parts, columns, strict=True):

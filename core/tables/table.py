@@ -52,7 +52,7 @@ class Table:
                 return self._by_name[matches[0]]
         return next((c for c in self.columns if c.former_name and name_key(c.former_name) == name_key(name)), None)
 
-    def answering_to(self, former_names: Mapping[str, str]) -> "Table":
+    def answering_to(self, former_names: Mapping[str, str]) -> Table:
         """This table, in which each of these names also finds the column that has its former name."""
         found = {self.find(former): name for name, former in former_names.items() if not self.find(name)}
         if not any(found):

@@ -152,7 +152,7 @@ def _shortened(labels: Sequence[str], longest: int) -> list[str]:
         start = max(label.rfind(" ", 0, min(forks)) + 1, min(forks) - 6)
         return f"{label[:6]}…{label[start : max(start + longest - 8, max(forks) + 3)]}…"
 
-    return list(map(distinct, labels, short))
+    return list(map(distinct, labels, short, strict=False))
 
 
 def _fork(first: str, second: str) -> int:

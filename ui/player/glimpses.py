@@ -51,7 +51,7 @@ class _NoScreen:
     def ask_for(self, file: File) -> None:
         raise Declined
 
-    def during(self, edit: int) -> "_NoScreen":
+    def during(self, edit: int) -> _NoScreen:
         return self
 
 
@@ -126,5 +126,5 @@ def glimpse(ticket: str, body: bytes) -> bytes:
     try:
         question: Ladder | Trial | WorkOut = msgspec.json.decode(body, type=Ladder | Trial | WorkOut)
         return question.answer(me, applied) if isinstance(question, Trial) else question.answer(me)
-    except (msgspec.DecodeError, InputError, Halted):
+    except msgspec.DecodeError, InputError, Halted:
         raise Declined from None

@@ -28,7 +28,7 @@ def glimpse_route(app: ASGIApp) -> ASGIApp:
             body = await request.body()
             async with turns[path]:
                 content = await run_in_threadpool(ANSWERS[path], request.headers.get(TAB, ""), body)
-        except (Declined, ClientDisconnect):
+        except Declined, ClientDisconnect:
             content = None
         if content is None:
             return Response(status_code=204)

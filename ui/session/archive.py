@@ -37,5 +37,5 @@ def member_of(data: bytes, name: str, limit: int = MAX_BYTES) -> bytes:
                 return member.read(size + 1)
     except InputError:
         raise
-    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, OSError, ValueError, RuntimeError):
+    except zipfile.BadZipFile, zlib.error, KeyError, EOFError, OSError, ValueError, RuntimeError:
         raise InputError("It is cut off or damaged. Save the project again.") from None

@@ -5,14 +5,13 @@ import secrets
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakValueDictionary
 
 from core import Table
 
 from .work import Refused, TableKey, Work
 
-Value = TypeVar("Value")
 Kind = str  # a visitor holds one result of each
 MOST_DELIVERIES = 8
 
@@ -26,7 +25,7 @@ class Job:
     inputs: tuple[Any, ...] = ()
     slot: int = 0  # where a visitor may hold several of a kind
 
-    def then(self, kind: Kind, *inputs: Any) -> "Job":
+    def then(self, kind: Kind, *inputs: Any) -> Job:
         """A result made from this one."""
         return Job(kind, self.table, (self.kind, self.inputs, *inputs))
 
@@ -56,7 +55,7 @@ class Cache:
     ticket: str = field(default_factory=secrets.token_urlsafe)
     latest: tuple[int, Work] | None = None  # the last edit's number, and the work after it
 
-    def borrowed(self) -> "Cache":
+    def borrowed(self) -> Cache:
         """A copy for another thread. What it makes replaces nothing here."""
         return Cache(tables=dict(self.tables), results=dict(self.results))
 
@@ -65,7 +64,7 @@ class Cache:
         held, value = self.results.get((job.kind, job.slot), (None, None))
         return (value,) if held == job else None
 
-    def remember(self, job: Job, compute: Callable[[], Value]) -> Value:
+    def remember[Value](self, job: Job, compute: Callable[[], Value]) -> Value:
         """One result of a kind, which bounds what a visitor can hold."""
         if found := self.find(job):
             return found[0]

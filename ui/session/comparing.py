@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations
-from typing import TypeVar
 
 import numpy as np
 
@@ -25,7 +24,6 @@ from .usable import usable
 from .visitor import Visitor
 from .work import MOST_KEPT, Kept, unused_name
 
-Value = TypeVar("Value")
 CURRENT, SAVED = 0, MOST_KEPT + 1  # their numbers, beside those of the kept models
 MOST_PAIRS = MOST_KEPT * (MOST_KEPT + 1) // 2
 
@@ -150,7 +148,7 @@ def _make_room(me: Visitor, jobs: list[Job]) -> None:
             me.cache.forget(replace(jobs[0], slot=slot))
 
 
-def _held(me: Visitor, job: Job, doing: str, make: Callable[[Progress], Value]) -> Value:
+def _held[Value](me: Visitor, job: Job, doing: str, make: Callable[[Progress], Value]) -> Value:
     """From whichever slot has it, so that a result outlives its model's being kept, renamed or moved up."""
     jobs = [replace(job, slot=slot) for slot in range(MOST_PAIRS)]
     empty = (one for one in jobs if (one.kind, one.slot) not in me.cache.results)

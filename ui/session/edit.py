@@ -10,7 +10,7 @@ from core.types import Progress
 from .visitor import Visitor
 from .work import Work
 
-KINDS: dict[str, type["Edit"]] = {}
+KINDS: dict[str, type[Edit]] = {}
 
 
 class Edit(msgspec.Struct, frozen=True, tag=True, tag_field="do"):
@@ -40,5 +40,5 @@ class Download(Edit, frozen=True):
 def edit_from(fields: dict[str, Any]) -> Edit:
     try:
         return msgspec.convert(fields, KINDS[str(fields.get("do"))])
-    except (KeyError, msgspec.ValidationError):
+    except KeyError, msgspec.ValidationError:
         raise InputError("That action was not understood. Reload the page.") from None

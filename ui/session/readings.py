@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from core import InputError, Table
 from core.tables.values.spelling import name_key
@@ -11,7 +11,6 @@ from core.tables.values.spelling import name_key
 from .visitor import Visitor
 from .work import Reading, Source, Upload
 
-Value = TypeVar("Value")
 BY_COLUMN = ("types", "marked", "names")
 
 
@@ -44,7 +43,7 @@ def _blank() -> dict[str, Any]:
     return {option: {} for option in BY_COLUMN}
 
 
-def _moved(by_column: dict[str, Value], places: dict[str, str]) -> dict[str, Value]:
+def _moved[Value](by_column: dict[str, Value], places: dict[str, str]) -> dict[str, Value]:
     return {places[name]: value for name, value in by_column.items() if name in places}
 
 
@@ -75,7 +74,7 @@ def new_places(in_old_file: list[str], renamed: dict[str, str], table: Table) ->
     return adopted | places_by_name(in_old_file, table.names)
 
 
-def by_new_sheets(by_sheet: dict[str, Value], old: Source, new: Source) -> dict[str, Value]:
+def by_new_sheets[Value](by_sheet: dict[str, Value], old: Source, new: Source) -> dict[str, Value]:
     """The key "" is the sheet that the reader picks, which may be another one in the new workbook."""
     named = {key or old.usual_sheet: value for key, value in by_sheet.items() if key or old.usual_sheet}
     return {"" if name == new.usual_sheet else name: value for name, value in named.items()}

@@ -1,7 +1,6 @@
 """Which choices a table can meet. One that it cannot is set aside alone, and counts again once it can."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
 
 from core import InputError, Settings, Table
 from core.prepare.conditions import check_condition
@@ -15,7 +14,6 @@ from core.words import quoted
 
 from .work import with_features
 
-Choice = TypeVar("Choice")
 ONE_BY_ONE = ("shapes", "merges", "keep")  # an item of these that cannot be used does not take the others with it
 
 
@@ -29,7 +27,7 @@ def usable(settings: Settings, table: Table) -> tuple[Settings, list[str]]:
     numbers = {name for name in features if columns[name].is_quantity and name not in categorical}
     grouped = set(features) - numbers
 
-    def met(choices: Iterable[Choice], check: Callable[[Choice], object]) -> list[Choice]:
+    def met[Choice](choices: Iterable[Choice], check: Callable[[Choice], object]) -> list[Choice]:
         faults = {choice: _refusal(check, choice) for choice in choices}
         reasons.extend(dict.fromkeys(filter(None, faults.values())))
         return [choice for choice, fault in faults.items() if not fault]
@@ -57,7 +55,7 @@ def usable(settings: Settings, table: Table) -> tuple[Settings, list[str]]:
     return with_features(sides.but(**possible), features), reasons
 
 
-def _refusal(check: Callable[[Choice], object], choice: Choice) -> str:
+def _refusal[Choice](check: Callable[[Choice], object], choice: Choice) -> str:
     try:
         check(choice)
     except InputError as error:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from core import InputError, Settings, Table, read_table
 from core.datasets.drawing import Unfinished, is_unfinished
@@ -22,7 +22,6 @@ from .catalogue import catalogue
 from .usable import usable
 from .work import UPLOAD, File, Refused, Source, Study, TableKey, View, Work
 
-Value = TypeVar("Value")
 ASK_ABOVE, ASK_AGAIN = 60, 2  # seconds
 SLOW_BYTES = 3_000_000
 
@@ -34,7 +33,7 @@ class Screen(Protocol):
     def ask_for(self, file: File) -> None:
         """Tells the browser to send this file."""
 
-    def during(self, edit: int) -> "Screen":
+    def during(self, edit: int) -> Screen:
         """The same screen, on which Stop takes this edit back."""
 
 
@@ -63,7 +62,7 @@ class Visitor:
     screen: Screen
     browser: Browser = Browser()
 
-    def at(self, work: Work) -> "Visitor":
+    def at(self, work: Work) -> Visitor:
         return replace(self, work=work)
 
     @property
@@ -146,7 +145,7 @@ class Visitor:
         """A result made from the open table and these stages of the settings."""
         return Job(kind, self.table_key, settings.key("data", *stages))
 
-    def compute(self, job: Job, doing: str, make: Callable[[Progress], Value], seconds: float = 0) -> Value:
+    def compute[Value](self, job: Job, doing: str, make: Callable[[Progress], Value], seconds: float = 0) -> Value:
         """The job's result, made with progress if it is not held. `seconds` is a guess at how long that takes."""
 
         def watched() -> Value:

@@ -84,7 +84,7 @@ class Source:
     def key(self) -> TableKey:
         return TableKey(self.files, json.dumps(self.options, sort_keys=True))
 
-    def read_with(self, **corrections: Any) -> "Source":
+    def read_with(self, **corrections: Any) -> Source:
         return replace(self, readings=self.readings | {self.sheet: replace(self.reading, **corrections)})
 
 
@@ -132,18 +132,18 @@ class Study:
         spent = settings.target, settings.counts, settings.trials, settings.failures
         return with_features(settings, [name for name in names if name not in spent])
 
-    def choosing(self, **changes: Any) -> "Study":
+    def choosing(self, **changes: Any) -> Study:
         checked = self.suggested.but(**changes)
         return replace(self, chosen=self.chosen | {name: getattr(checked, name) for name in changes})
 
-    def at_rate(self, rate: float | None) -> "Study":
+    def at_rate(self, rate: float | None) -> Study:
         """An address always has a rate. It counts as chosen only if it is not the one that would be used anyway."""
         return self if rate == self.settings.learning_rate else self.choosing(learning_rate=rate)
 
-    def ticking(self, ticks: dict[str, bool]) -> "Study":
+    def ticking(self, ticks: dict[str, bool]) -> Study:
         return replace(self, ticks={name: on for name, on in self.ticks.items() if name not in ticks} | ticks)
 
-    def keeping(self, models: Iterable[Kept]) -> "Study":
+    def keeping(self, models: Iterable[Kept]) -> Study:
         return replace(self, kept=_distinct(list(models)))
 
 
@@ -235,7 +235,7 @@ class Earlier:
     """What an edit replaced: whole `parts` of the work, which are all that `work` holds, or something in a study."""
 
     what: str
-    work: "Work"
+    work: Work
     parts: tuple[Part, ...] = ()
     study: tuple[Study, Study] | None = None  # before and after
     table: str = ""  # what that study was of
@@ -271,7 +271,7 @@ class Work:
     def refused_a_correction(self) -> bool:
         return bool(self.refused and self.upload and self.refused.source.files == self.upload.source.files)
 
-    def with_second(self, source: Source | None) -> "Work":
+    def with_second(self, source: Source | None) -> Work:
         others = {key: other for key, other in self.seconds.items() if key != self.dataset}
         return replace(self, seconds=others | ({self.dataset: source} if source else {}))
 
@@ -282,23 +282,23 @@ class Work:
             return self.dataset
         return hashlib.sha256(repr((self.upload.source.files, self.upload.source.sheet)).encode()).hexdigest()[:16]
 
-    def on_sheet(self, sheet: str) -> "Work":
+    def on_sheet(self, sheet: str) -> Work:
         upload = self.upload and replace(self.upload, source=replace(self.upload.source, sheet=sheet))
         return replace(self, upload=upload)
 
-    def with_study(self, study: Study) -> "Work":
+    def with_study(self, study: Study) -> Work:
         if self.dataset == UPLOAD and self.upload:
             studies = self.upload.studies | {self.upload.source.sheet: study}
             return replace(self, upload=replace(self.upload, studies=studies))
         return replace(self, studies=self.studies | {self.dataset: study})
 
-    def showing(self, **changes: Any) -> "Work":
+    def showing(self, **changes: Any) -> Work:
         return replace(self, view=replace(self.view, **changes))
 
-    def noting(self, *notes: Note) -> "Work":
+    def noting(self, *notes: Note) -> Work:
         return replace(self, notes=(*self.notes, *notes))
 
-    def using_saved(self, on: bool) -> "Work":
+    def using_saved(self, on: bool) -> Work:
         if self.saved is None:
             return self
         others = [key for key in self.saved.used_on if key != self.dataset]
@@ -315,7 +315,7 @@ class Work:
         found = [file for source in (*self.sources, *self.seconds.values()) for file in source.files]
         return list(dict.fromkeys(found + ([self.saved.file] if self.saved else [])))
 
-    def with_files(self, moved: Callable[[File], File]) -> "Work":
+    def with_files(self, moved: Callable[[File], File]) -> Work:
         def source(old: Source) -> Source:
             return replace(old, files=tuple(map(moved, old.files)))
 

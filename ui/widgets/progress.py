@@ -27,7 +27,7 @@ class ProgressBox:
     requests: DeltaGenerator
     edit: int | None = None
 
-    def during(self, edit: int) -> "ProgressBox":
+    def during(self, edit: int) -> ProgressBox:
         return replace(self, edit=edit)
 
     def ask_for(self, file: File) -> None:

@@ -111,10 +111,10 @@ class Column:
     def missing_count(self) -> int:
         return int(np.count_nonzero(self.missing))
 
-    def noted(self, *notes: str) -> "Column":
+    def noted(self, *notes: str) -> Column:
         return replace(self, notes=(*self.notes, *notes))
 
-    def taken(self, rows: Ints) -> "Column":
+    def taken(self, rows: Ints) -> Column:
         values = self.values[rows] if self.is_quantity else self.values
         return replace(self, cells=self.cells.take(rows), values=values, with_ragged=None)
 

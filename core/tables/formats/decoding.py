@@ -28,7 +28,7 @@ def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     try:
         decoded = data.decode(encoding)
         text = (data if encoding == "utf_8" else decoded.encode()).removeprefix(codecs.BOM_UTF8)
-    except (UnicodeError, LookupError):
+    except UnicodeError, LookupError:
         raise InputError(fault) from None
     if _is_binary(text):
         raise InputError(BINARY)

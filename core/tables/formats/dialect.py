@@ -43,7 +43,7 @@ class Dialect:
     padded: bool = False  # spaces after a separator mean nothing
     stray: str = ""  # another separator, which only trails the rows
 
-    def rows(self, lines: Iterator[str], strict: bool = False) -> "Reader":
+    def rows(self, lines: Iterator[str], strict: bool = False) -> Reader:
         if self.separator == " ":
             lines = (line.strip() + "\n" for line in lines)
         return csv.reader(

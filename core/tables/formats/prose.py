@@ -35,7 +35,7 @@ def is_prose(lines: list[str], dialect: Dialect) -> bool:
 def _is_toml(lines: list[str]) -> bool:
     try:
         return any(tomllib.loads("\n".join(lines)).values())
-    except (tomllib.TOMLDecodeError, RecursionError):
+    except tomllib.TOMLDecodeError, RecursionError:
         return False
 
 

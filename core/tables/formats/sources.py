@@ -3,7 +3,7 @@
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import pandas as pd
 
@@ -19,7 +19,7 @@ from .labelled import labelled_kind, read_labelled
 from .typed_sources import read_frame, read_parquet
 from .weka import is_arff, read_arff
 
-Source: TypeAlias = str | os.PathLike[str] | bytes | pd.DataFrame
+type Source = str | os.PathLike[str] | bytes | pd.DataFrame
 WITHIN = " › "  # between a workbook in a zip and one of its sheets
 
 

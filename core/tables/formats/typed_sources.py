@@ -30,7 +30,7 @@ def read_parquet(data: bytes) -> Grid:
         return Grid(header, [as_cells(column) for column in columns], Form("Parquet"))
     except InputError:
         raise
-    except (pa.ArrowException, OSError, ValueError, OverflowError):
+    except pa.ArrowException, OSError, ValueError, OverflowError:
         raise InputError("The Parquet file is cut off or damaged. Save or download it again.") from None
 
 
@@ -43,7 +43,7 @@ def read_frame(frame: pd.DataFrame) -> Grid:
             categorical.add(header[-1])
         try:
             array = pa.array(series, from_pandas=True)
-        except (pa.ArrowException, OverflowError):  # a mixture of types
+        except pa.ArrowException, OverflowError:  # a mixture of types
             array = pa.array(series.astype("str"), from_pandas=True)
         columns.append(as_cells(array))
     return Grid(header, columns, Form("DataFrame"), categorical=frozenset(categorical))

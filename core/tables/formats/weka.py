@@ -44,7 +44,7 @@ def read_arff(data: bytes, encoding: str | None) -> Grid:
         columns = columns_from_rows((list(map(_text, row)) for row in content["data"]), len(header))
     except InputError:
         raise
-    except (arff.ArffException, ValueError, IndexError):
+    except arff.ArffException, ValueError, IndexError:
         raise InputError(
             f"The ARFF file is cut off or damaged at line {number:,}. Each attribute must be numeric, nominal, "
             "a string or a date, and each row needs one value of that type for it."

@@ -134,7 +134,11 @@ class Figure:
     @property
     def dwarfs_the_cases(self) -> bool:
         total = self.above.sum()
-        return np.sum in self.statistics and abs(self.value) > 3 * np.abs(self.above).max() and total * self.value > 0
+        return (
+            np.sum in self.statistics
+            and abs(self.value) > 3 * float(np.abs(self.above).max())
+            and float(total) * self.value > 0
+        )
 
     @property
     def is_the_sum(self) -> bool:

@@ -128,7 +128,7 @@ def _other_rows_to_skip(columns: list[Cells], header: Row, filled: Mask, notes: 
 def _left_out(columns: list[Cells], keep: Mask, reasons: dict[int, str]) -> LeftOut:
     if keep.all():
         return LeftOut()
-    last_filled = max([np.flatnonzero(keep)[-1], *reasons])  # empty rows after it hold no row's place
+    last_filled = max([int(np.flatnonzero(keep)[-1]), *reasons])  # empty rows after it hold no row's place
     places = np.flatnonzero(~keep[: last_filled + 1])
     return LeftOut(
         places, tuple(cells.take(places) for cells in columns), tuple(reasons.get(at, "") for at in places.tolist())

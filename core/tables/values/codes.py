@@ -107,8 +107,10 @@ def _has_a_code_near_an_end(values: Floats) -> bool:
     if np.isnan(least := np.fmin.reduce(values, initial=np.nan)):
         return False
     some = np.unique(values[scattered(len(values), SAMPLE)], equal_nan=True)
-    some = some[~np.isnan(some)].tolist()
-    return any(map(looks_like_a_code, (least, np.fmax.reduce(values), *some[:STRAY_ROWS], *some[-STRAY_ROWS:])))
+    known = some[~np.isnan(some)].tolist()
+    return any(
+        map(looks_like_a_code, (float(least), float(np.fmax.reduce(values)), *known[:STRAY_ROWS], *known[-STRAY_ROWS:]))
+    )
 
 
 def _outer_run(inwards: Ints, found: Floats, rows: Ints, sign: int) -> list[int]:

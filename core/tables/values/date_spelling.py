@@ -65,7 +65,7 @@ def parse_day(text: str, day_first: bool) -> float:
             return math.nan
         century = 0 if len(year) == 4 else 2000 if int(year) < 69 else 1900  # the POSIX rule
         return float((date(century + int(year), int(month), int(day)) - date(1970, 1, 1)).days)
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         return math.nan
 
 

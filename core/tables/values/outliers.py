@@ -20,7 +20,7 @@ def outlying_rows(values: Floats) -> Ints:
     low, high = some[trimmed], some[-1 - trimmed]
     low, high = low - OUTLYING * (high - low), high + OUTLYING * (high - low)
     least, most = np.fmin.reduce(values), np.fmax.reduce(values)
-    has_lone_code = is_a_usual_code(least) or is_a_usual_code(most)
+    has_lone_code = is_a_usual_code(float(least)) or is_a_usual_code(float(most))
     if low == high or (least >= low and most <= high and not has_lone_code):
         return np.empty(0, int)
     return np.flatnonzero((values < low) | (values > high) | codes_beyond(values, some[trimmed], some[-1 - trimmed]))

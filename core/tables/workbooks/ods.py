@@ -38,7 +38,7 @@ class OdsBook:
         table = _Table(list(self.hidden).index(title))
         return collect(title, self._rows(table, progress), table.places, table.merges, decimal)
 
-    def _rows(self, table: "_Table", progress: Progress) -> Iterator[NumberedRow]:
+    def _rows(self, table: _Table, progress: Progress) -> Iterator[NumberedRow]:
         with self.archive.open(self.content) as part:
             while table.sheets_ahead >= 0:
                 block = part.read(PIECE_BYTES)

@@ -56,7 +56,7 @@ def _refusing_damage(progress: Progress) -> Iterator[Progress]:
 
     try:
         yield report
-    except (InputError, KeyboardInterrupt, SystemExit):
+    except InputError, KeyboardInterrupt, SystemExit:
         raise
     except BaseException:  # a damaged file can make the Rust reader panic, which is no Exception
         if reporting:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice, zip_longest
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import pyarrow as pa
@@ -20,7 +20,7 @@ from ..values.units import unit_key
 from .values import Fault, Measured, Value, text_of
 
 BATCH_ROWS = 2000
-NumberedRow: TypeAlias = tuple[int, list[Value]]  # rows and columns are counted from 0 throughout
+type NumberedRow = tuple[int, list[Value]]  # rows and columns are counted from 0 throughout
 
 
 class Merge(NamedTuple):
@@ -50,18 +50,18 @@ class Sheet:
             sizes += is_filled(cells)
         return sizes
 
-    def only_rows(self, keep: Mask) -> "Sheet":
+    def only_rows(self, keep: Mask) -> Sheet:
         if keep.all():
             return self
         columns = {place: cells.filter(keep) for place, cells in self.columns.items()}
         return replace(self, rows=self.rows[keep], columns=columns)
 
-    def trimmed(self) -> "Sheet":
+    def trimmed(self) -> Sheet:
         """Without rows and columns that hold nothing."""
         columns = {place: cells for place, cells in self.columns.items() if cells.null_count < len(cells)}
         return replace(self, columns=columns).only_rows(self.row_sizes > 0)
 
-    def noting(self, *notes: str) -> "Sheet":
+    def noting(self, *notes: str) -> Sheet:
         return replace(self, notes=(*self.notes, *notes))
 
 

@@ -3,7 +3,7 @@
 import re
 from datetime import date, datetime, time, timedelta
 from enum import Enum, auto
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from ..values.spelling import CURRENCY, number_label
 from ..values.units import known_unit
@@ -38,7 +38,7 @@ class Fault(NamedTuple):
 
 
 UNCOMPUTED = Fault("")  # a formula with no stored result
-Value: TypeAlias = str | float | bool | date | time | timedelta | Fault
+type Value = str | float | bool | date | time | timedelta | Fault
 
 
 class Style(Enum):
@@ -55,7 +55,7 @@ class Padded(NamedTuple):
     digits: int  # 420 shows as 00420
 
 
-Display: TypeAlias = Style | Unit | Padded  # the number formats that change what a number means, other than dates
+type Display = Style | Unit | Padded  # the number formats that change what a number means, other than dates
 # Formats that a file names by number alone (ECMA-376, part 1, 18.8.30).
 BUILT_IN = dict.fromkeys((9, 10), Style.PERCENT) | dict.fromkeys((18, 19, 20, 21, 45, 46, 47), Style.CLOCK)
 

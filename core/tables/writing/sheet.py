@@ -32,7 +32,7 @@ class Sheet:
     days: dict[int, Floats] = field(default_factory=dict)  # what the cells of each date column mean, by its place
 
     @classmethod
-    def of(cls, frame: pd.DataFrame, separator: str = ",", decimal: str = ".") -> "Sheet":
+    def of(cls, frame: pd.DataFrame, separator: str = ",", decimal: str = ".") -> Sheet:
         cells = [pa.array(frame[name], from_pandas=True) for name in frame]
         numbers = [
             frame[name].to_numpy(float) if holds_numbers(c) else None for name, c in zip(frame, cells, strict=True)

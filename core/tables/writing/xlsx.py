@@ -56,7 +56,7 @@ class XlsxColumn:
     def values(self, start: int, size: int) -> list[Value]:
         cells = as_text(self.cells.slice(start, size))
         if self.days is not None:
-            return list(map(self._date, cells.to_pylist(), self.days[start : start + size].tolist()))
+            return list(map(self._date, cells.to_pylist(), self.days[start : start + size].tolist(), strict=False))
         if self.numbers is not None:
             return list(self._numbers(cells, self.numbers[start : start + size]))
         if self.holds_booleans:
