@@ -5,12 +5,14 @@ import streamlit as st
 from core import Run
 from core.explore.diagnosis import UNSTABLE
 from core.exports.notebook import DATA_FILE, notebook_code, training_rows
+from core.figures.blank import blank_stage
+from core.figures.surface import feature_count, view_of
+from core.stage.offline import offline_page
 from core.types import Progress
 from core.words import chance, figure
 from pages.learn import OpenLesson
-from ui.figures.blank import blank_stage
-from ui.figures.surface import feature_count, view_of
 from ui.player.staging import stage_of
+from ui.player.wiring import wired
 from ui.player.working import frame_at
 from ui.session.address import address_of
 from ui.session.choices import Set
@@ -37,7 +39,7 @@ class Animation(Download, frozen=True):
     def make(self, me: Visitor, progress: Progress) -> tuple[str, str]:
         run = my_run(me)
         title = f"{me.dataset.title}: learning rate {run.settings.learning_rate:g}, {run.settings.epochs:,} epochs"
-        return "logit-lab-run.html", stage.offline_page(stage_of(me, run), title)
+        return "logit-lab-run.html", offline_page(stage_of(me, run), title)
 
 
 class TrainingRows(Download, frozen=True):
@@ -56,7 +58,7 @@ def show(me: Visitor) -> None:
     run, picture, trouble = None, st.container(key="player", gap=None), st.container()
     with trouble, or_the_reason(), picture:
         if me.is_unfinished:
-            stage.show(me, blank_stage(me.study.settings))
+            stage.show(me, wired(blank_stage(me.study.settings)))
         else:
             run = show_run(me)
     if not (run or me.is_unfinished):

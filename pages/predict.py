@@ -11,6 +11,7 @@ from core.evaluate.second_file import filter_notes, known_rows
 from core.explain.contributions import contributions
 from core.exports.live_workbook import live_workbook, workbook_rows
 from core.exports.script import standalone_script
+from core.figures.explanation import waterfall_panel
 from core.models.scoring import one_draw
 from core.prepare.features import Input, Quantity
 from core.rules import Rule
@@ -18,7 +19,6 @@ from core.tables.browsing import Listing, listed_in
 from core.tables.values.codes import looks_like_a_code
 from core.types import Progress
 from core.words import chance, count, names, percent, quoted
-from ui.figures.explanation import waterfall_panel
 from ui.session.edit import Download, Edit
 from ui.session.looking import Knob, Turn
 from ui.session.results import predicting_model, scored, scored_job, uses_saved

@@ -24,10 +24,10 @@ from core.explain.overlap import overlaps
 from core.explain.paper import Line, PaperTable, paper_table
 from core.explain.sentences import sentences
 from core.explore.by_class import summaries
+from core.figures.explanation import forest_panel
 from core.words import chance, figure, p_text, padded, ratios, span
 from pages.explain import TABS
 from pages.explain.odds import OddsTable
-from ui.figures.explanation import forest_panel
 from ui.session.choices import Set
 from ui.session.explaining import step_knob
 from ui.session.looking import Go, Turn

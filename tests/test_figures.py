@@ -11,9 +11,9 @@ from core.explain.odds_ratios import LogRatio
 from core.explore.landscape import landscape
 from core.explore.slices import Axis, slice_of
 from core.explore.sweep import sweep
-from ui.figures import effects, evaluation, explanation
-from ui.figures.look import Ground, Look
-from ui.figures.player import ladder_stage, player
+from core.figures import effects, evaluation, explanation
+from core.figures.look import Ground, Look
+from core.figures.player import ladder_stage, player
 
 ALL_CANCER = built_in()["breast_cancer"].fixed.names[:-1]
 

@@ -18,13 +18,13 @@ from core.errors import Unsettled
 from core.explore.diagnosis import diagnose
 from core.explore.penalty_path import including, penalty_path
 from core.explore.strain import too_many_terms
+from core.figures.penalty import penalty_stage
 from core.fitting.objective import Rows
 from core.fitting.penalised import minimum
 from core.models import best_fit as fitting
 from core.models.about import about
 from core.models.tuning import tune
 from core.prepare.problem import folds, pose
-from ui.figures.penalty import penalty_stage
 from ui.session import results
 from ui.session.address import Navigate
 from ui.session.choices import OpenDataset, Set, Step, Tick

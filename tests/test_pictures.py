@@ -14,10 +14,10 @@ from core import read_table, train
 from core.datasets.library import built_in
 from core.explore.envelope import envelope
 from core.explore.sweep import sweep
+from core.figures.look import PLAIN, Look
+from core.figures.parts import label_axis
+from core.figures.player import ladder_stage, player
 from core.fitting.descent import at_most
-from ui.figures.look import PLAIN, Look
-from ui.figures.parts import label_axis
-from ui.figures.player import ladder_stage, player
 from ui.player.pins import pin_label
 from ui.player.staging import stage_of
 from ui.session.choices import OpenDataset

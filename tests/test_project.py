@@ -72,8 +72,9 @@ def test_chance_comes_only_from_the_named_streams():
 @pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
 def test_the_page_script_is_one_valid_module():
     """Its files are joined end to end, so no two may declare the same name."""
-    script = assets.bundle("web/main.js")
-    assert all(path.read_text("utf-8").splitlines()[1] in script for path in ROOT.glob("ui/**/*.js"))
+    script = assets.SOURCES["app.js"]()
+    sources = [*ROOT.glob("core/**/*.js"), *ROOT.glob("ui/**/*.js")]
+    assert all(path.read_text("utf-8").splitlines()[1] in script for path in sources)
     subprocess.run(["node", "--input-type=module", "--check"], input=script.encode(), check=True)
 
 

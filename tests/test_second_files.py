@@ -11,7 +11,7 @@ from tab import Tab
 from core import InputError, fit, load_model, read_table
 from core.evaluate.metrics import Judged
 from core.exports.script import standalone_script
-from ui.figures import evaluation
+from core.figures import evaluation
 from ui.session.results import predicting_model, scored
 from ui.widgets.case_form import FillIn, readings_of
 from ui.widgets.uploads import edit_for

@@ -7,7 +7,7 @@ from core import Model
 from core.evaluate.held_out import Evaluation
 from core.evaluate.metrics import Judged
 from core.evaluate.mistakes import worst_mistakes
-from ui.figures import evaluation as figures
+from core.figures import evaluation as figures
 from ui.session.visitor import Visitor
 from ui.stage import component as stage
 from ui.widgets import text

@@ -9,9 +9,10 @@ from core.evaluate.comparison import Comparison
 from core.evaluate.held_out import Evaluation
 from core.evaluate.tables import ratio_tests, side_by_side
 from core.evaluate.traits import in_brief
+from core.figures.comparison import comparison_stage
 from core.rules import Rule
+from core.stage.spec import Stage
 from core.words import count, quoted
-from ui.figures.comparison import comparison_stage
 from ui.session.comparing import lineup, lineup_job
 from ui.session.keeping import KeepModel, RemoveKept, RenameKept, UseKept, kept_as, suggested_name
 from ui.session.looking import Knob, Turn
@@ -19,7 +20,6 @@ from ui.session.results import uses_saved
 from ui.session.visitor import Visitor
 from ui.session.work import MOST_KEPT
 from ui.stage import component as stage
-from ui.stage.spec import Stage
 from ui.widgets import text
 from ui.widgets.bound import fold
 from ui.widgets.controls import button, choose, control, together

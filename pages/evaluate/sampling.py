@@ -3,12 +3,12 @@
 from core import Model
 from core.evaluate.held_out import Evaluation
 from core.evaluate.sampling import affordable_draws, contrast
+from core.figures import evaluation as figures
+from core.stage.spec import Panel
 from core.words import chance, percent
-from ui.figures import evaluation as figures
 from ui.session.judging import evaluation_job
 from ui.session.visitor import Visitor
 from ui.stage import component as stage
-from ui.stage.spec import Panel
 from ui.widgets.text import say
 
 

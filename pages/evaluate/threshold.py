@@ -5,7 +5,7 @@ import streamlit as st
 from core import InputError, Model
 from core.evaluate.held_out import Evaluation
 from core.evaluate.metrics import cost_threshold
-from ui.figures.evaluation import threshold_stage
+from core.figures.evaluation import threshold_stage
 from ui.session.choices import change
 from ui.session.edit import Edit
 from ui.session.judging import SetSavedThreshold, threshold_edit

@@ -9,12 +9,12 @@ from core.explain.effects import marginal_effects
 from core.explain.observed import Seen
 from core.explain.overlap import worst_overlaps
 from core.explain.summary import own_problem, own_rows
+from core.figures.effects import effect_panels
 from core.prepare.features import Feature, Quantity
 from core.prepare.shapes import Spline
 from core.rules import Rule
 from core.types import Progress
 from core.words import listing, padded, quoted
-from ui.figures.effects import effect_panels
 from ui.session.explaining import standing
 from ui.session.looking import Knob, Turn
 from ui.session.results import chosen_job

@@ -5,7 +5,7 @@ import streamlit as st
 from core import Model
 from core.explain.overlap import worst_overlaps
 from core.explain.sentences import sentences
-from ui.figures.explanation import importance_panel
+from core.figures.explanation import importance_panel
 from ui.session.explaining import standing, steps
 from ui.session.visitor import Visitor
 from ui.stage import component as stage

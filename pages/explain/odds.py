@@ -6,8 +6,8 @@ from core import InputError, Model
 from core.explain.importance import comparable_ratios
 from core.explain.odds_ratios import stepped
 from core.explain.paper import PaperTable
+from core.figures.explanation import forest_panel
 from core.types import Progress
-from ui.figures.explanation import forest_panel
 from ui.session.edit import Download
 from ui.session.explaining import digits, odds_table, standing, step_knob, tests, with_intervals
 from ui.session.results import chosen_model

@@ -4,8 +4,8 @@ import streamlit as st
 
 from core import Model
 from core.explore.penalty_path import PenaltyPath, including, penalty_path
+from core.figures.penalty import penalty_stage
 from core.settings import PENALTIES
-from ui.figures.penalty import penalty_stage
 from ui.session.choices import Set
 from ui.session.penalising import ChooseStrength
 from ui.session.results import learning_problem, tuning, tuning_job
@@ -35,7 +35,7 @@ def show(me: Visitor, model: Model) -> None:
     found = _path(me, model.strength)
     with top:
         say(f"How strong should the penalty be? {found.verdict(model.strength)}")
-    stage.show(me, penalty_stage(found, model.strength, model.unit))
+    stage.show(me, penalty_stage(found, model.strength, model.unit, Set("strength")))
     _small_print(me)
 
 

@@ -5,15 +5,19 @@ import re
 import pytest
 from helpers import ROOT
 
-from ui import assets
+from core.stage.scripts import WEB, plotly_script
 from ui.server import streamlit_private
 
 NAMED = re.compile(r"""data-testid=["']?(\w+)|data-(test-[\w-]+|stale)|\.(main-svg|modebar-\w+|heatmap\w+|nsewdrag)""")
 PLOTLY_FIELDS = re.compile(r"\._(?:fullLayout|scene|offset|length)\b|\b(?:glplot|c2p|p2c)\b")
 
 
+def source_files(pattern):
+    return [path for folder in ("core", "ui") for path in (ROOT / folder).rglob(pattern)]
+
+
 def test_only_the_private_files_name_private_parts():
-    for path in (ROOT / "ui").rglob("*"):
+    for path in source_files("*"):
         if path.suffix in (".js", ".css", ".py") and "_private" not in path.name:
             text = path.read_text("utf-8")
             assert not (NAMED.search(text) or PLOTLY_FIELDS.search(text) or "streamlit.runtime" in text), path
@@ -21,9 +25,9 @@ def test_only_the_private_files_name_private_parts():
 
 @pytest.mark.parametrize("owner", ["streamlit", "plotly"])
 def test_every_element_that_we_name_is_still_in_its_owners_code(owner):
-    ours = "".join(path.read_text("utf-8") for path in (ROOT / "ui").rglob(f"web/{owner}_private.*"))
+    ours = "".join(path.read_text("utf-8") for path in source_files(f"web/{owner}_private.*"))
     scripts = (path.read_text("utf-8") for path in streamlit_private.bundles().values())
-    theirs = assets.plotly_script() if owner == "plotly" else "".join(scripts)
+    theirs = plotly_script() if owner == "plotly" else "".join(scripts)
     names = {"".join(found) for found in NAMED.findall(ours)}
     assert len(names) >= 4
     assert [name for name in names if name not in theirs] == []
@@ -41,7 +45,7 @@ def test_streamlits_page_behaves_as_the_scripts_expect(visit):
 
 def test_plotlys_axes_and_camera_are_where_the_scripts_look(visit):
     app = visit("?dataset=drawn")
-    app.page.add_script_tag(content=assets.read("stage/web/plotly_private.js").replace("export ", ""))
+    app.page.add_script_tag(content=(WEB / "plotly_private.js").read_text().replace("export ", ""))
     drawn = app.panel("surface").locator(".nsewdrag").bounding_box()
     corners = app.plot(
         "surface", "(({ x, y, width, height }) => [x(0), x(10), y(0), y(10), width, height])(plotArea(plot))"

@@ -14,11 +14,11 @@ import numpy as np
 
 from core import Run, Settings, train
 from core.datasets.library import built_in
+from core.stage.spec import Stage
 from core.types import Floats
 
 from ..session.looking import Knob
 from ..session.visitor import Visitor
-from ..stage.spec import Stage
 
 ANSWER = "answer"
 

@@ -3,18 +3,18 @@
 import numpy as np
 
 from core import Settings, fit
+from core.figures import parts
 from core.fitting.objective import logit, mean_loss, sigmoid
-
-from ..figures import parts
-from ..session.visitor import Visitor
-from ..stage import component as stage
-from ..stage.colours import (
+from core.stage.colours import (
     ACCENT,
     CLASS_COLOURS,
     CLASS_SHAPES,
     INK,
 )
-from ..stage.spec import Panel, Slider, Stage, Text
+from core.stage.spec import Panel, Slider, Stage, Text
+
+from ..session.visitor import Visitor
+from ..stage import component as stage
 from . import Content, Lesson, Question, answered, preset, trained
 
 SLOPES, BIASES = np.arange(-10, 21) / 10, np.arange(-16, 17) / 4

@@ -7,14 +7,14 @@ import numpy as np
 
 from core import Settings
 from core.evaluate.metrics import Judged
+from core.figures import parts
 from core.fitting.descent import Plan, descend
 from core.fitting.objective import CROSS_ENTROPY, SQUARED_ERROR, Rows, mean_loss
+from core.stage.colours import ACCENT, INK
+from core.stage.spec import Panel, Slider, Stage, Text
 
-from ..figures import parts
 from ..session.visitor import Visitor
 from ..stage import component as stage
-from ..stage.colours import ACCENT, INK
-from ..stage.spec import Panel, Slider, Stage, Text
 from . import Content, Lesson, Question, place_of, preset, trained
 
 START, RATE, EPOCHS, MANY = -10.0, 1.0, 800, 5000

@@ -3,17 +3,17 @@
 import numpy as np
 
 from core import Settings
+from core.figures import parts
 from core.fitting import formulas
 from core.fitting.objective import Rows, mean_loss, sigmoid
 from core.rules import Rule
+from core.stage.colours import CLASS_COLOURS, CLASS_SHAPES, INK, MUTED
+from core.stage.spec import Json, Panel, Slider, Stage
 from core.types import Floats
 
-from ..figures import parts
 from ..session.looking import Knob
 from ..session.visitor import Visitor
 from ..stage import component as stage
-from ..stage.colours import CLASS_COLOURS, CLASS_SHAPES, INK, MUTED
-from ..stage.spec import Json, Panel, Slider, Stage
 from ..widgets.bound import knob
 from . import Content, Lesson, Question, place_of, preset, slid_to, trained
 

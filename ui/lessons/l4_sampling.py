@@ -6,12 +6,12 @@ import numpy as np
 
 from core import Settings
 from core.evaluate.metrics import Judged
+from core.figures import parts
+from core.figures.evaluation import draws_panel
+from core.stage.spec import Slider, Stage, Text
 
-from ..figures import parts
-from ..figures.evaluation import draws_panel
 from ..session.visitor import Visitor
 from ..stage import component as stage
-from ..stage.spec import Slider, Stage, Text
 from . import Content, Lesson, Question, preset, trained
 
 DRAWS, EXAMPLE = 500, 0.7

@@ -8,20 +8,20 @@ import streamlit as st
 
 from core import Model, Settings, fit
 from core.explore.slices import Axis
+from core.figures import parts
+from core.figures.surface import boundary, surface_panel
 from core.fitting.descent import at_most
 from core.fitting.objective import sigmoid
 from core.fitting.perceptron import perceptron
 from core.rules import Rule
+from core.stage.colours import INK, PIN_COLOURS
+from core.stage.spec import Slider, Stage, Text
 from core.types import Floats
 from core.words import percent
 
-from ..figures import parts
-from ..figures.surface import boundary, surface_panel
 from ..session.looking import Knob
 from ..session.visitor import Visitor
 from ..stage import component as stage
-from ..stage.colours import INK, PIN_COLOURS
-from ..stage.spec import Slider, Stage, Text
 from ..widgets.bound import knob
 from . import Content, Lesson, Question, preset, trained
 

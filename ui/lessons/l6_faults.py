@@ -5,14 +5,14 @@ from functools import cache
 
 from core import Settings
 from core.explore.diagnosis import cure, diagnose
+from core.figures.player import player
 from core.rules import Rule
+from core.stage.spec import Stage
 from core.words import described, listing
 
-from ..figures.player import player
 from ..session.looking import Knob
 from ..session.visitor import Visitor
 from ..stage import component as stage
-from ..stage.spec import Stage
 from ..widgets.bound import knob
 from ..widgets.text import say
 from . import Content, Lesson, Question, preset, trained

@@ -6,19 +6,19 @@ import numpy as np
 
 from core import Settings
 from core.explore.slices import Axis
+from core.figures import marks, parts
+from core.figures.surface import boundary
 from core.fitting.objective import mean_loss
 from core.models.run import Setup
 from core.prepare.design import Design
 from core.rules import Rule
+from core.stage.colours import ACCENT, INK, MUTED, SURFACE
+from core.stage.spec import Json, Panel, Slider, Stage
 from core.types import Floats
 
-from ..figures import marks, parts
-from ..figures.surface import boundary
 from ..session.looking import Knob
 from ..session.visitor import Visitor
 from ..stage import component as stage
-from ..stage.colours import ACCENT, INK, MUTED, SURFACE
-from ..stage.spec import Json, Panel, Slider, Stage
 from . import Content, Lesson, Question, preset, slid_to, trained
 
 POWERS = range(-4, 1)

@@ -4,16 +4,16 @@ import numpy as np
 
 from core import Settings
 from core.evaluate.metrics import Judged, cost_threshold
+from core.figures import parts
 from core.rules import Rule
+from core.stage.colours import ACCENT, CLASS_COLOURS, CLASS_SHAPES, INK
+from core.stage.spec import Json, Panel, Slider, Stage, Text
 from core.streams import Stream
 from core.types import Floats
 
-from ..figures import parts
 from ..session.looking import Knob
 from ..session.visitor import Visitor
 from ..stage import component as stage
-from ..stage.colours import ACCENT, CLASS_COLOURS, CLASS_SHAPES, INK
-from ..stage.spec import Json, Panel, Slider, Stage, Text
 from . import Content, Lesson, Question, answered, place_of, preset, slid_to, trained
 
 ALARM, MISS, EXAMPLE = 10, 90, 0.2  # the costs in dollars, and the question's probability

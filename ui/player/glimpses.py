@@ -12,9 +12,9 @@ from typing import Any
 import msgspec
 
 from core import InputError, Run
+from core.figures.blank import blank_stage
 from core.types import Progress
 
-from ..figures.blank import blank_stage
 from ..session.cache import TICKETS, Job
 from ..session.choices import Set
 from ..session.drawing import Stroke
@@ -24,6 +24,7 @@ from ..session.results import my_run, run_job
 from ..session.visitor import Halted, Visitor
 from ..session.work import File
 from .staging import ladder_name, ladder_of, shares_ladders, stage_of
+from .wiring import wired
 from .working import frame_at, place_card, row_card
 
 PATIENCE, TRIAL_SECONDS = 8, 0.25
@@ -85,7 +86,7 @@ class Trial(msgspec.Struct, tag=True):
                 raise Declined
             me = me.at(edit.apply(me))
         if me.is_unfinished:
-            return blank_stage(me.study.settings).packed(me.view.present)
+            return wired(blank_stage(me.study.settings)).packed(me.view.present)
         if me.setup.seconds(me.settings) > TRIAL_SECONDS:
             raise Declined
         return stage_of(me, my_run(me)).packed(me.view.present)

@@ -4,17 +4,17 @@ from dataclasses import replace
 from typing import Any
 
 from core import InputError, Run, Settings, train
+from core.figures.epochs import Curve
+from core.figures.look import Pinned
 from core.settings import RULES
+from core.stage.colours import PIN_COLOURS
 from core.types import Progress
 from core.words import described, figure, listing
 
-from ..figures.epochs import Curve
-from ..figures.look import Pinned
 from ..session.playing import same_run
 from ..session.results import run_job
 from ..session.usable import usable
 from ..session.visitor import Visitor
-from ..stage.colours import PIN_COLOURS
 
 
 def pinned_runs(me: Visitor, current: Run) -> tuple[list[Pinned], list[int]]:

@@ -6,19 +6,20 @@ from typing import Any
 from core import Run
 from core.explore.landscape import landscape
 from core.explore.sweep import rates_for, sweep, sweep_seconds
+from core.figures.look import Ground, Look
+from core.figures.player import faint_rates, ladder_stage, player
+from core.figures.surface import view_of
 from core.fitting.descent import Path, at_most
 from core.models.run import Setup, judged
+from core.stage.spec import Stage
 from core.words import figure
 
-from ..figures.look import Ground, Look
-from ..figures.player import faint_rates, ladder_stage, player
-from ..figures.surface import view_of
 from ..session.cache import Job
 from ..session.playing import DETAILS, LOG_EPOCHS, landscape_places
 from ..session.results import run_job, run_settings
 from ..session.visitor import Visitor
-from ..stage.spec import Stage
 from .pins import pinned_runs
+from .wiring import keeping_its_epoch, wired
 
 LADDER_SECONDS, SHARED_LADDER_SECONDS = 1, 4
 EXPLAINS: dict[str, Any] = {"map": "anywhere", "z": "rows", "3d": ""}
@@ -29,7 +30,7 @@ def stage_of(me: Visitor, run: Run) -> Stage:
     look, unfit = _look(me, run)
     if me.settings.sweep:
         look = replace(look, other_rates=faint_rates(_ladder(me)))
-    shown = player(run, me.settings, look)
+    shown = keeping_its_epoch(player(run, me.settings, look), me.settings)
     notes = [f" Pin {number} is not shown: it does not fit the table as it is read now." for number in unfit]
     chosen = [f"λ = {figure(run.tuning.best)} was chosen for you. "] if run.tuning else []
     return _live(me, replace(shown, footer=[*chosen, *shown.footer, *notes]))
@@ -39,7 +40,7 @@ def _live(me: Visitor, stage: Stage) -> Stage:
     """With what it needs to ask for glimpses."""
     surface, *others = stage.panels
     explaining = replace(surface, explains=EXPLAINS[view_of(me.settings, me.setup.training.recipe)])
-    return replace(stage, panels=[explaining, *others], ladder=ladder_name(me))
+    return wired(replace(stage, panels=[explaining, *others], ladder=ladder_name(me)))
 
 
 def preview(me: Visitor, setup: Setup, path: Path) -> Stage:
@@ -49,8 +50,7 @@ def preview(me: Visitor, setup: Setup, path: Path) -> Stage:
     run = replace(judged(sampled, run_settings(me), Path(path.epochs[frames], path.weights[frames])), setup=setup)
     shown = player(run, me.settings, Look(log_epochs=LOG_EPOCHS.of(me), unfinished=True))
     note = f"Still training. For now the curves use {len(rows):,} training rows. "
-    sliders = [replace(slider, edit=None, param="") for slider in shown.sliders]
-    return replace(shown, sliders=sliders, footer=[note, *shown.footer], preview=True, stamp="")
+    return replace(wired(shown), footer=[note, *shown.footer], preview=True, stamp="")
 
 
 def rates(me: Visitor) -> list[float]:

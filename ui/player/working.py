@@ -7,11 +7,10 @@ import numpy as np
 
 from core import Run, Settings
 from core.explore.working import Working, worked_out
+from core.figures.surface import map_axes
 from core.prepare.features import Input
 from core.types import Floats
 from core.words import count, figure, percent
-
-from ..figures.surface import map_axes
 
 MOST_LINES = 8
 

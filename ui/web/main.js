@@ -2,7 +2,7 @@
 // The page's script. ui/bridge.py hands every component to `mount`.
 
 import { Session } from "../session/web/session.js";
-import { mountStage } from "../stage/web/stage.js";
+import { mountStage } from "../../core/stage/web/stage.js";
 import { mountControls } from "../widgets/web/mount.js";
 
 /** @type {Session | undefined} */

@@ -13,6 +13,7 @@ from core.prepare.features import Category, Quantity
 from core.prepare.problem import giveaway_note
 from core.prepare.suggest import Advice, suggest_features
 from core.prepare.targets import class_count
+from core.stage.colours import CLASS_COLOURS
 from core.tables.columns.column import Column
 from core.tables.columns.pictures import bars_by_class
 from core.tables.options import TYPES
@@ -26,7 +27,6 @@ from ..session.looking import OpenRow, Turn, column_knob, open_column
 from ..session.targeting import ChooseRole
 from ..session.visitor import Visitor
 from ..session.work import UPLOAD, Source
-from ..stage.colours import CLASS_COLOURS
 from .bound import page_of
 from .controls import button, choose, choose_many, control, line, switch, together
 from .shapes import can_be_shaped, feature_called, grouping_controls, shape_picker

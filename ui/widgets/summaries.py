@@ -2,11 +2,11 @@
 
 from core.explore.associations import associations
 from core.explore.by_class import Summary, can_be_summarised, summaries
+from core.figures.summaries import association_panel, summary_panels
 from core.tables.columns.column import Column
 from core.types import Progress
 from core.words import count
 
-from ..figures.summaries import association_panel, summary_panels
 from ..session.cache import Job
 from ..session.visitor import Visitor
 from ..stage import component as stage

@@ -1,7 +1,7 @@
 // @ts-check
 // Files on their way to and from ui/server/transfers.py. A cut connection is tried again.
 
-import { element } from "../../web/element.js";
+import { element } from "../../../core/stage/web/element.js";
 
 const RETRY_MS = 700;
 

@@ -1,7 +1,7 @@
 // @ts-check
 // Controls that are pressed.
 
-import { element } from "../../web/element.js";
+import { element } from "../../../core/stage/web/element.js";
 import { dialogAround } from "../../web/streamlit_private.js";
 import { Control, isPlainClick, sameValue } from "./control.js";
 

@@ -1,7 +1,7 @@
 // @ts-check
 // What all controls share. One shows the server's value, except while an edit of its own is still on its way.
 
-import { element } from "../../web/element.js";
+import { element } from "../../../core/stage/web/element.js";
 
 /** @typedef {import("../../session/web/session.js").Session} Session */
 

@@ -1,7 +1,7 @@
 // @ts-check
 // A number to type or to drag. While it is dragged it tells the stage, which may show the result before release.
 
-import { element } from "../../web/element.js";
+import { element } from "../../../core/stage/web/element.js";
 import { NumberField } from "./fields.js";
 
 export class Dial extends NumberField {

@@ -1,7 +1,7 @@
 // @ts-check
 // Controls that hold a number, a date or a name. Python reads the text, so that a refusal can say why.
 
-import { element } from "../../web/element.js";
+import { element } from "../../../core/stage/web/element.js";
 import { Control, onLeaving } from "./control.js";
 
 /** @typedef {import("./control.js").Session} Session */

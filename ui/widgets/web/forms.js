@@ -1,7 +1,7 @@
 // @ts-check
 // Controls that gather something in the browser, and then send it as one edit: files, pasted text, a few numbers.
 
-import { element } from "../../web/element.js";
+import { element } from "../../../core/stage/web/element.js";
 import { Control } from "./control.js";
 
 /** @typedef {import("./control.js").Session} Session */

@@ -1,8 +1,8 @@
 // @ts-check
 // Puts the controls of ui/widgets/controls.py on the page.
 
-import { element } from "../../web/element.js";
-import { house } from "../../web/homes.js";
+import { element } from "../../../core/stage/web/element.js";
+import { house } from "../../../core/stage/web/homes.js";
 import { pageHeader } from "../../web/streamlit_private.js";
 import { Button, Choices, CloseButton, ForgetButton, Link, StopButton, Switch } from "./buttons.js";
 import { Dial } from "./dial.js";

@@ -1,7 +1,7 @@
 // @ts-check
 // A list to search, for one choice or several.
 
-import { element } from "../../web/element.js";
+import { element } from "../../../core/stage/web/element.js";
 import { Control, onLeaving, sameValue } from "./control.js";
 
 const MOST_LISTED = 200;

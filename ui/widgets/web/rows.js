@@ -1,7 +1,7 @@
 // @ts-check
 // A table of any length. It draws only the rows in view, and fetches them from ui/session/windows.py, which also sorts.
 
-import { element } from "../../web/element.js";
+import { element } from "../../../core/stage/web/element.js";
 import { Control } from "./control.js";
 
 const ROWS_IN_VIEW = 14;

@@ -1,7 +1,7 @@
 // @ts-check
 // Words and small tables that stand among controls, and so travel in the same component. They send nothing.
 
-import { element } from "../../web/element.js";
+import { element } from "../../../core/stage/web/element.js";
 import { Control } from "./control.js";
 
 class Shown extends Control {

@@ -4,14 +4,12 @@ import math
 
 import numpy as np
 
-from core.explore.penalty_path import PenaltyPath
-from core.models.strength import SCALES, on_scale
-from core.types import Floats
-from core.words import count
-
-from ..session.choices import Set
+from ..explore.penalty_path import PenaltyPath
+from ..models.strength import SCALES, on_scale
 from ..stage.colours import ACCENT, ACCENT_BAND, INK, PIN_COLOURS, SAMPLED, faded
-from ..stage.spec import Json, Panel, Slider, Stage, Text
+from ..stage.spec import Action, Json, Panel, Slider, Stage, Text
+from ..types import Floats
+from ..words import count
 from . import parts
 
 COLOURS = (ACCENT, SAMPLED, *PIN_COLOURS)  # for the largest weights, which are named
@@ -20,7 +18,7 @@ IN_VIEW = 30  # times weaker than the best. Beyond that, losses can grow so larg
 HEIGHT = 230
 
 
-def penalty_stage(found: PenaltyPath, strength: float, unit: str = "row") -> Stage:
+def penalty_stage(found: PenaltyPath, strength: float, unit: str = "row", edit: Action | None = None) -> Stage:
     """A frame for each strength. Letting go of the slider, or of either chart, sets it."""
     strengths, rows = found.strengths, found.tuning.row_count
     first_in_view = found.place_of(min(found.tuning.best / IN_VIEW, strength))
@@ -35,7 +33,7 @@ def penalty_stage(found: PenaltyPath, strength: float, unit: str = "row") -> Sta
         c,
         " in scikit-learn.",
     ]
-    slider = Slider("λ", strengths.copy(), found.place_of(strength), edit=Set("strength"))
+    slider = Slider("λ", strengths.copy(), found.place_of(strength), edit=edit)
     return Stage("penalty path", panels, [slider], footer, stamp=f"{found.penalty} {strength:g}")
 
 

@@ -7,12 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from core import Run
-from core.fitting.descent import at_most
-from core.types import Floats, Ints
-
+from ..fitting.descent import at_most
+from ..models.run import Run
 from ..stage.colours import ACCENT, INK, MUTED, SAMPLED, SAMPLED_BAND
 from ..stage.spec import Json, Panel, Text
+from ..types import Floats, Ints
 from . import parts
 from .epochs import Curve, EpochAxis
 from .look import Look

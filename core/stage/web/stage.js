@@ -1,15 +1,15 @@
 // @ts-check
 // A stage is a set of charts whose frames Python has already computed. It only looks them up and draws them.
 
-import { element } from "../../web/element.js";
-import { house } from "../../web/homes.js";
+import { element } from "./element.js";
+import { house } from "./homes.js";
 import { Hand } from "./hand.js";
 import { Panel } from "./panel.js";
 import { inflate, themeOf, unpack } from "./payload.js";
 import { liveText, sharedKey } from "./readouts.js";
 import { Slider } from "./slider.js";
 
-/** An offline page has none. @typedef {import("../../session/web/session.js").Session} Session */
+/** An offline page has none. @typedef {import("../../../ui/session/web/session.js").Session} Session */
 
 const REST_MS = 300;
 

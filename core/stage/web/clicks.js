@@ -1,7 +1,7 @@
 // @ts-check
 // Clicks on a chart. Plotly reports them on points only, and takes any two quick ones for a double-click.
 
-import { element } from "../../web/element.js";
+import { element } from "./element.js";
 import { isOnButton, pointAt } from "./plotly_private.js";
 import { pointNear } from "./pointing.js";
 

@@ -1,7 +1,7 @@
 // @ts-check
 // One chart. Plotly draws it at rest, so hover, zoom and PNG export are right. Canvases draw it in motion.
 
-import { element } from "../../web/element.js";
+import { element } from "./element.js";
 import { listenForClicks } from "./clicks.js";
 import { listenForDrags } from "./drags.js";
 import { Echoes } from "./echoes.js";

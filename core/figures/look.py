@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core import Model, Run
-from core.explore.landscape import Landscape
-
+from ..explore.landscape import Landscape
+from ..models.model import Model
+from ..models.run import Run
 from .epochs import Curve
 
 

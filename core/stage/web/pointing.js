@@ -1,7 +1,7 @@
 // @ts-check
 // Pointing at a row, or at any place on the map, shows its probability as Python works it out.
 
-import { element } from "../../web/element.js";
+import { element } from "./element.js";
 import { traceAt } from "./frames.js";
 import { glimpse, Turns } from "./glimpses.js";
 import { plotArea, pointAt } from "./plotly_private.js";

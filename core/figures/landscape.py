@@ -4,13 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core import Run
-from core.fitting.descent import at_most
-from core.types import Floats
-
-from ..session.playing import StartAt
+from ..fitting.descent import at_most
+from ..models.run import Run
 from ..stage.colours import INK, SAMPLED
 from ..stage.spec import Json, Panel
+from ..types import Floats
 from . import parts
 from .look import Ground
 
@@ -69,7 +67,7 @@ def landscape_panel(run: Run, ground: Ground, weights: Floats, ladder: Sequence[
         for axis, place in places.items()
     }
     overlays = [parts.dot(weights[:, ground.first], weights[:, ground.second], INK, 11)]
-    return Panel("landscape", title, data, layout, overlays, caption, click=StartAt(), subject=run.settings.dataset)
+    return Panel("landscape", title, data, layout, overlays, caption, subject=run.settings.dataset)
 
 
 def _same_length(path: Floats) -> Floats:

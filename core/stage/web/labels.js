@@ -1,7 +1,7 @@
 // @ts-check
 // The words at the ends of lines. Each stands level with its line's value, or as near as the others allow.
 
-import { element } from "../../web/element.js";
+import { element } from "./element.js";
 import { inFrame } from "./frames.js";
 import { liveText } from "./readouts.js";
 

@@ -17,9 +17,7 @@ from typing import Any
 
 import numpy as np
 
-from core.prepare.features import Category, Feature
-from core.tables.values.dates import date_text
-
+from ..prepare.features import Category, Feature
 from ..stage.colours import (
     GRID,
     INK,
@@ -27,6 +25,7 @@ from ..stage.colours import (
     VEIL,
 )
 from ..stage.spec import Json, Text
+from ..tables.values.dates import date_text
 
 MANY_LEVELS = 18
 

@@ -1,7 +1,7 @@
 // @ts-check
 // The sliders that choose the frame, and the player's buttons.
 
-import { element } from "../../web/element.js";
+import { element } from "./element.js";
 import { FORMATS } from "./readouts.js";
 
 const SPEEDS = [0.05, 0.25, 1, 4, 16]; // frames for each refresh of a 60 Hz screen

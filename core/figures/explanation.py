@@ -5,13 +5,11 @@ from collections.abc import Container, Sequence
 
 import numpy as np
 
-from core import Model
-from core.explain.contributions import largest_moves
-from core.explain.importance import Comparable, Importance
-from core.fitting.objective import sigmoid
-from core.rounding import round_down
-from core.words import figure, percent
-
+from ..explain.contributions import largest_moves
+from ..explain.importance import Comparable, Importance
+from ..fitting.objective import sigmoid
+from ..models.model import Model
+from ..rounding import round_down
 from ..stage.colours import (
     ACCENT,
     CLASS_COLOURS,
@@ -19,6 +17,7 @@ from ..stage.colours import (
     MUTED,
 )
 from ..stage.spec import Json, Panel
+from ..words import figure, percent
 from . import parts
 
 OVERLAPPING = "overlaps other features, so its share is unsure"

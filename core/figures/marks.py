@@ -4,10 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from core.types import Floats, Mask
-
 from ..stage.colours import CLASS_COLOURS, CLASS_SHAPES, INK, PAPER
 from ..stage.spec import Json
+from ..types import Floats, Mask
 from . import parts
 
 SYMBOLS, HOLLOW = np.array([0, 5], np.uint8), 100  # Plotly's numbers for CLASS_SHAPES, and what makes one open

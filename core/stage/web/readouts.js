@@ -1,7 +1,7 @@
 // @ts-check
 // Words and numbers that follow the frame. Everything is set as text, never as HTML.
 
-import { element } from "../../web/element.js";
+import { element } from "./element.js";
 import { inFrame } from "./frames.js";
 
 /** @typedef {(frame: number) => void} Update */

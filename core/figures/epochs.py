@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from core.explore.envelope import envelope
-from core.fitting.descent import at_most
-from core.types import Floats, Ints
-
+from ..explore.envelope import envelope
+from ..fitting.descent import at_most
 from ..stage.colours import faded
 from ..stage.spec import Json
+from ..types import Floats, Ints
 from . import parts
 
 LOG_ZERO = 0.5  # where epoch 0 stands on a log scale

@@ -5,12 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from core import Run, Settings
-from core.fitting.descent import at_most
-from core.types import Floats
-
-from ..session.looking import SetEpoch
+from ..fitting.descent import at_most
+from ..models.run import Run
+from ..settings import Settings
 from ..stage.spec import Slider, Stage
+from ..types import Floats
 from .curves import Curves, accuracy_panel, loss_panel
 from .landscape import landscape_panel
 from .look import PLAIN, Look
@@ -27,7 +26,7 @@ def player(run: Run, settings: Settings, look: Look = PLAIN) -> Stage:
     def with_frames(most: int) -> Stage:
         frames = at_most(len(run.path.epochs), most)
         curves, epochs = Curves([run], frames, look), run.path.epochs[frames]
-        slider = Slider("Epoch", epochs, len(epochs) - 1, "whole", 1, SetEpoch(settings.dataset), "epoch")
+        slider = Slider("Epoch", epochs, len(epochs) - 1, "whole", 1)
         return _stage(run, settings, curves, run.path.weights[frames], replace(slider, paces=curves.axis.paces(epochs)))
 
     most = min(len(run.path.epochs), max(MOST_BYTES // len(run.weights), FEWEST_FRAMES))

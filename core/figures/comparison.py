@@ -4,9 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from core.evaluate.comparison import Comparison
-from core.evaluate.metrics import Estimate
-
+from ..evaluate.comparison import Comparison
+from ..evaluate.metrics import Estimate
 from ..stage.colours import INK, MUTED, PIN_COLOURS
 from ..stage.spec import Json, Panel, Stage
 from . import parts

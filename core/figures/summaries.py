@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from core.explore.associations import Associations
-from core.explore.by_class import Rates, Spreads, Summary
-from core.words import percent
-
+from ..explore.associations import Associations
+from ..explore.by_class import Rates, Spreads, Summary
 from ..stage.colours import CLASS_COLOURS, INK, MUTED
 from ..stage.spec import Json, Panel
+from ..words import percent
 from . import parts
 
 LINE = 29  # pixels, as in the table beside the chart

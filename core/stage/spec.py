@@ -6,11 +6,11 @@ from typing import Any, Literal
 
 import msgspec
 
-from ..session.edit import Edit
 from .colours import INK, MUTED, PAPER
 from .payload import pack
 
 Json = dict[str, Any]
+Action = msgspec.Struct  # what a gesture sends to the page's server: one of its edits
 Text = Sequence[str | Json]  # words, and figures made by figures.parts.number
 PRESENTING = 1.45  # type and lines are this much larger in presentation mode
 LABEL_WIDTH = 96  # pixels, for the words at the ends of lines
@@ -26,8 +26,9 @@ class Panel:
     caption: Text = ()
     table: Sequence[Sequence[Text]] | None = None  # shown in place of a chart
     height: int = 0  # the least, in pixels
-    click: Edit | None = None  # sent with [x, y] as its value
-    drags: dict[str, Edit] | None = None  # in place of zooming: to "move" a point, and to "paint" from anywhere else
+    click: Action | None = None  # sent with [x, y] as its value
+    drags: dict[str, Action] | None = None  # in place of zooming: to "move" a point, and to "paint" from anywhere else
+    is_drawing: bool = False  # the user's own points, on their own axes
     scrubs: Any = None  # each frame's x. In place of zooming, a click or a drag moves the slider to the nearest.
     explains: Literal["", "rows", "anywhere"] = ""  # where pointing asks for the probability, worked out
     subject: str = ""  # a zoom lasts until this or an axis's title changes
@@ -73,7 +74,7 @@ class Slider:
     start: int
     format: str = "short"
     speed: float = 0  # above 0, it has the player's buttons
-    edit: Edit | None = None  # sent with its value on release
+    edit: Action | None = None  # sent with its value on release
     param: str = ""  # with this name in the address, it only looks things up: its edit waits for the next message
     paces: Any = None  # how many frames to play for each refresh of the screen, at each frame, if not one
 

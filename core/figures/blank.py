@@ -2,10 +2,8 @@
 
 import numpy as np
 
-from core import Settings
-from core.datasets.drawing import TOO_FEW, rows_of
-
-from ..session.drawing import GESTURES
+from ..datasets.drawing import TOO_FEW, rows_of
+from ..settings import Settings
 from ..stage.spec import Panel, Slider, Stage
 from . import marks, parts
 
@@ -16,7 +14,7 @@ def blank_stage(settings: Settings) -> Stage:
     points["meta"]["rows"] = np.arange(len(x))
     layout = {"xaxis": parts.axis("x", (0, 10)), "yaxis": parts.axis("y", (0, 10))}
     data = [*marks.class_key(("blue", "orange")), points]
-    panels = [Panel("surface", "Your drawing", data, layout, **GESTURES)]
+    panels = [Panel("surface", "Your drawing", data, layout, is_drawing=True)]
     for name in ("loss", "accuracy"):
         empty = {"xaxis": parts.axis("epoch", (0, max(settings.epochs, 1))), "yaxis": parts.axis(name, (0, 1))}
         panels.append(Panel(name, name.title(), layout=empty))

@@ -4,14 +4,13 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from core import Model
-from core.explain.effects import EffectCurve
-from core.explain.observed import Effect, Layer, Rates
-from core.explain.overlap import Overlap
-from core.words import count, percent
-
+from ..explain.effects import EffectCurve
+from ..explain.observed import Effect, Layer, Rates
+from ..explain.overlap import Overlap
+from ..models.model import Model
 from ..stage.colours import ACCENT, ACCENT_BAND, INK, PIN_COLOURS, faded
 from ..stage.spec import Json, Panel
+from ..words import count, percent
 from . import parts
 
 LAYER_COLOURS = (ACCENT, *PIN_COLOURS)

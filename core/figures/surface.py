@@ -5,19 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core import Settings
-from core.explore.points import Shown, observed_shares, shown_rows
-from core.explore.slices import Axis, axis_features, slice_of
-from core.fitting.objective import logit, sigmoid
-from core.models.run import Setup
-from core.prepare.features import Category, Feature, learn_quantity
-from core.prepare.recipe import Recipe
-from core.types import Floats
-from core.words import chance, count, listing
-
-from ..session.drawing import GESTURES
+from ..explore.points import Shown, observed_shares, shown_rows
+from ..explore.slices import Axis, axis_features, slice_of
+from ..fitting.objective import logit, sigmoid
+from ..models.run import Setup
+from ..prepare.features import Category, Feature, learn_quantity
+from ..prepare.recipe import Recipe
+from ..settings import Settings
 from ..stage.colours import CLASS_COLOURS, CLASS_SHAPES, INK, MUTED, PAPER, SURFACE
 from ..stage.spec import Json, Panel
+from ..types import Floats
+from ..words import chance, count, listing
 from . import marks, parts
 from .look import PLAIN, Look
 
@@ -163,8 +161,9 @@ class _View:
             live = boundary(pin.model.recipe, pin.model.weights, axes[0], axes[1], pin.model.threshold)
             data.append(parts.unlisted(parts.line(None, None, pin.name, pin.colour, PIN_WIDTH, live=live)))
         data.append(parts.line(None, None, f"P = {chance(self.settings.threshold)}", live=edge, hoverinfo="skip"))
-        pen = GESTURES if drawn else {}
-        return Panel("surface", self.title, data, layout, caption=caption, height=_height_for(features[1]), **pen)
+        return Panel(
+            "surface", self.title, data, layout, caption=caption, height=_height_for(features[1]), is_drawing=drawn
+        )
 
     def placing(self, exact: Floats, places: Floats) -> list[str]:
         placeless = np.isnan(exact).any(axis=0)

@@ -2,11 +2,8 @@
 
 import numpy as np
 
-from core.evaluate.metrics import Judged
-from core.evaluate.sampling import running_histogram
-from core.types import Floats
-
-from ..session.edit import Edit
+from ..evaluate.metrics import Judged
+from ..evaluate.sampling import running_histogram
 from ..stage.colours import (
     ACCENT,
     CLASS_COLOURS,
@@ -15,7 +12,8 @@ from ..stage.colours import (
     SAMPLED,
     SAMPLED_BAND,
 )
-from ..stage.spec import Json, Panel, Slider, Stage, Text
+from ..stage.spec import Action, Json, Panel, Slider, Stage, Text
+from ..types import Floats
 from . import parts
 
 Names = tuple[str, str]
@@ -31,7 +29,7 @@ def confusion(names: Names, cell: dict[str, Text]) -> list[list[Text]]:
 
 
 def threshold_stage(
-    judged: Judged, names: Names, threshold: float, unit: str = "row", edit: Edit | None = None
+    judged: Judged, names: Names, threshold: float, unit: str = "row", edit: Action | None = None
 ) -> Stage:
     thresholds = np.unique([*np.arange(1, 100) / 100, 0.001, 0.002, 0.005, 0.995, 0.998, 0.999, threshold])
     at, curve = judged.at(thresholds), judged.curve()

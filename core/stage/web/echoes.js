@@ -1,7 +1,7 @@
 // @ts-check
 // Marks where the hand has put points that the server has not drawn yet, so that a slow line never hides a stroke.
 
-import { element } from "../../web/element.js";
+import { element } from "./element.js";
 import { plotArea } from "./plotly_private.js";
 
 /** @typedef {{ place: number[], origin?: number[], mark: HTMLElement }} Echo */

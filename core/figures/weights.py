@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from core import Run
-from core.explore.slices import SAMPLE_ROWS
-from core.prepare.recipe import Recipe
-from core.types import Floats
-
+from ..explore.slices import SAMPLE_ROWS
+from ..models.run import Run
+from ..prepare.recipe import Recipe
 from ..stage.colours import CLASS_COLOURS
 from ..stage.spec import Json, Panel, Text
+from ..types import Floats
 from . import parts
 
 MOST_BARS, EQUATION_TERMS, EQUATION_LETTERS = 8, 5, 95
