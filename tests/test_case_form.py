@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from tab import Tab
 
-from pages.predict import Predictions
+from pages.predict.download import Predictions
 from ui.session.choices import Tick
 from ui.session.corrections import MarkMissing, Reply
 from ui.session.results import predicting_model

@@ -12,7 +12,8 @@ from tab import Tab
 
 from core import InputError
 from pages.evaluate.threshold import ThresholdFromCosts
-from pages.predict import Predictions, TakeModel
+from pages.predict.download import Predictions
+from pages.predict.take_away import TakeModel
 from ui.session.address import Navigate
 from ui.session.cache import CACHES, Cache
 from ui.session.choices import Include, OpenDataset, Reset, Set, Step, Tick

@@ -53,7 +53,9 @@ def test_no_imports_form_a_circle(part_of):
     for path in SOURCE:
         graph[part_of(path)] |= set(map(part_of, own_imports(path))) - {part_of(path)}
     order = list(TopologicalSorter(graph).static_order())  # raises, naming the circle
-    assert order.index(part_of(ROOT / "core/models/scoring.py")) < order.index(part_of(ROOT / "pages/predict.py"))
+    assert order.index(part_of(ROOT / "core/models/scoring.py")) < order.index(
+        part_of(ROOT / "pages/predict/download.py")
+    )
 
 
 def test_the_mathematics_knows_nothing_of_tables_or_settings():

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from tab import Tab
 
 from core.datasets.library import from_folder
-from pages.predict import Predictions
+from pages.predict.download import Predictions
 from ui.session.address import Navigate
 from ui.session.catalogue import catalogue
 from ui.session.choices import OpenDataset, Set, Tick

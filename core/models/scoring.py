@@ -76,14 +76,9 @@ class Scored:
         )
         return _with_every_row(sheet, table.left_out) if table.left_out.places.size else sheet
 
-    @cached_property
+    @property
     def frame(self) -> pd.DataFrame:
-        return pd.DataFrame(
-            {
-                name: (cells if holds_numbers(cells) else cells.fill_null("")).to_pandas()
-                for name, cells in zip(self.sheet.names, self.sheet.cells, strict=True)
-            }
-        )
+        return self.sheet.frame
 
     def to_csv(self, progress: Progress = silent) -> bytes:
         return self.sheet.to_csv(progress)

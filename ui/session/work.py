@@ -16,6 +16,10 @@ from core.models.first_choices import unchosen_rate
 from core.settings import RULES
 from core.words import listing
 
+from .answers import Answered
+from .output import Output
+from .report_choices import ReportChoices
+
 VERSION = 2
 UPLOAD = "upload"
 MOST_PINS = 4
@@ -252,6 +256,9 @@ class Work:
     seconds: dict[str, Source] = field(default_factory=dict)  # the files to score, by dataset
     saved: SavedModel | None = None
     carried: dict[str, File] = field(default_factory=dict)  # class files that came in a project, by dataset
+    outputs: dict[str, Output] = field(default_factory=dict)  # by dataset
+    report: ReportChoices = field(default_factory=ReportChoices)
+    answers: dict[int, Answered] = field(default_factory=dict)  # by lesson
     view: View = View()
     notes: tuple[Note, ...] = ()
     past: tuple[Earlier, ...] = ()

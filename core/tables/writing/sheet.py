@@ -43,6 +43,15 @@ class Sheet:
         return len(self.cells[0])
 
     @cached_property
+    def frame(self) -> pd.DataFrame:
+        return pd.DataFrame(
+            {
+                name: (cells if holds_numbers(cells) else cells.fill_null("")).to_pandas()
+                for name, cells in zip(self.names, self.cells, strict=True)
+            }
+        )
+
+    @cached_property
     def _formulas(self) -> list[Mask | None]:
         pairs = list(zip(self.cells, self.numbers, strict=True))
         return list(each(lambda pair: _formula_rows(*pair), pairs, TEXT_COST * len(self) * len(pairs)))
