@@ -4,7 +4,7 @@ import numpy as np
 
 from ..evaluate.gains import HEADLINE_SHARE, Gains, Profit
 from ..stage.colours import ACCENT, INK, MUTED
-from ..stage.spec import Panel, Slider, Stage
+from ..stage.spec import Panel, Slider, Stage, Text
 from ..types import Ints
 from . import parts
 
@@ -38,7 +38,7 @@ def _gains_panel(gains: Gains, tried: Ints) -> Panel:
         "xaxis": parts.share_axis(f"share of {gains.unit}s tried, likeliest first"),
         "yaxis": parts.share_axis(f"share of {gains.event} found"),
     }
-    caption = ["Trying ", parts.number(share, "percent"), " finds ", parts.number(found, "percent"), "."]
+    caption: Text = ["Trying ", parts.number(share, "percent"), " finds ", parts.number(found, "percent"), "."]
     return Panel("gains", "Gains", data, layout, [parts.dot(share, found)], caption, height=HEIGHT, scrubs=share)
 
 
@@ -49,7 +49,7 @@ def _lift_panel(gains: Gains, tried: Ints) -> Panel:
         "xaxis": parts.share_axis(f"share of {gains.unit}s tried, likeliest first"),
         "yaxis": parts.axis("times as many hits as chance", (0, 1.1 * lift.max())),
     }
-    caption = ["That is ", parts.number(lift, "cents"), " times what chance finds."]
+    caption: Text = ["That is ", parts.number(lift, "cents"), " times what chance finds."]
     return Panel("lift", "Lift", data, layout, [parts.dot(share, lift)], caption, height=HEIGHT, scrubs=share)
 
 
@@ -65,5 +65,5 @@ def _profit_panel(profit: Profit, tried: Ints) -> Panel:
         "yaxis": parts.axis("profit", zeroline=True, zerolinecolor=MUTED, automargin=True),
     }
     form = "whole" if np.abs(amounts).max() >= 1000 else "cents"
-    caption = ["Trying ", parts.number(tried, "whole"), " gives ", parts.number(amounts, form), "."]
+    caption: Text = ["Trying ", parts.number(tried, "whole"), " gives ", parts.number(amounts, form), "."]
     return Panel("profit", "Profit", data, layout, [parts.dot(tried, amounts)], caption, height=HEIGHT, scrubs=tried)
