@@ -280,6 +280,7 @@ def test_a_letter_far_down_a_file_settles_its_encoding():
         ("gbk", "城市 北京 上海"),
         ("cp949", "도시 서울 부산"),
         ("koi8_r", "город Москва Омск"),
+        ("cp1255", "עיר ירושלים חיפה"),
         ("utf_32_le", "Stadt Köln Zürich"),
         ("cp1252", "durée élevé marié"),
         ("cp1252", "año España Málaga"),

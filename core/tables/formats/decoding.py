@@ -8,7 +8,7 @@ from ...errors import InputError
 UNICODE = ["utf_8", "utf_8_sig", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
 # A table has few words, so some further code pages would take Western ones: cp1250 makes “España” “Espańa”.
 # Without cp1254 on offer, chardet also takes a tenth of them for Cyrillic.
-CODE_PAGES = ["cp1252", "cp1254", "cp1251", "koi8_r", "cp1253", "cp1256"]
+CODE_PAGES = ["cp1252", "cp1254", "cp1251", "koi8_r", "cp1253", "cp1255", "cp1256"]
 CODE_PAGES += ["cp932", "euc_jp", "gb18030", "cp949"]
 NAMES = {"utf-8-sig": "utf_8"}
 CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
