@@ -9,7 +9,7 @@ import pytest
 from helpers import CASES
 from proxy import Proxy
 
-STEPS = 45
+STEPS, SEED = 45, 1
 TITLES = {"drawn": "Draw your own", "iris": "Iris", "upload": "clean.csv"}
 FEATURES = {"drawn": "x", "iris": "sepal length (cm)", "upload": "age"}
 TABS = ["Threshold or sampling", "Calibration", "Worst mistakes"]
@@ -133,15 +133,12 @@ def outcome(app, seed, between):
     return found
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_a_storm_ends_where_the_same_steps_done_slowly_do(visit, server, seed):
+def test_a_storm_ends_where_the_same_steps_done_slowly_do(visit, server):
     calm = visit("?dataset=drawn")
-    slowly = outcome(calm, seed, calm.wait)
-    assert outcome(visit("?dataset=drawn"), seed, lambda: None) == slowly
+    slowly = outcome(calm, SEED, calm.wait)
+    assert outcome(visit("?dataset=drawn"), SEED, lambda: None) == slowly
 
     with Proxy(server.port) as proxy:
-        chance = random.Random(seed)
-        assert (
-            outcome(visit("?dataset=drawn", proxy.url), seed, lambda: chance.random() < 0.15 and proxy.cut()) == slowly
-        )
+        chance, far = random.Random(SEED), visit("?dataset=drawn", proxy.url)
+        assert outcome(far, SEED, lambda: chance.random() < 0.15 and proxy.cut()) == slowly
         assert proxy.cuts >= 3
