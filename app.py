@@ -10,7 +10,7 @@ from contextlib import suppress
 import streamlit as st
 
 from core import InputError
-from pages import data, evaluate, explain, learn, playground, predict
+from pages import data, evaluate, explain, learn, playground, predict, report
 from ui import assets
 from ui.server import serving
 from ui.session.visitor import Halted, Visitor
@@ -21,7 +21,7 @@ from ui.widgets.line import answering
 from ui.widgets.navigation import container_for, navigation
 from ui.widgets.share import share
 
-MODULES = dict(zip(PAGES, (playground, data, evaluate, explain, predict, learn), strict=True))
+MODULES = dict(zip(PAGES, (playground, data, evaluate, explain, predict, report, learn), strict=True))
 PRESENTING = """<style>@media (min-width: 700px) {
   html { font-size: 19px !important; }
   .ll-stage { font-size: 0.95rem; --around: 16.4rem; }
@@ -65,7 +65,10 @@ def _sidebar(me: Visitor) -> None:
         return
     sidebar.dataset_picker(me)
     with suppress(InputError, Halted):  # the page gives the reason
-        sidebar.model_controls(me, training=me.view.page == "playground" or me.study.settings.model == "run")
+        if me.work.uses_saved:
+            sidebar.saved_controls(me)
+        else:
+            sidebar.model_controls(me, training=me.view.page == "playground" or me.study.settings.model == "run")
 
 
 app = st.App(main, middleware=serving.MIDDLEWARE, lifespan=serving.lifespan)

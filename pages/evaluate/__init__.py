@@ -16,10 +16,11 @@ from ui.widgets.models import model_in_use
 from ui.widgets.navigation import container_for
 from ui.widgets.text import say
 
-from . import compare, judges, sampling, threshold
+from . import compare, gains, judges, sampling, threshold
 
 TABS = {
     "threshold": "Threshold",
+    "gains": "Gains and lift",
     "sampling": "Threshold or sampling",
     "calibration": "Calibration",
     "mistakes": "Worst mistakes",
@@ -37,6 +38,7 @@ def show(me: Visitor) -> None:
     _headline(found.judged, model.threshold, found.unit)
     parts = {
         "threshold": threshold.show,
+        "gains": gains.show,
         "sampling": sampling.show,
         "calibration": _calibration,
         "mistakes": _mistakes,

@@ -40,7 +40,7 @@ def adopted(me: Visitor, source: Source, **given: str) -> Work:
     work = _new_version(me, old, source, given) if old else None
     if work is None:
         work = _opened_on(me.work, Upload(source, {source.sheet: _suggestion(me.read(source), given)}))
-        work = with_suitable_second(me, work).using_saved(False)
+        work = with_suitable_second(me, work).with_output(None)
     return replacing(me.work, work, quoted(old.source.name) if old else "the earlier dataset")
 
 

@@ -1,5 +1,6 @@
 """Edits that choose a dataset or a setting. One that would leave nothing to train is refused."""
 
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -14,9 +15,9 @@ from core.words import quoted
 from .catalogue import catalogue
 from .edit import Edit
 from .typed import typed_number
-from .undo import restudying
+from .undo import replacing, restudying
 from .visitor import Halted, Visitor
-from .work import CLASSES, COUNTING, UPLOAD, Note, Rejection, Study, Work
+from .work import CLASSES, COUNTING, SAVED, UPLOAD, Note, Rejection, Source, Study, Work
 
 TO_UPLOAD = "upload your own"  # in the picker, among the datasets
 
@@ -27,7 +28,8 @@ def fresh_work() -> Work:
 
 
 def opened(work: Work, key: str) -> Work:
-    """With this dataset on screen, as it was left."""
+    """With this dataset on screen, as it was left, in place of any saved model."""
+    work = work.using_saved(False)
     if key == work.dataset:
         return work
     first_time = {key: Study(catalogue()[key].settings)} if key != UPLOAD and key not in work.studies else {}
@@ -78,6 +80,8 @@ class OpenDataset(Edit, frozen=True):
     def apply(self, me: Visitor) -> Work:
         if self.value == TO_UPLOAD:
             return me.work.showing(page="data", dialog="")
+        if self.value == SAVED and me.work.saved:
+            return me.work.using_saved(True).showing(rejected={})
         if self.value not in me.titles:
             raise InputError(f"There is no dataset {quoted(self.value)}.")
         work = opened(me.work, self.value)
@@ -86,20 +90,31 @@ class OpenDataset(Edit, frozen=True):
 
 def with_suitable_second(me: Visitor, work: Work) -> Work:
     """A file to score may come before its training table. It goes along if it has most of that table's features."""
-    features = work.study.settings.features or ()
+    own = me.at(work).source
     for source in filter(None, (me.work.second, work.second)):
-        with suppress(InputError, Halted):
-            table = me.read(source)
-            if 2 * sum(table.find(name) is not None for name in features) > len(features):
-                return work.with_second(source)
+        if not (own and own.files == source.files) and has_most_of(me, source, work.study.settings.features):
+            return work.with_second(source)
     return work.with_second(None)
+
+
+def has_most_of(
+    me: Visitor, source: Source, features: Sequence[str] | None, former_names: Mapping[str, str] | None = None
+) -> bool:
+    with suppress(InputError, Halted):
+        table = me.read(source).answering_to(former_names or {})
+        return 2 * sum(table.find(name) is not None for name in features or ()) > len(features or ())
+    return False
 
 
 class Reset(Edit, frozen=True):
     def apply(self, me: Visitor) -> Work:
+        work = me.work.with_output(None).showing(rejected={})
+        if work.saved and work.uses_saved:
+            as_saved = replace(work, saved=replace(work.saved, case={}, threshold=None))
+            return replacing(me.work, as_saved, "your settings")
         first = _first_settings(me) if me.source else me.dataset.settings
-        fresh = me.work.with_study(Study(first, columns=me.study.columns)).showing(rejected={})
-        return restudying(me.study, fresh, "your settings")
+        fresh = work.with_study(Study(first, columns=me.study.columns))
+        return restudying(me.study, fresh, "your settings", me.work.output)
 
 
 def _first_settings(me: Visitor) -> Settings:

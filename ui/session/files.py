@@ -1,7 +1,8 @@
 """Edits that bring in a file."""
 
+import json
+import re
 from contextlib import suppress
-from dataclasses import replace
 from typing import Literal
 
 from core import InputError
@@ -13,15 +14,17 @@ from .archive import is_project
 from .edit import Edit
 from .project import SUFFIX, opened_project
 from .results import saved_model
+from .saved import is_unrelated, with_model
 from .undo import replacing
 from .visitor import Visitor
-from .work import File, Note, SavedModel, Source, Work
+from .work import File, Note, Source, Work
 
 Box = Literal["upload", "second", "model"]
+JSON = re.compile(r'\s*(\{\s*("|\}?\s*\Z)|\[\s*([{\[]|\]\s*\Z|[-\d"][^\n]*\]\s*\Z))')
 
 
 class Receive(Edit, frozen=True):
-    """Files chosen or pasted in one of the boxes. Any of the boxes takes a project."""
+    """Files chosen or pasted in one of the boxes. Any of the boxes takes a project, or a model with its tables."""
 
     box: Box
     files: tuple[File, ...] = ()
@@ -32,31 +35,52 @@ class Receive(Edit, frozen=True):
             check_bytes(sum(file.size for file in self.files))
             if self.box == "model" and not source.name.endswith(SUFFIX):  # before it is sent
                 check_bytes(self.files[0].size, MAX_MODEL_BYTES, "The model file")
-            if is_project(me.content(self.files[0])):
+            if any(is_project(me.content(file)) for file in self.files):
                 if len(self.files) > 1:
                     raise InputError("A project must be chosen alone.")
                 return opened_project(me, self.files[0])
-            if self.box == "model":
-                return _with_model(me, self.files[0])
+            if models := [file for file in self.files if self.box == "model" or _is_json(me.content(file))]:
+                return _with_model_among(me, models, self.files)
         except InputError as error:
-            raise InputError(f"{quoted(source.name)} was not used. {error.for_the_page}") from None
-        return adopt(me, source) if self.box == "upload" else _with_second(me, source)
+            were = "were" if len(self.files) > 1 else "was"
+            raise InputError(f"{quoted(source.name)} {were} not used. {error.for_the_page}") from None
+        if self.box == "second":
+            return _with_second(me, source)
+        return _beside_the_model(me, source) if me.work.uses_saved else adopt(me, source)
 
 
-def _with_model(me: Visitor, file: File) -> Work:
-    work = replace(me.work, saved=SavedModel(file, (me.work.dataset,))).noting(
-        Note("info", "The saved model is now in use.")
-    )
-    saved_model(me.at(work))
-    return replacing(me.work, work, quoted(me.work.saved.file.name) if me.work.saved else "the earlier model")
+def _is_json(data: bytes) -> bool:
+    """By its start, so that a damaged model is refused as one, and never replaces a table."""
+    return bool(JSON.match(data[:1000].decode(json.detect_encoding(data[:4]), "ignore")))
+
+
+def _with_model_among(me: Visitor, models: list[File], files: tuple[File, ...]) -> Work:
+    if len(models) > 1:
+        raise InputError("Choose one model file at a time.")
+    tables = tuple(file for file in files if file not in models)
+    if tables:
+        _read_now(me, Source(tables))
+    return with_model(me, models[0], Source(tables) if tables else None)
+
+
+def _beside_the_model(me: Visitor, source: Source) -> Work:
+    """The saved model scores the table, unless that is about something else and can be trained on."""
+    if is_unrelated(me, source, saved_model(me)) and not (work := adopt(me, source)).refused:
+        left = "This table has none of the saved model's features, so it gets a model of its own."
+        return work.noting(Note("info", f"{left} The saved one stays in the list under Dataset."))
+    return _with_second(me, source)
+
+
+def _read_now(me: Visitor, source: Source) -> None:
+    """So that Stop can still turn it away. It is kept even if no model can score it yet."""
+    with suppress(InputError):
+        me.read(source)
 
 
 def _with_second(me: Visitor, source: Source) -> Work:
-    """It is kept even if no model can score it yet."""
-    with suppress(InputError):
-        me.read(source)  # now, so that Stop can still turn it away
-    old = me.work.second
-    return replacing(me.work, me.work.with_second(source), quoted(old.name) if old else "the training rows")
+    _read_now(me, source)
+    old, none = me.work.second, "the model with no file" if me.work.uses_saved else "the training rows"
+    return replacing(me.work, me.work.with_second(source), quoted(old.name) if old else none)
 
 
 class RemoveSecond(Edit, frozen=True):

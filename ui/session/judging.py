@@ -11,7 +11,16 @@ from core.words import quoted
 from .cache import Job
 from .choices import Set, change
 from .edit import Edit
-from .results import best_fit, chosen_job, my_run, predicting_model, uses_saved
+from .results import (
+    best_fit,
+    chosen_job,
+    my_run,
+    predicting_model,
+    saved_on_its_rows,
+    scored_table,
+    scored_title,
+    uses_saved,
+)
 from .typed import typed_number
 from .undo import restudying
 from .visitor import Visitor
@@ -36,13 +45,13 @@ class ChooseJudge(Edit, frozen=True):
 class SetSavedThreshold(Edit, frozen=True):
     """A saved model came with a threshold of its own, so it does not share the open dataset's."""
 
-    value: float | str = ""
+    value: float | str | None = None  # None is the file's own
 
     def apply(self, me: Visitor) -> Work:
         if me.work.saved is None:
             raise InputError("No saved model is loaded.")
         rule = RULES["threshold"]
-        threshold = typed_number(self.value, rule) if isinstance(self.value, str) else rule.checked(self.value)
+        threshold = typed_number(self.value, rule) if isinstance(self.value, str) else self.value
         return replace(me.work, saved=replace(me.work.saved, threshold=threshold))
 
 
@@ -51,9 +60,9 @@ def threshold_edit(me: Visitor) -> Set | SetSavedThreshold:
 
 
 def second_file(me: Visitor) -> Second:
-    if me.work.second is None:
+    if me.work.second is None and not uses_saved(me):
         raise InputError("There is no second file.")
-    return Second(me.read(me.work.second), quoted(me.work.second.name))
+    return Second(scored_table(me), quoted(scored_title(me)))
 
 
 def judge_key(me: Visitor) -> object:
@@ -63,8 +72,8 @@ def judge_key(me: Visitor) -> object:
 
 
 def evaluation_job(me: Visitor) -> Job:
-    if me.work.saved and uses_saved(me):
-        return Job("evaluation", me.table_key, (me.work.saved.file, judge_key(me)))
+    if uses_saved(me):
+        return saved_on_its_rows(me).then("evaluation", judge_key(me))
     return chosen_job(me).then("evaluation", me.settings.seed, judge_key(me))
 
 

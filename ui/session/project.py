@@ -6,15 +6,16 @@ from pathlib import PurePath
 from core import InputError
 from core.limits import MAX_BYTES, MAX_MODEL_BYTES, check_bytes
 from core.types import Progress
-from core.words import quoted
+from core.words import listing, quoted
 
 from .archive import INDEX, archive_of, member_of
 from .catalogue import catalogue
 from .edit import Download
+from .report_choices import ReportChoices
 from .results import saved_model
 from .undo import replacing
 from .visitor import Visitor
-from .work import UPLOAD, File, Note, Work, from_json, to_json
+from .work import SAVED, UPLOAD, File, Note, Work, from_json, to_json
 
 SUFFIX, COPIES = ".logitlab", "project/"
 
@@ -33,6 +34,7 @@ class SaveProject(Download, frozen=True):
         data = archive_of({INDEX: index} | {members[file]: data for file, data in contents.items()}, progress)
         check_bytes(len(data), MAX_BYTES, "The project")
         title = me.source.files[0].name if me.source else me.titles.get(work.dataset, "project")
+        title = work.saved.file.name if work.saved and work.uses_saved else title
         return PurePath(title).stem + SUFFIX, data
 
 
@@ -60,10 +62,37 @@ def opened_project(me: Visitor, file: File) -> Work:
     after.check()
     if work.saved:
         saved_model(after)
-    untouched = {key: second for key, second in me.work.seconds.items() if key not in (UPLOAD, *work.studies)}
-    studies, carried = me.work.studies | work.studies, me.work.carried | work.carried
-    work = replace(work, studies=studies, seconds=untouched | work.seconds, carried=carried)
-    return replacing(me.work, work, "the work before the project").noting(Note("info", f"Opened {quoted(file.name)}."))
+    work = _with_untouched(_with_models_file(work), me.work)
+    lost = [
+        *["your answers to the lessons"] * bool(me.work.answers and me.work.answers != work.answers),
+        *["your choices for the report"] * (me.work.report not in (ReportChoices(), work.report)),
+    ]
+    opened = Note("info", f"Opened {quoted(file.name)}.{f' Undo brings back {listing(lost)}.' * bool(lost)}")
+    return replacing(me.work, work, "the work before the project").noting(opened)
+
+
+def _with_untouched(work: Work, old: Work) -> Work:
+    """The visitor keeps all that belongs to datasets which the project does not have."""
+
+    def untouched[Value](by_subject: dict[str, Value]) -> dict[str, Value]:
+        return {key: value for key, value in by_subject.items() if key not in (UPLOAD, SAVED, *work.studies)}
+
+    return replace(
+        work,
+        studies=old.studies | work.studies,
+        carried=old.carried | work.carried,
+        seconds=untouched(old.seconds) | work.seconds,
+        outputs=untouched(old.outputs) | work.outputs,
+    )
+
+
+def _with_models_file(work: Work) -> Work:
+    """In older projects a saved model has no file of its own. It scored its dataset's second file, or the upload."""
+    if work.saved is None or not work.saved.used_on or SAVED in work.seconds:
+        return work
+    key = work.dataset if work.uses_saved else work.saved.used_on[-1]
+    source = work.seconds.get(key) or (work.upload.source if work.upload and key == UPLOAD else None)
+    return replace(work, seconds=work.seconds | {SAVED: source}) if source else work
 
 
 def _without_file(work: Work, key: str) -> Work:
@@ -82,4 +111,5 @@ def _as_copy(work: Work, key: str) -> Work:
     carried = _without_file(work, key).carried | {copy: work.carried[key]}
     dataset = copy if work.dataset == key else work.dataset
     seconds = {copy if other == key else other: second for other, second in work.seconds.items()}
+    work = replace(work, outputs={copy if other == key else other: output for other, output in work.outputs.items()})
     return replace(work, dataset=dataset, studies=studies, seconds=seconds, saved=saved, carried=carried)

@@ -1,18 +1,21 @@
 """Results for the current settings: computed once, with progress, and abandoned when a control changes."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
-from core import InputError, Model, Run, Scored, Settings, load_model
+from core import InputError, Model, Run, Scored, Settings, Table, load_model
 from core.fitting.descent import Path
 from core.models.best_fit import best_on
 from core.models.run import Setup, judged, run_on
 from core.models.tuning import Tuning, tune, tuning_seconds
 from core.prepare.problem import Problem
 from core.types import Progress, part
+from core.words import names
 
 from .cache import Job
 from .visitor import Visitor
+from .work import UPLOAD
 
 Preview = Callable[[Setup, Callable[[], Path]], None]
 
@@ -96,7 +99,7 @@ def chosen_model(me: Visitor) -> Model:
 
 
 def uses_saved(me: Visitor) -> bool:
-    return bool(me.work.saved and me.work.dataset in me.work.saved.used_on)
+    return me.work.uses_saved
 
 
 def saved_model(me: Visitor) -> Model:
@@ -112,6 +115,41 @@ def predicting_model(me: Visitor) -> Model:
     return saved_model(me) if uses_saved(me) else chosen_model(me)
 
 
+def model_job(me: Visitor) -> Job:
+    """The weights of the model in use, saved or not."""
+    return Job("saved", "", (me.work.saved.file,)) if me.work.saved and uses_saved(me) else chosen_job(me)
+
+
+def saved_on_its_rows(me: Visitor) -> Job:
+    """The saved model's weights, and the table that it scores."""
+    rows = Job("rows", me.work.second.key) if me.work.second else me.job("rows", me.settings)
+    return rows.then("saved rows", model_job(me))
+
+
+def scored_title(me: Visitor) -> str:
+    """The name of the table that is scored. It is "" while a saved model has nothing to score."""
+    if me.work.second:
+        return me.work.second.name
+    return me.dataset.title if not uses_saved(me) or _suits_the_saved_model(me) else ""
+
+
+def _suits_the_saved_model(me: Visitor) -> bool:
+    """Whether the open dataset has all its features. An upload that has them becomes its file instead."""
+    model = saved_model(me)
+    with suppress(InputError):
+        if me.work.dataset != UPLOAD and model.recipe.features:
+            return all(me.table.answering_to(model.former_names).find(f.name) for f in model.recipe.features)
+    return False
+
+
+def scored_table(me: Visitor) -> Table:
+    """The second file if there is one, and otherwise the open dataset."""
+    if not scored_title(me):
+        needed = names((feature.name for feature in saved_model(me).recipe.features), 20)
+        raise InputError(f"Upload a file for the saved model to score{f', with the columns {needed}' * bool(needed)}.")
+    return me.read(me.work.second) if me.work.second else me.table
+
+
 def scored_job(me: Visitor) -> Job:
     model = me.work.saved if uses_saved(me) else None
     made_from = (model.file, model.threshold) if model else (chosen_job(me), me.settings.threshold, me.settings.seed)
@@ -121,6 +159,5 @@ def scored_job(me: Visitor) -> Job:
 
 
 def scored(me: Visitor) -> Scored:
-    """The second file if there is one, and otherwise the open dataset."""
-    model, table = predicting_model(me), me.read(me.work.second) if me.work.second else me.table
+    model, table = predicting_model(me), scored_table(me)
     return me.compute(scored_job(me), "Scoring", lambda progress: model.predict(table, progress=progress))

@@ -7,8 +7,9 @@ from typing import Any, get_args
 from core import InputError
 
 from .edit import Edit
+from .output import Output
 from .visitor import Visitor
-from .work import CLASSES, MOST_PINS, Earlier, Kept, Note, Part, Study, Work
+from .work import CLASSES, MOST_PINS, SAVED, Earlier, Kept, Note, Part, Study, Work
 
 MOST_STEPS, MOST_SMALL_STEPS = 5, 10
 DRAWING, SHAPES, CONDITIONS = SMALL = ("the drawing as it was", "the earlier shapes and levels", "the earlier rows")
@@ -20,9 +21,10 @@ def replacing(old: Work, new: Work, what: str) -> Work:
     return _with_step(new, step) if step.parts else new
 
 
-def restudying(before: Study, new: Work, what: str) -> Work:
-    """`new`, with a way back to whatever its open study has lost since it was `before`."""
-    return new if before == new.study else _with_step(new, _study_step(before, new, what))
+def restudying(before: Study, new: Work, what: str, output: Output | None = None) -> Work:
+    """`new`, with a way back to whatever its open study has lost since it was `before`, and to that `output`."""
+    step = _study_step(before, new, what, output)
+    return _with_step(new, step) if before != new.study or step.parts else new
 
 
 def _with_step(work: Work, step: Earlier) -> Work:
@@ -37,8 +39,10 @@ def _latest(steps: Sequence[Earlier]) -> tuple[Earlier, ...]:
     return tuple(step for step in steps if any(step is kept for kept in (*small, *others)))
 
 
-def _study_step(before: Study, new: Work, what: str) -> Earlier:
-    return Earlier(what, Work(new.dataset), study=(before, new.study), table=new.table_mark)
+def _study_step(before: Study, new: Work, what: str, output: Output | None) -> Earlier:
+    outputs = {new.dataset: output} if output and output != new.output else {}
+    work = Work(new.dataset, outputs=outputs)
+    return Earlier(what, work, ("outputs",) if outputs else (), (before, new.study), new.table_mark)
 
 
 def _whole_step(old: Work, new: Work, what: str) -> Earlier:
@@ -46,11 +50,14 @@ def _whole_step(old: Work, new: Work, what: str) -> Earlier:
     parts["studies"] = {key: study for key, study in old.studies.items() if study != new.studies.get(key)}
     parts["seconds"] = {key: source for key, source in old.seconds.items() if source != new.seconds.get(key)}
     no_seconds = tuple(sorted(new.seconds.keys() - old.seconds.keys()))
-    if not parts["studies"]:
-        del parts["studies"]
+    outputs = {key: old.outputs.get(key, Output()) for key in old.outputs | new.outputs}
+    parts["outputs"] = {key: output for key, output in outputs.items() if output != new.outputs.get(key, Output())}
+    for name in ("studies", "outputs"):
+        if not parts[name]:
+            del parts[name]
     if not (parts["seconds"] or no_seconds):
         del parts["seconds"]
-    if parts.keys() & {"studies", "upload", "seconds", "carried"}:  # so that what comes back is on screen
+    if parts.keys() & {"studies", "upload", "seconds", "carried", "saved"}:  # so that what comes back is on screen
         parts["dataset"] = old.dataset
     return Earlier(what, replace(Work(""), **parts), tuple(parts), no_seconds=no_seconds)
 
@@ -62,16 +69,24 @@ def _taken_back(me: Visitor, step: Earlier) -> tuple[Work, Earlier]:
         parts: dict[str, Any] = {name: getattr(step.work, name) for name in step.parts}
         parts["studies"] = work.studies | step.work.studies
         parts["seconds"] = {key: s for key, s in work.seconds.items() if key not in step.no_seconds} | step.work.seconds
+        parts["outputs"] = work.outputs | step.work.outputs
         back = replace(work, **parts)
+        if "saved" not in step.parts:  # so that what comes back is on screen
+            back = back.using_saved(_subjects(step) == {SAVED})
         return back, _whole_step(work, back, step.what)
-    work = replace(work, dataset=step.work.dataset)
+    work = replace(work, dataset=step.work.dataset).using_saved(False)
     on_each_sheet = map(work.on_sheet, work.upload.studies) if work.upload else ()
     work = next((one for one in (work, *on_each_sheet) if one.table_mark == step.table), work)
     if work.table_mark != step.table or work.dataset not in me.titles:
         raise InputError("It belongs to another table.")
-    back = work.with_study(_merged(work.study, *step.study))
+    back = replace(work.with_study(_merged(work.study, *step.study)), outputs=work.outputs | step.work.outputs)
     me.at(back).check()
-    return back, _study_step(work.study, back, step.what)
+    return back, _study_step(work.study, back, step.what, work.output)
+
+
+def _subjects(step: Earlier) -> set[str]:
+    """Those whose second file or download the step changed."""
+    return {*step.work.seconds, *step.no_seconds, *step.work.outputs}
 
 
 def _merged(now: Study, before: Study, after: Study) -> Study:
@@ -126,9 +141,9 @@ def _merged_list(now: Sequence[Any], before: Sequence[Any], after: Sequence[Any]
 
 
 def last_step(work: Work, of_second: bool = False) -> Earlier | None:
-    """The last replacement; with `of_second`, the last of a second file, if it was the open dataset's alone."""
+    """The last replacement; with `of_second`, the last of a second file, if it was the open subject's alone."""
     step = next((step for step in reversed(work.past) if not of_second or "seconds" in step.parts), None)
-    if step and of_second and (set(step.parts) != {"seconds", "dataset"} or step.work.dataset != work.dataset):
+    if step and of_second and (set(step.parts) != {"seconds", "dataset"} or _subjects(step) != {work.subject}):
         return None
     return step
 

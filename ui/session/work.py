@@ -21,13 +21,13 @@ from .output import Output
 from .report_choices import ReportChoices
 
 VERSION = 2
-UPLOAD = "upload"
+UPLOAD, SAVED = "upload", "saved"  # in the picker, among the datasets
 MOST_PINS = 4
 MOST_KEPT, LONGEST_NAME = 4, 60
 # The settings that say what is predicted.
 SIDES, COUNTING = ("positive", "negative", "cut"), ("counts", "trials", "failures")
 CLASSES = ("target", *SIDES, *COUNTING)
-Page = Literal["playground", "data", "evaluate", "explain", "predict", "learn"]
+Page = Literal["playground", "data", "evaluate", "explain", "predict", "report", "learn"]
 PAGES: tuple[Page, ...] = get_args(Page)
 
 
@@ -193,7 +193,7 @@ class Refused:
 @dataclass(frozen=True)
 class SavedModel:
     file: File
-    used_on: tuple[str, ...] = ()  # the datasets whose Evaluate and Predict pages use it
+    used_on: tuple[str, ...] = ()  # it is in use, and hides the open dataset, while that is one of these
     case: dict[str, str] = field(default_factory=dict)  # apart from a study's, which may go into a link
     threshold: float | None = None  # if the user has set one in place of the file's
 
@@ -231,12 +231,12 @@ class Note:
     cause: str = ""  # the kind of edit that it answers
 
 
-Part = Literal["dataset", "studies", "upload", "seconds", "saved", "carried"]
+Part = Literal["dataset", "studies", "upload", "seconds", "saved", "carried", "outputs", "report", "answers"]
 
 
 @dataclass(frozen=True)
 class Earlier:
-    """What an edit replaced: whole `parts` of the work, which are all that `work` holds, or something in a study."""
+    """What an edit replaced: whole `parts` of the work, which are all that `work` holds, and any change to a study."""
 
     what: str
     work: Work
@@ -253,10 +253,10 @@ class Work:
     studies: dict[str, Study] = field(default_factory=dict)  # by dataset; an upload holds its own
     upload: Upload | None = None
     refused: Refused | None = None
-    seconds: dict[str, Source] = field(default_factory=dict)  # the files to score, by dataset
+    seconds: dict[str, Source] = field(default_factory=dict)  # the files to score, by subject
     saved: SavedModel | None = None
     carried: dict[str, File] = field(default_factory=dict)  # class files that came in a project, by dataset
-    outputs: dict[str, Output] = field(default_factory=dict)  # by dataset
+    outputs: dict[str, Output] = field(default_factory=dict)  # by subject
     report: ReportChoices = field(default_factory=ReportChoices)
     answers: dict[int, Answered] = field(default_factory=dict)  # by lesson
     view: View = View()
@@ -271,16 +271,33 @@ class Work:
         return self.studies[self.dataset]
 
     @property
+    def uses_saved(self) -> bool:
+        return bool(self.saved and self.dataset in self.saved.used_on)
+
+    @property
+    def subject(self) -> str:
+        """What every page is about: the saved model, or else the open dataset."""
+        return SAVED if self.uses_saved else self.dataset
+
+    @property
     def second(self) -> Source | None:
-        return self.seconds.get(self.dataset)
+        return self.seconds.get(self.subject)
+
+    @property
+    def output(self) -> Output:
+        return self.outputs.get(self.subject, Output())
 
     @property
     def refused_a_correction(self) -> bool:
         return bool(self.refused and self.upload and self.refused.source.files == self.upload.source.files)
 
     def with_second(self, source: Source | None) -> Work:
-        others = {key: other for key, other in self.seconds.items() if key != self.dataset}
-        return replace(self, seconds=others | ({self.dataset: source} if source else {}))
+        others = {key: other for key, other in self.seconds.items() if key != self.subject}
+        return replace(self, seconds=others | ({self.subject: source} if source else {}))
+
+    def with_output(self, output: Output | None) -> Work:
+        others = {key: other for key, other in self.outputs.items() if key != self.subject}
+        return replace(self, outputs=others | ({self.subject: output} if output else {}))
 
     @property
     def table_mark(self) -> str:
@@ -306,10 +323,7 @@ class Work:
         return replace(self, notes=(*self.notes, *notes))
 
     def using_saved(self, on: bool) -> Work:
-        if self.saved is None:
-            return self
-        others = [key for key in self.saved.used_on if key != self.dataset]
-        return replace(self, saved=replace(self.saved, used_on=(*others, *[self.dataset] * on)))
+        return replace(self, saved=self.saved and replace(self.saved, used_on=(self.dataset,) * on))
 
     @property
     def sources(self) -> list[Source]:

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from core import Model
+from core.explain.saved import about_saved
 from core.explore.strain import crushing, terms_asked_for, too_many_terms
 from core.models.about import about
 from core.models.strength import READ_AS_SUMMED
 from core.settings import MODELS
-from core.words import count
 
 from ..session.choices import change
 from ..session.edit import Edit
@@ -33,25 +33,35 @@ class ChooseModel(Edit, frozen=True):
 
 
 def model_in_use(me: Visitor, offer_saved: bool = False) -> Model:
-    using_saved, own = offer_saved and uses_saved(me), me.study.settings.model
+    if uses_saved(me):
+        return _saved_in_use(me)
     row = st.container(horizontal=True, vertical_alignment="center")
     with row:
-        choices = MODELS | ({"saved": "Saved model"} if offer_saved and me.work.saved else {})
-        row_of("Model", ChooseModel(offer_saved), choices, "saved" if using_saved else own)
-    model = saved_model(me) if using_saved else chosen_model(me)
-    if using_saved:
-        what = f"Saved model: {model.title}, made from {count(model.row_count, model.unit)}. {UNFILTERED}"
-    else:
-        what = about(model, me.settings)
+        row_of("Model", ChooseModel(offer_saved), MODELS, me.study.settings.model)
+    model = chosen_model(me)
     with row:
-        say(f"{what} The positive class is {model.outcome.names[1]}.")
+        _introduce(model, about(model, me.settings))
+    _warn(model)
+    _advise_on_the_penalty(me, model)
+    return model
+
+
+def _saved_in_use(me: Visitor) -> Model:
+    model = saved_model(me)
+    _introduce(model, about_saved(model))
+    _warn(model)
+    if fold(me, "Which rows it learned from, and how"):
+        bullets([*model.notes, UNFILTERED])
+    return model
+
+
+def _introduce(model: Model, what: str) -> None:
+    say(f"{what} The positive class is {model.outcome.names[1]}.")
+
+
+def _warn(model: Model) -> None:
     for note in model.cautions("blow-up"):
         say(note, "warning")
-    if not using_saved:
-        _advise_on_the_penalty(me, model)
-    elif fold(me, "Which rows it learned from, and how"):
-        bullets(model.notes)
-    return model
 
 
 def _advise_on_the_penalty(me: Visitor, model: Model) -> None:

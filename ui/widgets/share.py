@@ -37,7 +37,9 @@ def share(me: Visitor) -> None:
         say("This link is too long for a QR code that can be scanned. Copy it instead.", "info")
     st.container(key="share-link").code(link, language=None, wrap_lines=True)
     say("The link restores what is on screen. Uploaded data never goes into a link.", "small")
-    if me.source and me.view.page != "learn":
+    if me.work.uses_saved and me.view.page != "learn":
+        say("Others will not see the saved model or its file. Send them the file from Save project instead.", "warning")
+    elif me.source and me.view.page != "learn":
         say("Others will not see your own table. Send them the file from Save project instead.", "warning")
     if urlsplit(link).hostname in ("localhost", "127.0.0.1"):
         say("This address works on this computer only. For a class, start Logit Lab with --share.", "info")

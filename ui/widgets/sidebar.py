@@ -8,27 +8,47 @@ import streamlit as st
 from core import InputError
 from core.prepare.conditions import in_words
 from core.prepare.suggest import unsuitable
+from core.words import count, listing
 
 from ..session.choices import TO_UPLOAD, ClearFeatures, Include, OpenDataset, Reset, Tick
 from ..session.looking import OpenDialog, Present
 from ..session.project import SaveProject
-from ..session.results import run_settings
+from ..session.results import run_settings, saved_model
+from ..session.saved import LeaveSaved
 from ..session.undo import Redo, Undo, last_step
 from ..session.visitor import Halted, Visitor
-from ..session.work import COUNTING
+from ..session.work import COUNTING, SAVED
 from .bound import fold, setting
 from .controls import button, choose, choose_many, control, switch, together
 from .dials import dials
 from .penalty import penalty_controls
+from .saved import retrain_button
 from .text import say
 from .threshold import threshold_box
 
-MOST_PAIRS = 1000
+MOST_PAIRS, MOST_NAMED = 1000, 12
 FORGETTING = "Clears this tab's files and choices from this browser and the server, for good."
 
 
 def dataset_picker(me: Visitor) -> None:
-    choose("Dataset", OpenDataset(), {TO_UPLOAD: "Upload your own…"} | me.titles, me.work.dataset)
+    saved = {SAVED: f"Saved model: {me.work.saved.file.name}"} if me.work.saved else {}
+    choose("Dataset", OpenDataset(), {TO_UPLOAD: "Upload your own…"} | saved | me.titles, me.work.subject)
+    with st.container() if saved and not me.work.uses_saved else st.empty():
+        if saved and not me.work.uses_saved:
+            button("Back to the saved model", OpenDataset(SAVED))
+
+
+def saved_controls(me: Visitor) -> None:
+    """All that can still be changed is its threshold."""
+    model = saved_model(me)
+    features, (negative, positive) = [feature.name for feature in model.recipe.features], model.outcome.names
+    used = f"{count(len(features), 'feature')}: {listing(features, MOST_NAMED)}" if features else "no features"
+    say(f"It predicts {positive} against {negative}, from {used}.", "small")
+    with together("saved model", "column"):
+        threshold_box(me)
+        if me.work.second:
+            retrain_button()
+        button("Leave the saved model", LeaveSaved(), help="Goes back to the dataset that was open before.")
 
 
 def model_controls(me: Visitor, training: bool) -> None:
@@ -80,7 +100,8 @@ def footer(me: Visitor) -> None:
         button("Share", OpenDialog("share"))
         button("Undo", Undo(), help=f"Brings back {step.what if step else 'the last thing replaced'}.")
         if me.view.page != "learn":
-            button("Reset", Reset(), help="Returns this dataset to its first settings. Undo brings yours back.")
+            what = "the saved model" if me.work.uses_saved else "this dataset"
+            button("Reset", Reset(), help=f"Returns {what} to its first settings. Undo brings yours back.")
         if not me.view.present:
             button("Save project", SaveProject(), help="One file with your data and every choice. Data opens it.")
             control("forget", "Forget my data", None, "content", help=FORGETTING)
