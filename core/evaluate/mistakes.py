@@ -6,6 +6,7 @@ from ..words import percent
 from .held_out import Evaluation
 
 MOST_ROWS, MOST_FEATURES = 15, 30
+MISTAKES = "The most confidently wrong rows"
 
 
 def worst_mistakes(found: Evaluation, model: Model) -> tuple[list[str], list[list[str]]]:

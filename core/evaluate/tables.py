@@ -2,12 +2,42 @@
 
 import math
 
-from ..words import figure
+from ..text_table import TextTable
+from ..words import count, figure
 from .comparison import Comparison
 from .metrics import Estimate
 from .paired import NO_DIFFERENCE
 
 Texts = tuple[list[str], list[list[str]]]
+HOW_TO_READ = (
+    "Each model is the best fit of its settings. Terms are counted without the intercept.",
+    "Deviance and AIC come from the rows that the models learned from, and lower is better. More terms always lower "
+    "the deviance, so AIC adds 2 for each weight.",
+    "Log loss and AUC come from the rows that judge. Each difference is worked out row by row against the baseline, "
+    "with a paired t interval for the log loss and DeLong's for AUC. An interval that holds 0 decides nothing.",
+    "The intervals allow for the luck of the judging rows, but not for that of the fits. The best of many tries will "
+    "look a little better here than on new data.",
+    "One model nests in another if the larger can give every prediction that the smaller can: a line in a spline, or "
+    "merged levels in the full ones. Only then is there a likelihood-ratio test.",
+)
+
+
+def comparison_tables(found: Comparison) -> list[TextTable]:
+    rows = count(found.row_count, f"{'held-out' if found.held_out else 'flattering'} {found.unit}")
+    tables = [TextTable(*side_by_side(found), f"Side by side, with log loss and AUC on the same {rows}")]
+    if found.ratio_tests:
+        tables.append(TextTable(*ratio_tests(found), "Likelihood-ratio tests, where one model nests in another"))
+    return tables
+
+
+def comparison_remarks(found: Comparison, beside_a_run: bool) -> list[str]:
+    remarks = found.without_aic
+    if beside_a_run:
+        source = found.trials[found.baseline].evaluation.source
+        remarks.insert(0, f"These are best fits, not My run. For the baseline, the figures come from {source}.")
+    if not found.ratio_tests and sum(trial.is_likeliest for trial in found.trials.values()) > 1:
+        remarks.append("There is no likelihood-ratio test, because none of these is a special case of another.")
+    return remarks
 
 
 def side_by_side(found: Comparison) -> Texts:

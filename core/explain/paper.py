@@ -11,6 +11,7 @@ import pandas as pd
 from ..models.model import Model
 from ..prepare.features import Feature, Quantity
 from ..prepare.recipe import Factor
+from ..text_table import TextTable
 from ..words import listing, p_text, padded, percent, ratio_decimals
 from .crude import Crude
 from .odds_ratios import LogRatio, Step, Steps, adjusted_ratios, curved, partners
@@ -120,6 +121,11 @@ class PaperTable:
         if self.has_tests:
             notes.append(f"χ², df and p are the {name_of_test(model).lower()} for dropping the whole feature.")
         return notes + [model.why_no_tests] * bool(model.why_no_tests)
+
+    def shown(self, digits: int = 0) -> TextTable:
+        warnings = {at: line.warning for at, line in enumerate(self.lines)}
+        groups = {at for at, line in enumerate(self.lines) if line.is_group}
+        return TextTable(self.header, self.cells(digits), self.title, warnings, groups, " ".join(self.notes))
 
     def printed(self, digits: int = 0) -> pd.DataFrame:
         """The cells as text, with the warnings beside them and the title and notes beneath."""

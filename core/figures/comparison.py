@@ -15,7 +15,7 @@ COLOURS = ("#8466e0", *PIN_COLOURS, INK)  # by a model's number: the current one
 
 
 def comparison_stage(found: Comparison, numbers: Mapping[str, int]) -> Stage:
-    colours = {name: COLOURS[number] for name, number in numbers.items()}
+    colours = {name: COLOURS[number % len(COLOURS)] for name, number in numbers.items()}
     panels = [_differences("loss-gaps", "Log loss", "left", found.log_loss_differences, colours)]
     if found.judged[found.baseline].has_both:
         panels += [_differences("auc-gaps", "AUC", "right", found.auc_differences, colours), _roc(found, colours)]

@@ -34,6 +34,7 @@ class Look:
     other_rates: Sequence[Run] = ()
     detailed: bool = False
     log_epochs: bool = False
+    without_rows: bool = False  # for readers who may not see the data. It does not suit the view along z.
     unfinished: bool = False  # the run is still training
 
 

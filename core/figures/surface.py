@@ -70,13 +70,12 @@ def surface_panel(
     """`weights` has a row for each frame. The run's own `path`, if the frames are not that, sets the axes."""
     recipe, path = setup.training.recipe, weights if path is None else path
     along_z = view_of(settings, recipe) == "z"
-    shown = shown_rows(
-        setup, int(np.clip(BASIS_CELLS // len(recipe.names), 30, MOST_POINTS)) if along_z else MOST_POINTS
-    )
+    most = int(np.clip(BASIS_CELLS // len(recipe.names), 30, MOST_POINTS)) if along_z else MOST_POINTS
+    shown = shown_rows(setup, 0 if look.without_rows else most)
     view = _View(setup, weights, settings, shown, look)
     panel = view.along_z(path) if along_z else view.over(axes or map_axes(setup, path[-1], settings))
     notes = [*panel.caption]
-    if len(shown.index) < shown.total:
+    if 0 < len(shown.index) < shown.total:
         notes.append(f"Showing {len(shown.index):,} of {shown.total:,} {view.unit}s. ")
     return replace(panel, caption=notes, subject=settings.dataset)
 
@@ -120,6 +119,8 @@ class _View:
         return self.shown.positive + self.shown.jitter(0.05, 3)
 
     def points(self, x: Floats | None, y: Floats, live: Json | None = None) -> list[Json]:
+        if self.look.without_rows:
+            return []
         shown, size = self.shown, marks.point_size(len(self.shown.index))
         hollow = shown.is_test if self.look.detailed and self.setup.test else None
         points = marks.class_points(x, y, shown.positive, hollow, size, live=live, hoverinfo="x+y")
@@ -133,14 +134,15 @@ class _View:
 
     def over(self, axes: Sequence[Axis]) -> Panel:
         features, drawn = [axis.feature for axis in axes], self.settings.dataset == "drawn"
-        exact = self.shown.positions(self.setup.problem.table, features)
-        places = exact if drawn else self.shown.spread(exact, features)
-        axes = [axis.holding(values) for axis, values in zip(axes, places, strict=True)]
+        places, caption = self.shown.positions(self.setup.problem.table, features), self.held(features)
+        if not self.look.without_rows:
+            exact, places = places, places if drawn else self.shown.spread(places, features)
+            axes = [axis.holding(values) for axis, values in zip(axes, places, strict=True)]
+            caption += self.placing(exact, places)
         layout = {
             name: parts.feature_axis(axis.feature, axis.positions[[0, -1]].tolist())
             for name, axis in zip(("xaxis", "yaxis"), axes, strict=False)
         }
-        caption = self.held(features) + self.placing(exact, places)
         if len(axes) == 1:
             return self.curve(axes[0], places[0], layout, caption)
         edge = boundary(self.recipe, self.weights, axes[0], axes[1], self.settings.threshold)
@@ -155,7 +157,7 @@ class _View:
             return self.in_3d(surface, places, layout, caption)
         data = [
             surface | {"type": "heatmap", "colorscale": SURFACE, "zmin": 0, "zmax": 1, "zsmooth": "fast"},
-            *self.points(places[0], places[1]),
+            *(self.points(places[0], places[1]) or self.shading_key()),
         ]
         for pin in self.look.pins:
             live = boundary(pin.model.recipe, pin.model.weights, axes[0], axes[1], pin.model.threshold)
@@ -164,6 +166,10 @@ class _View:
         return Panel(
             "surface", self.title, data, layout, caption=caption, height=_height_for(features[1]), is_drawing=drawn
         )
+
+    def shading_key(self) -> list[Json]:
+        sides = zip(self.classes, (SURFACE[0][1], SURFACE[-1][1]), strict=True)
+        return [parts.line([None], [None], f"{name} is likelier", str(colour), 0) for name, colour in sides]
 
     def placing(self, exact: Floats, places: Floats) -> list[str]:
         placeless = np.isnan(exact).any(axis=0)
@@ -181,7 +187,8 @@ class _View:
             if f.name not in [shown.name for shown in features]
         ]
         what = listing(others) if len(others) < 3 else f"the other {len(others):,} features at typical values"
-        return [f"A slice, holding {what}, so a point's own probability may differ. "] if others else []
+        warning = ", so a point's own probability may differ" * (not self.look.without_rows)
+        return [f"A slice, holding {what}{warning}. "] if others else []
 
     def curve(self, axis: Axis, x: Floats, layout: Json, caption: list[str]) -> Panel:
         def line(recipe: Recipe, weights: Floats, name: str, colour: str, width: float) -> Json:
@@ -194,7 +201,7 @@ class _View:
             *(line(pin.model.recipe, pin.model.weights, pin.name, pin.colour, PIN_WIDTH) for pin in self.look.pins),
             line(self.recipe, self.weights, self.chance, INK, 2.5),
         ]
-        if self.shown.is_counted:
+        if self.shown.is_counted and not self.look.without_rows:
             places, shares = observed_shares(self.setup.problem, axis.feature)
             data.append(parts.points(places[:MOST_POINTS], shares[:MOST_POINTS], "observed share", INK, "diamond", 9))
         layout["yaxis"] = parts.share_axis(self.chance, (-0.08, 1.08))

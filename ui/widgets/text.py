@@ -1,16 +1,17 @@
 """Showing text that may hold a user's words. Streamlit would read them as Markdown and fetch their images."""
 
-import re
 from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import replace
 from html import escape
 from typing import Literal
 
 import streamlit as st
 
+from core.text_table import TextTable
+
 Tone = Literal["plain", "small", "large", "info", "warning", "error"]
 ROLES = {"info": ' role="status"', "warning": ' role="status"', "error": ' role="alert"'}
-NUMBER = re.compile(r"[-−+<>$]? ?[\d–∞].*")
-MOST_UNSCROLLED = 80
+MOST_UNSCROLLED, LONGEST_CELL = 80, 300
 
 
 def say(text: str, tone: Tone = "plain") -> None:
@@ -33,30 +34,17 @@ def table(
     indented: Container[int] = (),
     whole: bool = False,
 ) -> None:
-    """The first cell of each row is its heading. A warning goes under its row. A `whole` table scrolls only if huge."""
-    body = list(rows)
-    words = [_is_mostly_words([row[place] for row in body if row[place]]) for place in range(len(header))]
+    show_table(TextTable(header, list(rows), caption, warnings or {}, indented), whole)
 
-    whole = whole and len(body) <= MOST_UNSCROLLED
 
-    def line(cells: Sequence[str], all_headings: bool) -> str:
-        tags = ["th" if cell and (all_headings or not place) else "td" for place, cell in enumerate(cells)]
-        parts = zip(tags, words, cells, strict=True)
-        return "".join(f"<{tag}{' class=ll-words' * wordy}>{escape(cell[:300])}</{tag}>" for tag, wordy, cell in parts)
-
-    def row_at(place: int) -> str:
-        row = f"<tr{' class=ll-indented' * (place in indented)}>{line(body[place], False)}</tr>"
-        if warning := (warnings or {}).get(place):
-            row += f'<tr class="ll-remark"><td colspan="{len(header)}">⚠ {escape(warning)}</td></tr>'
-        return row
-
+def show_table(table: TextTable, whole: bool = False) -> None:
+    """A `whole` table scrolls only if it is huge. One that is too wide for paper has a copy in parts, to print."""
+    table = replace(table, rows=[[cell[:LONGEST_CELL] for cell in row] for row in table.rows])
+    whole, parts = whole and len(table.rows) <= MOST_UNSCROLLED, table.in_page_widths()
+    for_paper = f'<div class="ll-for-paper">{"".join(part.to_html() for part in parts)}</div>' * (len(parts) > 1)
     st.html(
-        f'<div class="ll-scroll{" ll-whole" * whole}" tabindex="0" role="region" aria-label="{escape(caption)}">'
-        '<table class="ll-table">'
-        f"<caption>{escape(caption)}</caption><thead><tr>{line(header, True)}</tr></thead>"
-        f"<tbody>{''.join(map(row_at, range(len(body))))}</tbody></table></div>"
+        f'<div class="ll-scroll{" ll-whole" * whole}" tabindex="0" role="region" aria-label="{escape(table.caption)}">'
+        f"{table.to_html()}</div>{for_paper}"
     )
-
-
-def _is_mostly_words(cells: Sequence[str]) -> bool:
-    return 2 * sum(not NUMBER.fullmatch(cell) for cell in cells) > len(cells)
+    if table.note:
+        say(table.note, "small")
