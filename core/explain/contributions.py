@@ -1,23 +1,28 @@
-"""What moved one case from a typical one."""
+"""What moved one case from the average training row."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from ..models.model import Model
+from ..models.offsets import offset_by
+from ..models.reasons import offset_warning, own_partners
 from ..prepare.features import Input
 from ..types import Floats
 
 
 def contributions(model: Model, case: Sequence[Input]) -> tuple[float, dict[str, float]]:
-    """The log-odds of a typical case, and how far each feature moves this case from it. They add up exactly."""
-    recipe = model.recipe
-    typical, actual = (recipe.matrix(inputs, 1)[0] * model.weights for inputs in (recipe.unknown(), case))
-    moves: dict[str, float] = {}
-    for term, move in zip(recipe.terms, (actual - typical)[1:], strict=True):
-        name = " × ".join(recipe.features[place].name for place, _ in term.factors)
-        moves[name] = moves.get(name, 0.0) + float(move)
-    return float(typical.sum()), moves
+    """The log-odds of the average row, and how far each feature moves this case from it. They add up exactly."""
+    moves = model.shares.of(case, 1)[:, 0].tolist()
+    return model.shares.start, {feature.name: move for feature, move in zip(model.recipe.features, moves, strict=True)}
+
+
+def cancelling(model: Model, moves: dict[str, float]) -> str:
+    """A warning, if overlapping features offset each other in this case."""
+    shares, partners = np.array(list(moves.values()))[:, None], own_partners(model)
+    largest_first = np.argsort(-np.abs(shares[:, 0])).tolist()
+    pairs = [(place, int(offset_by(shares[place], shares, partners[place])[0])) for place in largest_first]
+    return offset_warning(model, (pair for pair in pairs if pair[1] >= 0))
 
 
 def largest_moves(start: float, moves: dict[str, float], most: int) -> tuple[list[str], Floats, Floats]:

@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 
 import numpy as np
 
-from ..explain.contributions import largest_moves
+from ..explain.contributions import cancelling, largest_moves
 from ..explain.importance import Comparable, Importance
 from ..fitting.objective import sigmoid
 from ..models.model import Model
@@ -121,12 +121,13 @@ def waterfall_panel(model: Model, start: float, moves: dict[str, float]) -> Pane
         )
     data.append(parts.points(ends[[0, -1]], [len(steps) + 1, 0], "log-odds", INK, size=11, key=()))
     chances = sigmoid(ends[[0, -1]])
-    labels = [f"this case: {percent(chances[1])}", *steps[::-1], f"a typical case: {percent(chances[0])}"]
+    origin = f"the average {model.unit}" if model.knows_its_average else "a typical case"
+    labels = [f"this case: {percent(chances[1])}", *steps[::-1], f"{origin}: {percent(chances[0])}"]
     margin = 0.18 * float(np.ptp(ends)) + 0.5
     layout = {
         "xaxis": parts.axis(f"log-odds of {model.outcome.names[1]}", (ends.min() - margin, ends.max() + margin)),
         "yaxis": parts.label_axis("", labels),
         "barmode": "overlay",
     }
-    caption = ["A typical case has every number at its median and every category at its average effect."]
+    caption = list(filter(None, [model.reason_basis, cancelling(model, moves)]))
     return Panel("waterfall", "What moved this case", data, layout, caption=caption, height=110 + 28 * len(steps))

@@ -113,12 +113,13 @@ def _penalised_weights(rows: Rows, settings: Settings, progress: Progress) -> Fl
 
 def _penalised_model(problem: Problem, settings: Settings, progress: Progress, tuning: Tuning | None) -> Model:
     chosen: tuple[str, ...] = ()
+    asked = settings
     if settings.is_tuned:
         tuning = tuning or tune(problem, settings, part(progress, 0, 0.9))
         settings, chosen, progress = settings.but(strength=tuning.best), (tuning.note,), part(progress, 0.9, 1)
     design, weights = refitted(problem, settings, progress)
     model = _model(problem, design, settings, weights, "penalised", (penalty_note(settings, problem), *chosen))
-    return replace(model, penalty=settings.penalty, strength=settings.l1 + settings.l2)
+    return replace(model, penalty=settings.penalty, strength=settings.l1 + settings.l2, settings=asked)
 
 
 def _unpenalised_model(problem: Problem, design: Design, settings: Settings, progress: Progress) -> Model:
@@ -150,4 +151,5 @@ def _model(
         seed=settings.seed,
         notes=problem.notes + design.notes + notes,
         problem=problem,
+        settings=settings,
     )

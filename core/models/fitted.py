@@ -19,9 +19,14 @@ from ..prepare.features import Input
 from ..prepare.outcome import Outcome
 from ..prepare.problem import Problem
 from ..prepare.recipe import Recipe
+from ..settings import Settings
 from ..types import Floats, Ints, Mask, Progress, part, silent
+from ..words import percent
 from .notes import Caution, Kind
+from .offsets import ROWS_FOR_OVERLAP
 from .profile_budget import LITTLE_INFORMATION, firth_seconds, is_quick, plain_seconds, thinnest_affordable
+from .shares import Shares
+from .training_summary import TrainingSummary, from_the_recipe, knows_its_means, summarise
 
 Method = Literal["gradient descent", "maximum likelihood", "Firth", "penalised"]
 COLUMNS = pd.Index(["estimate", "std_error", "z", "p_value", "low", "high", "odds_ratio", "odds_low", "odds_high"])
@@ -44,7 +49,9 @@ class Fitted:
     rows: Rows | None = None  # kept by Firth's fit alone, to work out its intervals on demand. Never saved.
     penalty: str = "none"
     strength: float = 0.0  # the λ that was used
-    problem: Problem | None = None  # what a best fit was made from, for tests that refit it. Never saved.
+    problem: Problem | None = None  # the rows that it learned from, for refits and its summary. Never saved.
+    settings: Settings | None = None  # those that a best fit was asked for with. Never saved.
+    saved_summary: TrainingSummary | None = None
 
     @property
     def title(self) -> str:
@@ -82,6 +89,38 @@ class Fitted:
 
     def probability_of(self, case: Sequence[Input]) -> float:
         return float(sigmoid(self.log_odds(case, 1))[0])
+
+    @property
+    def has_summary(self) -> bool:
+        """False for a model from a file older than version 4."""
+        return self.saved_summary is not None or self.problem is not None
+
+    @cached_property
+    def training_summary(self) -> TrainingSummary:
+        """Made when first needed, so that fitting never waits for it."""
+        if self.problem is not None:
+            return summarise(self.recipe, self.weights, self.problem)
+        return self.saved_summary or from_the_recipe(self.recipe, self.weights, self.row_count)
+
+    @cached_property
+    def shares(self) -> Shares:
+        return Shares(self.recipe, self.weights, np.array(self.training_summary.term_means))
+
+    @cached_property
+    def knows_its_average(self) -> bool:
+        return self.has_summary or knows_its_means(self.recipe)
+
+    @property
+    def reason_basis(self) -> str:
+        """What reasons are measured from."""
+        chance = percent(float(sigmoid(np.array(self.shares.start))))
+        there = f"whose probability of {self.outcome.names[1]} is {chance}"
+        basis = f"Reasons are measured from the average training {self.unit}, {there}."
+        if not self.knows_its_average:
+            basis = f"This older file lacks some means, so reasons are measured from a row of medians, {there}."
+        if not self.has_summary and self.covariance is None and len(self.recipe.features) > 1:
+            basis += f" It cannot tell whether features overlap, except in a file of {ROWS_FOR_OVERLAP} rows or more."
+        return basis
 
     @property
     def why_no_tests(self) -> str:

@@ -178,6 +178,7 @@ class Run:
             notes=problem.notes + design.notes + chosen + (Caution.of("blow-up", stopped),) * self.blew_up,
             penalty=self.settings.penalty,
             strength=self.settings.l1 + self.settings.l2,
+            problem=self.setup.training_problem,
         )
 
 

@@ -1,6 +1,6 @@
 """Scoring a table: every row comes back as it was typed, with a prediction and a note."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..fitting.objective import logit, sigmoid
 from ..prepare.features import MISSING, UNSEEN, Category, Feature, Input, Quantity
 from ..settings import RULES
-from ..streams import Stream
+from ..streams import Stream, scattered
 from ..tables.columns.column import Column
 from ..tables.shape.grid import LeftOut
 from ..tables.table import Table
@@ -23,7 +23,10 @@ from ..tables.values.spelling import name_key
 from ..tables.writing.sheet import Sheet, csv_separator
 from ..types import Floats, Ints, Mask, Progress, silent
 from ..words import quoted
+from .drift import Drift, drift_of
 from .fitted import Fitted
+from .intervals import UNSCORED, intervals, why_no_intervals
+from .reasons import HOW_MANY, Reasoner, Reasons
 
 ADDED = ("probability", "predicted", "sampled", "note")
 
@@ -40,6 +43,59 @@ class Scored:
     sampled: Mask
     notes: Cells
     threshold: float
+    inputs: Sequence[Input]  # each feature's values, as the model read them
+    reasons: Reasons | None = None
+
+    def with_reasons(self, how_many: int = 3, progress: Progress = silent) -> Scored:
+        how_many = HOW_MANY.checked(how_many)
+        if how_many == (len(self.reasons.columns) if self.reasons else 0):
+            return self
+        return replace(self, reasons=self._reasoner.reasons(how_many, None, progress) if how_many else None)
+
+    def reasons_for(self, rows: Ints, how_many: int = 3) -> Reasons:
+        """For these cases alone, in this order."""
+        return self._reasoner.reasons(how_many, rows)
+
+    @cached_property
+    def reason_warning(self) -> str:
+        """Empty unless overlapping features give large reasons that cancel. If none were made, a sample's tell."""
+        return (self.reasons or self.reasons_for(scattered(len(self.z), 20_000))).warning
+
+    @cached_property
+    def _reasoner(self) -> Reasoner:
+        return Reasoner(self.model, self.table, self.inputs, self.z)
+
+    @cached_property
+    def shares(self) -> pd.DataFrame:
+        """Each feature's share of each row's log-odds. They add up to those less the average training row's."""
+        found = np.where(np.isnan(self.z), np.nan, self.model.shares.of(self.inputs, len(self.z)))
+        return self._by_row(pd.DataFrame(found.T, columns=[f.name for f in self.model.recipe.features]))
+
+    def intervals(self, progress: Progress = silent) -> pd.DataFrame:
+        """The 95% interval of each row's probability: `low`, `high`, and `why_none` where it has none."""
+        if why := why_no_intervals(self.model):
+            raise InputError(why)
+        ends, why_none = intervals(self.model, self.inputs, self.z, progress)
+        found = self._by_row(pd.DataFrame({"low": ends[:, 0], "high": ends[:, 1], "why_none": why_none}))
+        return found.fillna({"why_none": UNSCORED})
+
+    def _by_row(self, by_case: pd.DataFrame) -> pd.DataFrame:
+        """With the rows of `frame`."""
+        left_out = self.table.left_out
+        return by_case.set_axis(left_out.case_places(len(by_case))).reindex(range(len(by_case) + len(left_out.places)))
+
+    @cached_property
+    def drift(self) -> Drift:
+        return drift_of(self.model, self.table, self.inputs, self.z)
+
+    @cached_property
+    def added(self) -> dict[str, str]:
+        """The sheet's name for each column that scoring adds. They get a suffix if the file has such a name."""
+        plain = [*ADDED, *(f"reason_{n + 1}" for n in range(len(self.reasons.columns) if self.reasons else 0))]
+        taken = set(map(name_key, self.table.names))
+        suffixes = ("", *(f"_{n}" for n in range(2, 9999)))
+        suffix = next(s for s in suffixes if not taken & {name_key(name + s) for name in plain})
+        return {name: name + suffix for name in plain}
 
     @cached_property
     def rescalings(self) -> list[str]:
@@ -49,26 +105,24 @@ class Scored:
 
     @cached_property
     def sheet(self) -> Sheet:
-        taken = set(map(name_key, self.table.names))
-        suffix = next(
-            s for s in ("", *(f"_{n}" for n in range(2, 9999))) if not taken & {name_key(a + s) for a in ADDED}
-        )
+        reasons = self.reasons.columns if self.reasons else ()
         table, unscored = self.table, np.isnan(self.z)
         labels = self.model.outcome.labels
         classes = [pa.array(flags.astype(np.int8), mask=unscored) for flags in (self.predicted, self.sampled)]
         sheet = Sheet(
-            names=[*table.names, *(name + suffix for name in ADDED)],
+            names=[*table.names, *self.added.values()],
             cells=[
                 *(column.as_typed for column in table.columns),
                 pa.array(self.probability, mask=unscored),
                 *map(pa.array(labels).take, classes),
                 self.notes,
+                *reasons,
             ],
             numbers=[
                 *map(_sure_numbers, table.columns),
                 self.probability,
                 *(_class_numbers(labels, sides) for sides in classes),
-                None,
+                *[None] * (1 + len(reasons)),
             ],
             separator=csv_separator(table.form.separator, table.decimal),
             decimal=table.decimal,
@@ -106,6 +160,7 @@ def _with_every_row(sheet: Sheet, left_out: LeftOut) -> Sheet:
     order = np.argsort(np.concatenate([left_out.case_places(len(sheet)), left_out.places]), kind="stable")
     notes = pa.array([f"Not scored: {reason}." if reason else None for reason in left_out.reasons], pa.string())
     others = [*left_out.columns, *[pa.nulls(len(notes))] * (len(ADDED) - 1), notes]
+    others += [pa.nulls(len(notes))] * (len(sheet.cells) - len(others))  # the reasons
 
     def cells_in_place(cases: Cells, rest: Cells) -> Cells:
         return pa.chunked_array([whole(cases), whole(rest).cast(cases.type)]).take(order)
@@ -141,7 +196,7 @@ def score(model: Fitted, table: Table, threshold: float | None, seed: int | None
     z[table.ragged] = np.nan
     p = sigmoid(z)
     draws = Stream.PREDICTIONS.of(seed).random(len(p))
-    return Scored(model, table, z, p, z >= logit(threshold), draws < p, _joined(remarks, table), threshold)
+    return Scored(model, table, z, p, z >= logit(threshold), draws < p, _joined(remarks, table), threshold, inputs)
 
 
 def one_draw(seed: int, number: int) -> float:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..errors import InputError
-from ..settings import Settings
+from ..settings import Settings, Triple
 from ..streams import Stream
 from ..tables.columns.column import Column
 from ..tables.table import Table
@@ -36,6 +36,7 @@ class Problem:
     shuffled_last: int  # the class, 0 or 1
     incomplete: int  # rows left out for a missing feature
     notes: tuple[str, ...]
+    learn_from: tuple[Triple, ...] = ()
 
     @property
     def table(self) -> Table:
@@ -53,6 +54,12 @@ class Problem:
     def usable(self) -> Ints:
         """On either side of a split by a column."""
         return np.concatenate([self.rows, self.apart]) if self.apart.size else self.rows
+
+    @property
+    def offered(self) -> Ints:
+        """Like `rows`, before any were held out at random or left out for a missing feature."""
+        known = ~np.isnan(self.y)
+        return self.cases.written_out(known & meeting(self.table, self.learn_from) if self.learn_from else known)
 
     def values_of(self, feature: Feature, rows: Ints) -> Input:
         """Its own numbers need none of a second file's checks, which on a wide table take longer than a fit."""
@@ -94,6 +101,7 @@ def pose(table: Table, settings: Settings) -> Problem:
         shuffled_last=_shuffled_last(cases, settings.shuffled_last),
         incomplete=cases.among(~np.isnan(cases.y) & ~usable),
         notes=(*notes, *on_features, *on_gaps, *on_split),
+        learn_from=settings.learn_from,
     )
 
 

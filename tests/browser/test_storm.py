@@ -5,7 +5,6 @@ import json
 import random
 import zipfile
 
-import pytest
 from helpers import CASES
 from proxy import Proxy
 
