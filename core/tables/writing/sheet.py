@@ -3,7 +3,8 @@
 import codecs
 import io
 import re
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,7 +14,7 @@ import pyarrow.compute as pc
 
 from ...errors import InputError
 from ...parallel import TEXT_COST, each
-from ...types import Floats, Mask, Progress, silent
+from ...types import Floats, Ints, Mask, Progress, silent
 from ..values.cells import Cells, as_text, bytes_of, chunk_bytes, holds_numbers, sample, whole
 from .xlsx import MANGLED, XlsxColumn, workbook_of, workbook_problem
 
@@ -41,6 +42,24 @@ class Sheet:
 
     def __len__(self) -> int:
         return len(self.cells[0])
+
+    def with_columns(self, named: Mapping[int, str]) -> Sheet:
+        """The columns at these places, in this order and under these names."""
+        return replace(
+            self,
+            names=list(named.values()),
+            cells=[self.cells[place] for place in named],
+            numbers=[self.numbers[place] for place in named],
+            days={new: self.days[place] for new, place in enumerate(named) if place in self.days},
+        )
+
+    def with_rows(self, rows: Ints, progress: Progress = silent) -> Sheet:
+        cells, numbers = [], []
+        for column, values in zip(self.cells, self.numbers, strict=True):
+            progress(len(cells) / len(self.cells))
+            cells.append(column.take(rows))
+            numbers.append(None if values is None else values[rows])
+        return replace(self, cells=cells, numbers=numbers, days={at: days[rows] for at, days in self.days.items()})
 
     @cached_property
     def frame(self) -> pd.DataFrame:
@@ -107,6 +126,8 @@ class Sheet:
         return pc.if_else(needs_quotes, quoted, cells)
 
     def _lines(self, fields: list[Cells]) -> bytes:
+        if len(fields) == 1:  # readers skip a blank line, which would shift every row under it
+            fields = [fields[0].fill_null('""')]
         fields[-1] = pc.binary_join_element_wise(fields[-1], "\n", "", null_handling="replace")
         return bytes_of(pc.binary_join_element_wise(*fields, self.separator, null_handling="replace"))
 
