@@ -5,10 +5,11 @@ from typing import get_args
 import streamlit as st
 
 from core.words import count, quoted
+from pages.saved import data as saved_data
 from ui.session.choices import Tick
 from ui.session.corrections import AdoptWithTarget, DismissRefused, Option, source_in
 from ui.session.visitor import Visitor
-from ui.session.work import UPLOAD, Refused
+from ui.session.work import SAVED, UPLOAD, Refused
 from ui.widgets import columns
 from ui.widgets.bound import fold, setting, tabs
 from ui.widgets.controls import button, choose, together
@@ -21,8 +22,8 @@ from ui.widgets.text import bullets, say
 from ui.widgets.uploads import ask, file_box, paste_box, reading_options, table_if_readable
 
 KINDS = (
-    "CSV and other text, Excel, ODS, SPSS, Stata, ARFF or Parquet, zipped or not, or a saved project. "
-    "Several files with the same columns are stacked."
+    "CSV and other text, Excel, ODS, SPSS, Stata, ARFF or Parquet, zipped or not. "
+    "Several files with the same columns are stacked. A saved model may come alone, or with the table to score."
 )
 KEPT = (
     "This tab keeps your file in this browser. An hour after the tab closes, the file is due to be cleared, which "
@@ -40,12 +41,19 @@ TABS = {
 
 def show(me: Visitor) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        file_box("Upload your own table, or a project", "upload", KINDS)
+        file_box("Upload a table, a saved model or a project", "upload", KINDS)
         paste_box("upload")
     with st.container(border=True) if me.work.refused else st.empty():
         if me.work.refused:
             _refusal(me, me.work.refused)
+    with container_for("subject", me.work.uses_saved):
+        (saved_data.show if me.work.uses_saved else _dataset)(me)
+    has_files = me.work.subject in (UPLOAD, SAVED)
+    if has_files and me.browser.keeps_work and not me.browser.unkept:  # or a warning says the opposite
+        say(KEPT, "small")
 
+
+def _dataset(me: Visitor) -> None:
     say(f"{me.dataset.title}: {count(len(me.table), 'row')}, {count(len(me.table.columns), 'column')}", "large")
     is_counted = bool(me.setup.problem.outcome.counting.column)
     with st.container():
@@ -69,8 +77,6 @@ def show(me: Visitor) -> None:
     tab = tabs(me, {key: title for key, (title, _) in TABS.items()})
     with container_for("data", tab), or_the_reason():
         TABS[tab][1](me)
-    if me.work.dataset == UPLOAD and me.browser.keeps_work and not me.browser.unkept:  # or a warning says the opposite
-        say(KEPT, "small")
 
 
 def _refusal(me: Visitor, refused: Refused) -> None:
@@ -80,7 +86,10 @@ def _refusal(me: Visitor, refused: Refused) -> None:
         ask(refused.reason, refused.answers, "refused")
     else:
         say(f"{what} was not used. {refused.reason}", "error")
-    say(f"You still have {me.titles.get(me.work.dataset)} and its model. If the file was misread, correct that here.")
+    kept = "the saved model" if me.work.uses_saved else f"{me.titles.get(me.work.dataset)} and its model"
+    say(f"You still have {kept}. If the file was misread, correct that here.")
+    if not (me.work.uses_saved or me.work.refused_a_correction):
+        say("To score this file with a saved model, upload the model now.", "small")
     reading_options(me, "refused")
     table = table_if_readable(me, refused.source)
     if table:

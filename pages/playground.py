@@ -11,6 +11,7 @@ from core.stage.offline import offline_page
 from core.types import Progress
 from core.words import chance, figure
 from pages.learn import OpenLesson
+from pages.saved import playground as saved_playground
 from ui.player.staging import stage_of
 from ui.player.wiring import wired
 from ui.player.working import frame_at
@@ -48,6 +49,9 @@ class TrainingRows(Download, frozen=True):
 
 
 def show(me: Visitor) -> None:
+    if me.work.uses_saved:
+        saved_playground.show(me)
+        return
     headline = st.container(key="player-headline", horizontal=True, vertical_alignment="center")
     with st.container(key="player-dials"), together("dials"):
         dials(me)

@@ -238,7 +238,7 @@ def test_a_saved_model_joins_the_comparison_on_a_second_file():
     tab = (
         with_two_kept().do(ChooseJudge("second")).upload(OTHER.drop(columns="group").to_csv(index=False), box="second")
     )
-    found = lineup(tab.upload(fit(TABLE, "y", **SMALL).to_json(), "model.json", "model").me)
+    found = lineup(tab.upload(fit(TABLE, "y", **SMALL).to_json(), "model.json").me)
     assert "It needs “group”" in found.faults[0]
     saved = found.comparison.table.loc["Saved model"]
     assert saved.log_loss == pytest.approx(log_loss(OTHER.y, logit("y ~ tied").predict(OTHER)))

@@ -131,7 +131,7 @@ def test_a_split_is_the_judge_until_another_is_chosen_and_undo_brings_it_back(mo
 
 def test_a_saved_model_is_judged_on_the_second_file_at_a_threshold_that_acts():
     saved = fit(read_table(FRAME), "y", features=FEATURES, threshold=0.3).to_json()
-    tab = Tab().upload(saved, "model.json", "model").upload(OTHER.to_csv(index=False), box="second")
+    tab = Tab().upload(saved, "model.json").upload(OTHER.to_csv(index=False), box="second")
     p = statsmodels_p(FRAME, OTHER)
     np.testing.assert_allclose(evaluation(tab.me).judged.p, p)
     assert scored(tab.me).predicted.sum() == (p >= 0.3).sum()

@@ -36,7 +36,7 @@ def on_second_file(
     """`training` is the model's own cases and the rows of them that it learned from. A saved model has none."""
     table, keep = _with_filter(second.table, training[0] if training else None)
     scored = model.predict(table, progress=part(progress, 0, 0.7))
-    cases, z = _with_classes(scored)
+    cases, z = with_classes(scored)
     usable, notes = _usable(cases, z, keep)
     if not usable.any():
         raise InputError(f"No {cases.unit} is left to judge by. {' '.join(notes)}".strip())
@@ -66,7 +66,7 @@ def known_rows(scored: Scored, training: Cases | None = None) -> Judged | None:
     """The scored cases whose real class is in the file, and which pass the filter of the model's own cases."""
     table, keep = _with_filter(scored.table, training)
     try:
-        cases, z = _with_classes(replace(scored, table=table))
+        cases, z = with_classes(replace(scored, table=table))
     except InputError:  # it has no such columns, or they hold something else
         return None
     rows = cases.written_out(_usable(cases, z, keep)[0])
@@ -97,7 +97,7 @@ def _unchecked(keep: Sequence[Condition], applied: Sequence[Condition], unit: st
     return [f"The model is for {unit}s where {in_words(others)}, but this file has no {absent} to check."]
 
 
-def _with_classes(scored: Scored) -> tuple[Cases, Floats]:
+def with_classes(scored: Scored) -> tuple[Cases, Floats]:
     """The file's cases, and the log-odds of each row of their table."""
     table, outcome = scored.table, scored.model.outcome
     if table.find(outcome.column) is None:

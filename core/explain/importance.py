@@ -17,7 +17,7 @@ from .odds_ratios import LogRatio, adjusted_ratios, units_between
 OUTLYING = 100  # typical distances from the median. A value beyond this would be its feature's whole average.
 OF_GROUPS = "A level or band is compared with its reference, and yes with no."
 OF_MIDDLES = "A number is compared across the middle half of its values, so that its units do not matter."
-OF_RANGES = "A number with few different values may be compared across its whole range."
+OF_RANGES = "A number with no middle half to go by is compared across its whole range."
 
 
 @dataclass(frozen=True)

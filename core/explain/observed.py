@@ -11,6 +11,7 @@ from ..models.model import Model
 from ..prepare.features import MISSING, Category, Feature, Input, Quantity, learn_category
 from ..prepare.problem import Problem
 from ..streams import scattered
+from ..tables.table import Table
 from ..types import Floats, Ints, Mask
 from .effects import EffectCurve, effect_curve, partner_of
 
@@ -52,18 +53,23 @@ class Effect:
 
 @dataclass(frozen=True, eq=False)
 class Seen:
-    """The rows that a model was made from."""
+    """The rows that a model was made from, or those of a file that stand in for them."""
 
     model: Model
-    problem: Problem
+    table: Table
     index: Ints
+    y: Floats  # NaN where a file does not give the class
     inputs: Sequence[Input]
     p: Floats
 
     @classmethod
     def of(cls, model: Model, problem: Problem, index: Ints) -> Seen:
-        inputs = model.recipe.read(problem.table, index)
-        return cls(model, problem, index, inputs, sigmoid(model.log_odds(inputs, len(index))))
+        return cls.of_rows(model, problem.table, index, problem.y[index])
+
+    @classmethod
+    def of_rows(cls, model: Model, table: Table, index: Ints, y: Floats) -> Seen:
+        inputs = model.recipe.read(table, index)
+        return cls(model, table, index, y, inputs, sigmoid(model.log_odds(inputs, len(index))))
 
     def effect(self, place: int, split_by: str = "") -> Effect:
         """With no column to split by, a feature that is multiplied by another is split by that one."""
@@ -82,7 +88,7 @@ class Seen:
         for feature, values in zip(self.model.recipe.features, self.inputs, strict=True):
             if feature.name == name:
                 return feature, values
-        column = self.problem.table[name]
+        column = self.table[name]
         category = learn_category(column, self.index, None)
         return category, category.read(column)[self.index]
 
@@ -93,8 +99,8 @@ class Seen:
 
     def _rates(self, place: int, rows: Mask) -> Rates:
         feature, values = self.model.recipe.features[place], self.inputs[place]
-        rows = rows & (values >= 0 if isinstance(feature, Category) else ~np.isnan(values))
-        values, y = values[rows], self.problem.y[self.index[rows]]
+        rows = rows & ~np.isnan(self.y) & (values >= 0 if isinstance(feature, Category) else ~np.isnan(values))
+        values, y = values[rows], self.y[rows]
         group = values.astype(int) if feature.steps else _grouped(feature, values)
         counts = np.bincount(group)
         total, events, expected = (np.bincount(group, each).astype(float) for each in (values, y, self.p[rows]))
@@ -123,9 +129,10 @@ def _grouped(feature: Feature, values: Floats) -> Ints:
 def _parts(feature: Feature, values: Input) -> tuple[dict[str, Mask], int]:
     """Each layer's rows by its name, and how many levels got none."""
     if isinstance(feature, Quantity) and not feature.groups:
-        middle = feature.median if feature.median < feature.high else float(values[values < feature.high].max())
+        below_the_top = float(values[values < feature.high].max(initial=feature.low))
+        middle = feature.median if feature.median < feature.high else below_the_top
         halves = {"up to": values <= middle, "above": values > middle}
-        return {f"{feature.name} {side} {feature.text(middle)}": rows for side, rows in halves.items()}, 0
+        return {f"{feature.name} {side} {feature.text(middle)}": rows for side, rows in halves.items() if rows.any()}, 0
     group = observed_groups(feature, values)
     counts = np.bincount(group[group >= 0])
     shown = sorted(k for k in np.argsort(-counts, kind="stable")[:MOST_LAYERS].tolist() if counts[k])

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..models.fitted import Fitted
 from ..prepare.features import Input, Quantity
-from ..prepare.recipe import Factor
+from ..prepare.recipe import Factor, Recipe
 from ..types import Floats
 from ..words import figure, listing
 from .odds_ratios import curved
@@ -45,14 +45,43 @@ def overlaps(model: Fitted, inputs: Sequence[Input], X: Floats) -> dict[Factor, 
     So the first two are left out, and each term's inflation is divided by what it has among its own feature's terms.
     """
     recipe, bent = model.recipe, curved(model.recipe)
-    plain = {t.factors[0]: at for at, t in enumerate(recipe.terms, start=1) if len(t.factors) == 1}
-    factors = [(place, k) for place, k in plain if k == 1 or place not in bent]
-    owners, columns = np.array([place for place, _ in factors]), X[:, [plain[factor] for factor in factors]]
-    for at, (place, _) in enumerate(factors):
+    plain = _plain_terms(recipe)
+    columns = X[:, list(plain.values())]
+    for at, (place, _) in enumerate(plain):
         if place in bent and isinstance(feature := recipe.features[place], Quantity):
             columns[:, at] = feature.scaled(inputs[place])
-    correlations = _correlations(columns)
-    inverse, found = _inverse(correlations), {}
+    return _serious(recipe, list(plain), _correlations(columns))
+
+
+def inflation_from_covariance(model: Fitted) -> pd.Series:
+    """As `variance_inflation`, for a best fit that has lost its rows. Each row then counts by p(1 - p), as in R."""
+    return pd.Series(_finite(_inverse(_weighted_correlations(model)).diagonal()), model.recipe.names[1:])
+
+
+def overlaps_from_covariance(model: Fitted) -> dict[Factor, Overlap]:
+    """Likewise for `overlaps`. A fit with no covariance cannot tell."""
+    if model.covariance is None or len(model.recipe.features) < 2:
+        return {}
+    plain = _plain_terms(model.recipe)
+    places = np.array(list(plain.values()), int) - 1
+    return _serious(model.recipe, list(plain), _weighted_correlations(model)[np.ix_(places, places)])
+
+
+def _weighted_correlations(model: Fitted) -> Floats:
+    """The inverse of the weights' covariance, without the bias, holds the terms' centred and weighted products."""
+    assert model.covariance is not None
+    return _scaled(_inverse(_scaled(model.covariance[1:, 1:])))
+
+
+def _plain_terms(recipe: Recipe) -> dict[Factor, int]:
+    """The place among the weights of each factor that has a term to itself. Of a curve, only the first."""
+    bent = curved(recipe)
+    plain = {t.factors[0]: at for at, t in enumerate(recipe.terms, start=1) if len(t.factors) == 1}
+    return {(place, k): at for (place, k), at in plain.items() if k == 1 or place not in bent}
+
+
+def _serious(recipe: Recipe, factors: list[Factor], correlations: Floats) -> dict[Factor, Overlap]:
+    owners, inverse, found = np.array([place for place, _ in factors]), _inverse(correlations), {}
     for place in np.unique(owners).tolist():
         own = np.flatnonzero(owners == place)
         inflations = _finite(inverse.diagonal()[own]) / _inverse(correlations[np.ix_(own, own)]).diagonal()
@@ -75,6 +104,10 @@ def _correlations(columns: Floats) -> Floats:
     for at in range(0, len(columns), ROWS_AT_ONCE):
         centred = columns[at : at + ROWS_AT_ONCE] - mean
         products += centred.T @ centred
+    return _scaled(products)
+
+
+def _scaled(products: Floats) -> Floats:
     spread = np.sqrt(products.diagonal().clip(1e-300))
     return products / spread / spread[:, None]
 

@@ -1,12 +1,11 @@
 """How good the model is."""
 
-import numpy as np
 import streamlit as st
 
 from core import Model
 from core.evaluate.held_out import Evaluation
-from core.evaluate.metrics import Judged
-from core.evaluate.mistakes import worst_mistakes
+from core.evaluate.mistakes import MISTAKES, worst_mistakes
+from core.evaluate.wording import calibration_help, headlines
 from core.figures import evaluation as figures
 from ui.session.visitor import Visitor
 from ui.stage import component as stage
@@ -30,12 +29,12 @@ TABS = {
 
 def show(me: Visitor) -> None:
     with st.container():
-        model = model_in_use(me, offer_saved=True)
+        model = model_in_use(me)
     with st.container(gap="xsmall"):
         found = judges.show(me, model)
     if found is None:
         return
-    _headline(found.judged, model.threshold, found.unit)
+    _headline(found, model.threshold)
     parts = {
         "threshold": threshold.show,
         "gains": gains.show,
@@ -49,51 +48,17 @@ def show(me: Visitor) -> None:
         parts[tab](me, found, model)
 
 
-def _headline(judged: Judged, threshold: float, unit: str) -> None:
-    accuracy, base = judged.accuracy(threshold), judged.baseline
-    cards = [
-        ("Accuracy", accuracy, base["accuracy"], ".1%", f"The share of {unit}s classed rightly at the threshold."),
-        (
-            "AUC",
-            judged.auc,
-            base["auc"],
-            ".3f",
-            f"The chance that a positive {unit} gets a higher probability than a negative one.",
-        ),
-        (
-            "Log loss",
-            judged.log_loss,
-            base["log_loss"],
-            ".3f",
-            "The average surprise at the true class. Lower is better.",
-        ),
-        (
-            "Brier score",
-            judged.brier,
-            base["brier"],
-            ".3f",
-            "The average squared gap between probability and outcome. Lower is better.",
-        ),
-    ]
+def _headline(found: Evaluation, threshold: float) -> None:
     row = st.container(horizontal=True, key="headline")
-    for name, found, baseline, form, meaning in cards:
+    for one in headlines(found, threshold):
         with row, st.container(gap=None):
-            st.metric(name, "None" if np.isnan(found.value) else format(found.value, form), help=meaning)
-            if np.isnan(found.value):
-                spread = f"It needs {unit}s of both classes"
-            elif np.isnan(found.low):
-                spread = f"No interval: too few {unit}s or errors"
-            else:
-                spread = f"95%: {found.low:{form}} to {found.high:{form}}"
-            say(f"{spread}. Baseline {baseline:{form}}", "small")
+            st.metric(one.name, one.value, help=one.meaning)
+            say(one.small_print, "small")
 
 
 def _calibration(me: Visitor, found: Evaluation, model: Model) -> None:
     stage.charts(me, "calibration", figures.calibration_panel(found.judged, model.outcome.names, found.unit))
-    say(
-        f"The {found.unit}s are grouped by the probability that they were given. If the probabilities can be taken at "
-        "their word, each group lies near the diagonal."
-    )
+    say(calibration_help(found.unit))
 
 
 def _mistakes(me: Visitor, found: Evaluation, model: Model) -> None:
@@ -101,5 +66,5 @@ def _mistakes(me: Visitor, found: Evaluation, model: Model) -> None:
     if not rows:
         say(f"None of these {found.unit}s is classed wrongly at this threshold.", "info")
         return
-    text.table(header, rows, "The most confidently wrong rows")
+    text.table(header, rows, MISTAKES)
     say("Check these first: a confident mistake is often a typing error, or a sign of a missing feature.", "small")

@@ -3,6 +3,7 @@
 from core import Model
 from core.evaluate.held_out import Evaluation
 from core.evaluate.sampling import affordable_draws, contrast
+from core.evaluate.wording import sampling_sentences
 from core.figures import evaluation as figures
 from core.stage.spec import Panel
 from core.words import chance, percent
@@ -16,7 +17,7 @@ def show(me: Visitor, found: Evaluation, model: Model) -> None:
     judged, threshold, unit, names = found.judged, model.threshold, found.unit, model.outcome.names
     how_many = affordable_draws(len(judged))
     draws = me.cache.remember(evaluation_job(me).then("draws"), lambda: judged.draws(how_many, model.seed))
-    both, expected = contrast(judged, threshold), judged.sampled
+    both = contrast(judged, threshold)
     at, called = both.by_threshold, both.called_by_threshold
 
     def matrix(name: str, title: str, counts: dict[str, float]) -> Panel:
@@ -32,18 +33,5 @@ def show(me: Visitor, found: Evaluation, model: Model) -> None:
         figures.shares_panel(names, judged.share, called, both.called_by_sampling, unit),
         grid="pairs",
     )
-    verdict = (
-        "so the threshold usually wins, as it does here"
-        if at["accuracy"] > expected.value
-        else f"so a threshold of 0.5 usually wins, though this threshold on these {unit}s does not"
-    )
-    say(
-        f"The threshold gets {percent(at['accuracy'])} right. Sampling gets {percent(expected.value)} on average, and "
-        f"95% of draws fall between {percent(expected.low)} and {percent(expected.high)} ({how_many:,} are shown). "
-        f"In {percent(both.overruled)} of the {unit}s a draw picks the class that the model thinks less likely, "
-        f"{verdict}."
-    )
-    say(
-        f"What sampling preserves is the mix of classes. It calls {percent(both.called_by_sampling)} of the {unit}s "
-        f"{names[1]} on average, and the threshold calls {percent(called)}; really {percent(judged.share)} are."
-    )
+    for sentence in sampling_sentences(found, both, names[1], how_many):
+        say(sentence)

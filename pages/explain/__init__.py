@@ -1,14 +1,19 @@
 """What the model says, and how sure one can be of it."""
 
+from collections.abc import Callable
+
+from core import Model
+from ui.session.results import uses_saved
 from ui.session.visitor import Visitor
 from ui.widgets.bound import tabs
 from ui.widgets.models import model_in_use
 from ui.widgets.navigation import container_for
 from ui.widgets.text import say
 
-from . import coefficients, effects, importance, odds, penalty, quality
+from . import coefficients, effects, importance, odds, penalty, quality, saved_effects
 
-TABS = {
+Tabs = dict[str, tuple[str, Callable[[Visitor, Model], None]]]
+TABS: Tabs = {
     "importance": ("What matters", importance.show),
     "odds": ("Odds ratios", odds.show),
     "coefficients": ("Coefficients", coefficients.show),
@@ -22,6 +27,14 @@ def show(me: Visitor) -> None:
     model = model_in_use(me)
     for note in model.cautions("separation"):
         say(note, "warning")
-    tab = tabs(me, {key: title for key, (title, _) in TABS.items()})
+    offered = _for_saved(model) if uses_saved(me) else TABS
+    tab = tabs(me, {key: title for key, (title, _) in offered.items()})
     with container_for("tab", tab):
-        TABS[tab][1](me, model)
+        offered[tab][1](me, model)
+
+
+def _for_saved(model: Model) -> Tabs:
+    """A penalty cannot be chosen without rows. With no features, only the intercept and the fit are left."""
+    offered = TABS | {"effects": (TABS["effects"][0], saved_effects.show)}
+    keys = offered.keys() - {"penalty"} if model.recipe.features else {"coefficients", "quality"}
+    return {key: tab for key, tab in offered.items() if key in keys}

@@ -1,18 +1,20 @@
 """The tab with the estimates and standard errors, as R prints them."""
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
 from core import InputError, Model
-from core.explain.coefficients import coefficient_cells, coefficient_frame, coefficient_warnings, reading_help
+from core.explain.coefficients import coefficient_frame
 from core.explain.sentences import equation
+from core.explain.wording import coefficient_table
 from core.rules import Rule
 from core.types import Progress
 from core.words import figure, padded
 from ui.session.edit import Download
 from ui.session.explaining import digits, standing, with_intervals
 from ui.session.looking import Knob
-from ui.session.results import best_fit, chosen_model, my_run
+from ui.session.results import best_fit, my_run, predicting_model, uses_saved
 from ui.session.visitor import Visitor
 from ui.widgets import text
 from ui.widgets.bound import knob
@@ -27,7 +29,7 @@ STANDARDISED = Knob("standardised", Rule("view", "Standardised", "switch"), Fals
 
 class CoefficientTable(Download, frozen=True):
     def make(self, me: Visitor, progress: Progress) -> tuple[str, bytes]:
-        model = with_intervals(me, chosen_model(me))
+        model = with_intervals(me, predicting_model(me))
         return "coefficients.csv", as_csv(me, coefficient_frame(model, _is_standardised(me, model)).reset_index())
 
 
@@ -40,12 +42,8 @@ def show(me: Visitor, model: Model) -> None:
         button("Download the table", CoefficientTable())
     with st.container():
         model = with_any_intervals(me, model)
-    standardised = _is_standardised(me, model)
-    found = coefficient_frame(model, standardised)
-    caption = "Coefficients, " + ("standardised" if standardised else "in the data's own units")
-    warnings = coefficient_warnings(model, standing(me, model).overlaps)
-    text.table(*coefficient_cells(found, digits(me)), caption, warnings, whole=True)
-    say(reading_help(model, found), "small")
+    table = coefficient_table(model, standing(me, model).overlaps, _is_standardised(me, model), digits(me))
+    text.show_table(table, whole=True)
     if not model.recipe.features:
         say(NO_FEATURES, "info")
     if model.method == "gradient descent":
@@ -56,6 +54,8 @@ def show(me: Visitor, model: Model) -> None:
 
 def _can_standardise(me: Visitor, model: Model) -> bool:
     """A run and a penalised fit have such weights only if they were made with them."""
+    if uses_saved(me):
+        return not np.array_equal(model.weights, model.estimates)
     return model.covariance is not None or me.settings.standardise
 
 

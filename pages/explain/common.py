@@ -1,12 +1,14 @@
 """What several of the tabs do alike."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import pandas as pd
 
-from core import Model
+from core import InputError, Model
 from core.tables.writing.sheet import Sheet, csv_separator
 from ui.session.explaining import INTERVALS, MORE_DIGITS, with_intervals
+from ui.session.results import scored_table, uses_saved
 from ui.session.visitor import Visitor
 from ui.widgets.bound import knob
 from ui.widgets.notices import or_the_reason
@@ -30,4 +32,8 @@ def with_any_intervals(me: Visitor, model: Model) -> Model:
 
 
 def as_csv(me: Visitor, frame: pd.DataFrame) -> bytes:
-    return Sheet.of(frame, csv_separator("", me.table.decimal), me.table.decimal).to_csv()
+    """With the decimal mark of the table on screen, if there is one."""
+    decimal = "."
+    with suppress(InputError):
+        decimal = (scored_table(me) if uses_saved(me) else me.table).decimal
+    return Sheet.of(frame, csv_separator("", decimal), decimal).to_csv()

@@ -1,21 +1,19 @@
 """The tab that draws what each feature does to the probability."""
 
-import pandas as pd
 import streamlit as st
 
 from core import Model
 from core.explain.bends import bends, searched
-from core.explain.effects import marginal_effects
 from core.explain.observed import Seen
 from core.explain.overlap import worst_overlaps
-from core.explain.summary import own_problem, own_rows
+from core.explain.summary import own_problem
+from core.explain.wording import CURVES_A_PAGE, curves_help
 from core.figures.effects import effect_panels
 from core.prepare.features import Feature, Quantity
 from core.prepare.shapes import Spline
 from core.rules import Rule
-from core.types import Progress
-from core.words import listing, padded, quoted
-from ui.session.explaining import standing
+from core.words import listing, quoted
+from ui.session.explaining import averages_table, standing
 from ui.session.looking import Knob, Turn
 from ui.session.results import chosen_job
 from ui.session.shaping import ChooseShape
@@ -31,13 +29,7 @@ from ui.widgets.text import say
 
 from .common import NO_FEATURES
 
-CURVES_A_PAGE, MOST_SPLITTING_LEVELS = 6, 30
-BANDS = {
-    "maximum likelihood": "Its band is Wald's 95% interval.",
-    "Firth": "Its band is Wald's 95% interval, which is only rough under separation.",
-    "gradient descent": "A run has no valid band; Best fit has.",
-    "penalised": "A penalised fit has no valid band.",
-}
+MOST_SPLITTING_LEVELS = 30
 
 
 def show(me: Visitor, model: Model) -> None:
@@ -58,8 +50,8 @@ def show(me: Visitor, model: Model) -> None:
     job = chosen_job(me).then("effects", *places, split_by)
     effects = me.cache.remember(job, lambda: [seen.effect(place, split_by) for place in places])
     stage.charts(me, "effects", *effect_panels(model, effects, worst_overlaps(found.overlaps)))
-    say(_reading_help(model, is_split=any(len(effect.layers) > 1 for effect in effects)), "small")
-    _averages(me, model)
+    say(curves_help(model, is_split=any(len(effect.layers) > 1 for effect in effects)), "small")
+    text.show_table(averages_table(me, model))
 
 
 def _bends(me: Visitor, model: Model) -> None:
@@ -95,37 +87,3 @@ def _shaping(me: Visitor, features: list[Feature]) -> None:
         if isinstance(feature, Quantity) and can_be_shaped(feature):
             shape_picker(feature, f"Shape of {feature.name}", width=170, help=SHAPING)
             edges_box(me, feature, f"Bands of {feature.name} start at")
-
-
-def _reading_help(model: Model, is_split: bool) -> str:
-    rows = f"{model.unit}s"
-    observed = f"The marks are the rates observed in groups of {rows}"
-    if len(model.recipe.features) == 1 and not is_split:
-        return f"{observed}. Where they stray from the model in a pattern, try another shape. {BANDS[model.method]}"
-    curve = (
-        f"A curve is the average probability of {'its' if is_split else 'the'} {rows} if that feature alone changed."
-    )
-    if is_split:
-        return f"{curve} {observed}. Only an interaction lets an effect on the odds differ between the curves."
-    return (
-        f"{curve} {BANDS[model.method]} {observed}. Those differ in other features too, so judge a shape by the "
-        f"rings: the model's own average for the same {rows}."
-    )
-
-
-def _averages(me: Visitor, model: Model) -> None:
-    def average(progress: Progress) -> pd.DataFrame:
-        return marginal_effects(model, *own_rows(model, me.setup), progress).dropna(axis=1, how="all")
-
-    found = me.compute(chosen_job(me).then("marginal"), "Averaging the effects", average)
-    headings = ["Feature", "Points of probability", "Std. error", "95% low", "95% high"][: len(found.columns) + 1]
-    text.table(
-        headings,
-        ([str(name), *(padded(100 * v, 4) for v in row)] for name, row in found.iterrows()),
-        "Average marginal effects",
-    )
-    say(
-        f"The change in the chance of {model.outcome.names[1]}, in percentage points, for one more unit of a number or "
-        f"for a level against its reference, averaged over the model's own {model.row_count:,} {model.unit}s.",
-        "small",
-    )

@@ -5,8 +5,8 @@ import streamlit as st
 from core import Model
 from core.explain.overlap import worst_overlaps
 from core.explain.sentences import sentences
-from core.figures.explanation import importance_panel
-from ui.session.explaining import standing, steps
+from core.explain.wording import BARS_A_PAGE, IN_WORDS, before_the_sentences
+from ui.session.explaining import importance_chart, standing, steps
 from ui.session.visitor import Visitor
 from ui.stage import component as stage
 from ui.widgets.bound import fold, page_of
@@ -14,7 +14,7 @@ from ui.widgets.text import numbered, say
 
 from .common import NO_FEATURES, with_any_intervals
 
-IN_WORDS, BARS_A_PAGE, SENTENCES_A_PAGE = 5, 15, 30
+SENTENCES_A_PAGE = 30
 
 
 def show(me: Visitor, model: Model) -> None:
@@ -28,11 +28,10 @@ def show(me: Visitor, model: Model) -> None:
         chart = st.container()
         shown = ranked[page_of(me, "features", len(ranked), BARS_A_PAGE)]
         with chart:
-            stage.charts(me, "importance", importance_panel(model, shown, overlapping, ranked[0].shift))
+            stage.charts(me, "importance", importance_chart(me, model, shown))
     with words:
         model, rest = with_any_intervals(me, model), ranked[IN_WORDS:]
-        which = f"The strongest {IN_WORDS} of {len(ranked):,} features" if rest else "What each feature does"
-        say(f"{which}{f', among {model.unit}s that are alike in the rest' * (len(ranked) > 1)}:")
+        say(before_the_sentences(model, IN_WORDS))
         numbered(sentences(model, ranked[:IN_WORDS], steps(me, model), overlapping))
         if rest and fold(me, "The other features, in words"):
             part = page_of(me, "sentences", len(rest), SENTENCES_A_PAGE)

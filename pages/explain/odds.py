@@ -5,12 +5,11 @@ import streamlit as st
 from core import InputError, Model
 from core.explain.importance import comparable_ratios
 from core.explain.odds_ratios import stepped
-from core.explain.paper import PaperTable
 from core.figures.explanation import forest_panel
 from core.types import Progress
 from ui.session.edit import Download
 from ui.session.explaining import digits, odds_table, standing, step_knob, tests, with_intervals
-from ui.session.results import chosen_model
+from ui.session.results import predicting_model
 from ui.session.visitor import Visitor
 from ui.stage import component as stage
 from ui.widgets import text
@@ -28,7 +27,7 @@ class OddsTable(Download, frozen=True):
     unrounded: bool = False
 
     def make(self, me: Visitor, progress: Progress) -> tuple[str, bytes]:
-        model = chosen_model(me)
+        model = predicting_model(me)
         if not model.recipe.features:
             raise InputError(NO_FEATURES)
         table = odds_table(me, with_intervals(me, model), tests(me, model))
@@ -51,7 +50,7 @@ def show(me: Visitor, model: Model) -> None:
         model = with_any_intervals(me, model)
         with or_the_reason():
             tested = tests(me, model)
-    _table(odds_table(me, model, tested), digits(me))
+    text.show_table(odds_table(me, model, tested).shown(digits(me)), whole=True)
     if ratios := comparable_ratios(model, standing(me, model).ranked):
         stage.charts(me, "forest", forest_panel(ratios[page_of(me, "ratios", len(ratios), RATIOS_A_PAGE)]))
 
@@ -63,10 +62,3 @@ def _steps(me: Visitor, model: Model) -> None:
             with together("steps"):
                 for feature in numbers[page_of(me, "steps", len(numbers), STEPS_A_PAGE, linked=False)]:
                     knob(me, step_knob(me, feature), width=170)
-
-
-def _table(table: PaperTable, digits: int) -> None:
-    warnings = {at: line.warning for at, line in enumerate(table.lines)}
-    groups = {at for at, line in enumerate(table.lines) if line.is_group}
-    text.table(table.header, table.cells(digits), table.title, warnings, groups, whole=True)
-    say(" ".join(table.notes), "small")

@@ -4,47 +4,37 @@ import streamlit as st
 
 from core import Model
 from core.explain.influence import influential_rows
-from core.explain.overlap import SERIOUS, variance_inflation
-from core.explain.paper import name_of_test
+from core.explain.overlap import SERIOUS, inflation_from_covariance, variance_inflation
+from core.explain.saved import NO_INFLUENCE
 from core.explain.summary import fit_statistics, own_rows
+from core.explain.wording import fit_table
 from core.tables.values.cells import as_text
-from core.words import count, p_equals, padded, percent
-from ui.session.results import chosen_job
+from core.words import padded, percent
+from ui.session.results import chosen_job, model_job, uses_saved
 from ui.session.visitor import Visitor
 from ui.widgets import text
 from ui.widgets.text import bullets, say
 
-MEANINGS = {
-    "deviance": ("Deviance", "Twice the total loss. Lower is better."),
-    "null_deviance": ("Null deviance", "The deviance with no features."),
-    "mcfadden": ("McFadden's R²", "The share of the null deviance that the features remove."),
-    "aic": ("AIC", "Deviance plus 2 for each weight, to compare models on the same rows."),
-    "bic": ("BIC", "Like AIC, with a heavier charge for each weight."),
-}
 MOST_ROWS, MOST_COLUMNS = 10, 30
 
 
 def show(me: Visitor, model: Model) -> None:
     _whole_fit(me, model)
-    if model.covariance is None:
+    if uses_saved(me):
+        say(NO_INFLUENCE, "small")
+    elif model.covariance is None:
         say("Cook's distances, which find the most influential rows, need a best fit with no penalty.", "small")
     else:
         _influence(me, model)
-    if len(model.weights) > 2:
+    if len(model.weights) > 2 and not (uses_saved(me) and model.covariance is None):
         _inflation(me, model)
     st.subheader("Notes on this model", anchor=False)
     bullets(model.notes)
 
 
 def _whole_fit(me: Visitor, model: Model) -> None:
-    found = me.compute(chosen_job(me).then("statistics"), "Testing the fit", lambda p: fit_statistics(model, p))
-    rows = [[name, f"{found[key]:,.4f}", meaning] for key, (name, meaning) in MEANINGS.items() if key in found]
-    if "p_value" in found:
-        result = f"χ² = {found['chi_squared']:,.2f} on {found['degrees']:.0f} df, {p_equals(found['p_value'])}"
-        rows.append([name_of_test(model), result, "A small p says that the features do better than none."])
-    text.table(["Figure", "Value", "Meaning"], rows, f"On the model's own {count(model.row_count, model.unit)}")
-    if model.method != "maximum likelihood":
-        say(f"AIC and BIC are left out: they need a maximum-likelihood fit, and this is {model.title}.", "small")
+    found = me.compute(model_job(me).then("statistics"), "Testing the fit", lambda p: fit_statistics(model, p))
+    text.show_table(fit_table(model, found))
 
 
 def _influence(me: Visitor, model: Model) -> None:
@@ -81,13 +71,18 @@ def _influence(me: Visitor, model: Model) -> None:
 
 def _inflation(me: Visitor, model: Model) -> None:
     inflation = me.compute(
-        chosen_job(me).then("inflation"),
+        model_job(me).then("inflation"),
         "Measuring the overlap",
-        lambda _: variance_inflation(model, own_rows(model, me.setup)[1]),
+        lambda _: (
+            inflation_from_covariance(model)
+            if uses_saved(me)
+            else variance_inflation(model, own_rows(model, me.setup)[1])
+        ),
     )
     rows = ([str(term), padded(value, 3)] for term, value in inflation.sort_values(ascending=False).items())
     is_exact = bool((inflation == float("inf")).any())
-    text.table(["Term", "Variance inflation"], rows, "Overlap between terms")
+    basis = ", from the saved covariance, which weights each row by p(1 − p)" * uses_saved(me)
+    text.table(["Term", "Variance inflation"], rows, f"Overlap between terms{basis}")
     say(
         f"1 means that a term is unrelated to the others. From about {SERIOUS}, the data can hardly tell its effect "
         "from theirs. Overlap among one feature's own levels, powers or products does no harm, so the warnings on the "

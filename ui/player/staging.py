@@ -27,7 +27,7 @@ PREVIEW_ROWS, PREVIEW_FRAMES = 2000, 100
 
 
 def stage_of(me: Visitor, run: Run) -> Stage:
-    look, unfit = _look(me, run)
+    look, unfit = look_of(me, run)
     if me.settings.sweep:
         look = replace(look, other_rates=faint_rates(_ladder(me)))
     shown = keeping_its_epoch(player(run, me.settings, look), me.settings)
@@ -76,7 +76,7 @@ def ladder_name(me: Visitor) -> str:
 
 
 def ladder_of(me: Visitor, run: Run) -> Stage:
-    return _live(me, ladder_stage(run, me.settings, _ladder(me), _look(me, run)[0]))
+    return _live(me, ladder_stage(run, me.settings, _ladder(me), look_of(me, run)[0]))
 
 
 def _any_rate(me: Visitor) -> Job:
@@ -89,7 +89,7 @@ def _ladder(me: Visitor) -> list[Run]:
     return me.compute(job, "Training at other rates", lambda progress: sweep(me.setup, settings, progress), seconds)
 
 
-def _look(me: Visitor, run: Run) -> tuple[Look, list[int]]:
+def look_of(me: Visitor, run: Run) -> tuple[Look, list[int]]:
     ground = None
     if me.settings.landscape and len(run.weights) > 1:
         first, second = landscape_places(me)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from core import InputError, Settings, Table
+from core import InputError, Model, Settings, Table
 from core.models.first_choices import first_choices
 from core.prepare.cases import cases_of
 from core.prepare.targets import suggest_outcome
@@ -95,6 +95,10 @@ def with_suitable_second(me: Visitor, work: Work) -> Work:
         if not (own and own.files == source.files) and has_most_of(me, source, work.study.settings.features):
             return work.with_second(source)
     return work.with_second(None)
+
+
+def suits(me: Visitor, source: Source, model: Model) -> bool:
+    return has_most_of(me, source, [feature.name for feature in model.recipe.features], model.former_names)
 
 
 def has_most_of(

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations
@@ -45,8 +46,8 @@ def lineup(me: Visitor) -> Lineup:
 
 
 def _lineup(me: Visitor) -> Lineup:
-    if uses_saved(me) and (fault := _other_outcome(me)):
-        raise InputError(fault)
+    if uses_saved(me) and not has_rivals(me):
+        raise InputError(no_rivals(me))
     entrants, problems, faults = {}, {}, []
     for kept in _models(me):
         try:
@@ -95,14 +96,19 @@ def _posed(me: Visitor, kept: Kept) -> tuple[Settings, Problem, list[str]]:
     return settings, me.cache.remember(job, lambda: pose(me.table, settings)), set_aside
 
 
-def _other_outcome(me: Visitor) -> str:
-    """Empty if the saved model predicts what the open dataset's models do."""
-    saved, own, second = saved_model(me).outcome, me.setup.problem.outcome, evaluation(me).cases.source
-    if len({(second.find(one.column), one.labels[1], one.counting) for one in (own, saved)}) == 1:
-        return ""
+def has_rivals(me: Visitor) -> bool:
+    """Whether the dataset that the saved model hides has models that predict the same."""
+    saved, second = saved_model(me).outcome, evaluation(me).cases.source
+    with suppress(InputError):
+        outcomes = (me.setup.problem.outcome, saved)
+        return len({(second.find(one.column), one.labels[1], one.counting) for one in outcomes}) == 1
+    return False
+
+
+def no_rivals(me: Visitor) -> str:
     return (
-        f"The saved model predicts {saved.names[1]}, and the open dataset's models predict {own.names[1]}. "
-        "To compare them, open data with the saved model's target and positive class."
+        f"The saved model predicts {saved_model(me).outcome.names[1]}. To compare it with other models, train one "
+        "that predicts the same, and then come back to the saved model."
     )
 
 

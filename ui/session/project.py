@@ -10,6 +10,7 @@ from core.words import listing, quoted
 
 from .archive import INDEX, archive_of, member_of
 from .catalogue import catalogue
+from .choices import suits
 from .edit import Download
 from .report_choices import ReportChoices
 from .results import saved_model
@@ -62,7 +63,7 @@ def opened_project(me: Visitor, file: File) -> Work:
     after.check()
     if work.saved:
         saved_model(after)
-    work = _with_untouched(_with_models_file(work), me.work)
+    work = _with_untouched(_with_models_file(after), me.work)
     lost = [
         *["your answers to the lessons"] * bool(me.work.answers and me.work.answers != work.answers),
         *["your choices for the report"] * (me.work.report not in (ReportChoices(), work.report)),
@@ -86,13 +87,16 @@ def _with_untouched(work: Work, old: Work) -> Work:
     )
 
 
-def _with_models_file(work: Work) -> Work:
+def _with_models_file(me: Visitor) -> Work:
     """In older projects a saved model has no file of its own. It scored its dataset's second file, or the upload."""
+    work = me.work
     if work.saved is None or not work.saved.used_on or SAVED in work.seconds:
         return work
     key = work.dataset if work.uses_saved else work.saved.used_on[-1]
     source = work.seconds.get(key) or (work.upload.source if work.upload and key == UPLOAD else None)
-    return replace(work, seconds=work.seconds | {SAVED: source}) if source else work
+    return (
+        replace(work, seconds=work.seconds | {SAVED: source}) if source and suits(me, source, saved_model(me)) else work
+    )
 
 
 def _without_file(work: Work, key: str) -> Work:

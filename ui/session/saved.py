@@ -9,7 +9,7 @@ from core.prepare.features import Category
 from core.words import names, quoted
 
 from .adoption import adopt
-from .choices import has_most_of
+from .choices import has_most_of, suits
 from .edit import Edit
 from .results import saved_model
 from .undo import replacing
@@ -38,8 +38,7 @@ def _brought_for(me: Visitor, model: Model) -> Source | None:
     if work.refused and not work.refused_a_correction and not is_unrelated(me, work.refused.source, model):
         return work.refused.source
     sources = (work.second, work.upload.source if work.upload else None, work.seconds.get(SAVED))
-    needed = [feature.name for feature in model.recipe.features]
-    return next((one for one in sources if one and has_most_of(me, one, needed, model.former_names)), None)
+    return next((one for one in sources if one and suits(me, one, model)), None)
 
 
 def is_unrelated(me: Visitor, source: Source, model: Model) -> bool:

@@ -55,7 +55,10 @@ def knob(
 
 
 def tabs(me: Visitor, titles: dict[str, str]) -> str:
-    return str(knob(me, Knob("tab", Rule("view", "Tab", "text", choices=titles), next(iter(titles))), "tabs"))
+    """A tab that this model or dataset lacks is no fault: the first stands in for it."""
+    tab = Knob("tab", Rule("view", "Tab", "text", choices=titles), next(iter(titles)))
+    controls.row_of(tab.rule.label, Turn(tab.place(me.view), tab.name), titles, tab.of(me), "tabs")
+    return str(tab.of(me))
 
 
 def fold(me: Visitor, label: str, width: str = "stretch") -> bool:
