@@ -73,8 +73,8 @@ def test_a_link_opens_what_the_sender_sees(edits):
 def test_a_link_says_nothing_of_an_upload_or_of_a_saved_model():
     tab = Tab().upload(CASES / "na_is_a_place.csv").do(Tick("age", False), ChooseReference("region", "NA"), Pin())
     assert tab.do(Go("predict"), FillIn("dose", "0.777")).address.count("&") == 3  # the dataset, rate and epochs
-    tab.upload(ROOT / "tests" / "stored" / "model_v1.json", box="model").do(OpenDataset("iris"))
-    tab.upload(ROOT / "tests" / "stored" / "model_v1.json", box="model").do(FillIn("dose", "0.777"))
+    tab.upload(ROOT / "tests" / "stored" / "model_v1.json").do(OpenDataset("iris"))
+    tab.upload(ROOT / "tests" / "stored" / "model_v1.json").do(FillIn("dose", "0.777"))
     assert "dose" not in tab.address
 
 

@@ -17,10 +17,9 @@ from core.datasets.library import built_in
 from core.stage.spec import Stage
 from core.types import Floats
 
+from ..session.answers import ANSWER, Answered, own_answers
 from ..session.looking import Knob
 from ..session.visitor import Visitor
-
-ANSWER = "answer"
 
 
 @dataclass(frozen=True)
@@ -66,8 +65,13 @@ def trained(settings: Settings) -> Run:
     return train(built_in()[settings.dataset].table(settings), settings=settings)
 
 
+def remembered(me: Visitor) -> Answered | None:
+    """The student's earlier answer to the lesson on screen. A presentation asks the class afresh."""
+    return None if me.view.present else own_answers(me.work.answers).get(me.view.lesson)
+
+
 def answered(me: Visitor) -> bool:
-    return ANSWER in me.view.knobs.get(me.view.place, {})
+    return ANSWER in me.view.knobs.get(me.view.place, {}) or remembered(me) is not None
 
 
 def place_of(value: float, values: Floats) -> int:

@@ -14,13 +14,14 @@ from core.settings import RULES
 from core.tables.values.spelling import tidy
 from core.words import quoted
 
+from .answers import ANSWER, shown_by_a_link
 from .catalogue import catalogue
 from .choices import opened
 from .edit import Edit
 from .undo import restudying
 from .usable import most_of
 from .visitor import Visitor
-from .work import MOST_KEPT, MOST_PINS, PAGES, UPLOAD, Kept, Note, Study, Work, with_features
+from .work import MOST_KEPT, MOST_PINS, PAGES, SAVED, UPLOAD, Kept, Note, Study, Work, with_features
 
 KNOB = "view."
 OPENS_UNNAMED = "breast_cancer"  # the dataset of a link that has settings but names none
@@ -31,13 +32,17 @@ OWN_RULES = {
     "epoch": Rule("view", "The epoch", "whole", 0, 10**9),
 }
 NO_UPLOAD = "This link was made for an upload, and links never hold data. Upload it again on the Data page."
+NO_MODEL = "This link was made for a saved model, and links never hold one. Upload its file on the Data page."
 
 
 def address_of(work: Work) -> str:
     """Relative to the app's own. It holds what is on screen, and nothing of an upload's cells or columns."""
     view = work.view
     query: Query = {"v": [str(VERSION)]}
-    query |= {"lesson": [str(view.lesson)]} if view.page == "learn" else _study_query(work)
+    if view.page == "learn":
+        query["lesson"] = [str(view.lesson)]
+    else:
+        query |= {"dataset": [SAVED]} if work.uses_saved else _study_query(work)
     query |= {"present": ["1"]} if view.present else {}
     query |= {KNOB + name: [text] for name, text in sorted(view.knobs.get(view.place, {}).items())}
     return f"{'' if view.page == PAGES[0] else view.page}?{encode(query)}"
@@ -99,12 +104,17 @@ class Navigate(Edit, frozen=True):
             work = work.showing(lesson=own.get("lesson", work.view.lesson), present=present)
             knobs = {name.removeprefix(KNOB): texts[-1] for name, texts in query.items() if name.startswith(KNOB)}
             work = work.showing(knobs=work.view.knobs | {work.view.place: knobs})
-            if page != "learn" or query.get("dataset", [UPLOAD])[-1] != UPLOAD:
+            if page == "learn" and knobs.get(ANSWER, "").isdecimal():
+                work = replace(work, answers=shown_by_a_link(work.answers, work.view.lesson))
+            if page != "learn" or query.get("dataset", [UPLOAD])[-1] not in (UPLOAD, SAVED):
                 work = self._with_dataset(me.at(work), query, own, problems)
         return work.noting(*(Note("warning", problem) for problem in problems))
 
     def _with_dataset(self, me: Visitor, query: Query, own: dict[str, Any], problems: list[str]) -> Work:
         key = query.get("dataset", [OPENS_UNNAMED])[-1]
+        if key == SAVED:
+            problems += [] if me.work.saved else [NO_MODEL]
+            return me.work.using_saved(True)
         if key not in me.titles:
             unknown = f"The link's dataset {quoted(key, 40)} is not on this server, so another is open."
             problems.append(NO_UPLOAD if key == UPLOAD else unknown)
