@@ -62,3 +62,12 @@ def answers_note(answers: Answers) -> str:
         f"Of {count(len(own), 'question')} answered, {unaided} {'was' if unaided == 1 else 'were'} right before the "
         "answer was shown. A lesson shows it as soon as an option is chosen, so any change came after seeing it."
     )
+
+
+def with_project_answers(answers: Answers, stored: Answers) -> dict[int, Answered]:
+    """A project's answers take their lessons' places. The other lessons keep theirs."""
+    return {**stored, **answers, **own_answers(stored)}
+
+
+def lost_answers(before: Answers, after: Answers) -> bool:
+    return any(after.get(lesson) != answer for lesson, answer in own_answers(before).items())
