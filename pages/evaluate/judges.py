@@ -13,6 +13,7 @@ from ui.session.visitor import Visitor
 from ui.widgets.bound import fold
 from ui.widgets.conditions import condition_controls
 from ui.widgets.controls import row_of
+from ui.widgets.drift import drift_notice
 from ui.widgets.second_file import second_file_box, second_file_controls
 from ui.widgets.text import say
 from ui.widgets.uploads import ask
@@ -74,6 +75,8 @@ def _by_second_file(me: Visitor, model: Model) -> Evaluation | None:
                 ask(error.for_the_page, error.answers, "second")
             else:
                 say(f"{quoted(scored_title(me))} cannot judge the model. {error.for_the_page}", "error")
+    if found:
+        drift_notice(me)
     if found and found.notes:
         say(" ".join(found.notes), "info")
     file = "file" if uses_saved(me) else "second file"

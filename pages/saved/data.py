@@ -10,6 +10,7 @@ from ui.session.results import saved_model, saved_on_its_rows, scored, scored_ta
 from ui.session.visitor import Visitor
 from ui.widgets import text
 from ui.widgets.controls import together
+from ui.widgets.drift import drift_notice
 from ui.widgets.navigation import page_link
 from ui.widgets.rows import rows_table
 from ui.widgets.saved import retrain_button
@@ -62,4 +63,5 @@ def _outcome(me: Visitor, model: Model, title: str) -> bool:
             say(f"{quoted(title)} was not scored. {error.for_the_page}", "error")
         return False
     say(f"The saved model scores this file, and classes {int(found.predicted.sum()):,} as {model.outcome.names[1]}.")
+    drift_notice(me)
     return True
