@@ -44,7 +44,7 @@ class Listed:
             return ["" if np.isnan(value) else self.show(value) for value in self.values[rows].tolist()]
         # One by one, since taking them together would first join the column's chunks.
         texts = as_text(pa.array([self.cells[row].as_py() for row in rows], self.cells.type)).fill_null("")
-        return [text if len(text) <= LONGEST else f"{text[:LONGEST]}…" for text in texts.to_pylist()]
+        return list(map(_cut, texts.to_pylist()))
 
     def order(self, descending: bool) -> Ints:
         """Either way, ties stay in the file's order and rows with no value come last."""
@@ -53,6 +53,21 @@ class Listed:
             ranks = _text_ranks(self.cells) if self.ranks is None else self.ranks
             keys = np.where(ranks < 0, np.nan, ranks)
         return np.argsort(-keys if descending else keys, kind="stable")
+
+
+@dataclass(frozen=True, eq=False)
+class OnDemand:
+    """A column of text that is worked out only for the rows that are looked at. So it cannot be sorted by."""
+
+    name: str
+    make: Callable[[list[int]], list[str]]
+
+    def texts(self, rows: list[int]) -> list[str]:
+        return list(map(_cut, self.make(rows)))
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= LONGEST else f"{text[:LONGEST]}…"
 
 
 def _text_ranks(cells: Cells) -> Ints:
@@ -76,28 +91,37 @@ class Window:
 
 @dataclass(frozen=True, eq=False)
 class Listing:
-    columns: tuple[Listed, ...]
+    columns: tuple[Listed | OnDemand, ...]
+    total: int
     kept: Mask | None = None  # the other rows are shown as left out
-    _orders: dict[tuple[int, bool], Ints] = field(default_factory=dict)  # only the last is held
+    matching: Mask | None = None  # the other rows are not shown at all
+    wrapped: dict[str, int] = field(default_factory=dict)  # columns of two lines, and the characters in a line
+    _orders: dict[tuple[int | None, bool], Ints] = field(default_factory=dict)  # only the last is held
 
     def __len__(self) -> int:
-        return len(self.columns[0].cells)
+        return self.total if self.matching is None else int(np.count_nonzero(self.matching))
+
+    def sorts_by(self, by: int | None) -> bool:
+        return by is None or (by < len(self.columns) and isinstance(self.columns[by], Listed))
 
     def window(self, rows: slice, columns: slice, by: int | None = None, descending: bool = False) -> Window:
         """Sorted `by` the column in that place, or by the rows' numbers."""
-        if by is None:
-            chosen = list(range(len(self))[:: -1 if descending else 1][rows])
-        else:
-            chosen = self._order(by, descending)[rows].tolist()
+        chosen = self._order(by, descending)[rows].tolist()
         left_out = [self.kept is not None and not self.kept[row] for row in chosen]
         cells = [column.texts(chosen) for column in self.columns[columns]]
         return Window(rows.start or 0, [row + 1 for row in chosen], left_out, cells)
 
-    def _order(self, by: int, descending: bool) -> Ints:
+    def _order(self, by: int | None, descending: bool) -> Ints:
         order = self._orders.get((by, descending))
         if order is None:
             self._orders.clear()
-            order = self._orders[by, descending] = self.columns[by].order(descending)
+            if by is None:
+                order = np.arange(self.total)[:: -1 if descending else 1]
+            else:
+                column = self.columns[by]
+                assert isinstance(column, Listed)
+                order = column.order(descending)
+            order = self._orders[by, descending] = order if self.matching is None else order[self.matching[order]]
         return order
 
 
@@ -105,7 +129,7 @@ def listing_of(table: Table, kept: Mask | None = None) -> Listing:
     """The cells as typed. Where skipped rows have moved the others, a first column says where the file has each."""
     places = table.left_out.case_places(len(table)) + 1
     moved = [Listed("Row in the file", pa.array(places), places.astype(float))] if places[-1] > len(table) else []
-    return Listing((*moved, *map(_listed, table.columns)), kept)
+    return Listing((*moved, *map(_listed, table.columns)), len(table), kept)
 
 
 def _listed(column: Column) -> Listed:

@@ -9,26 +9,23 @@ from ui.session.work import UPLOAD
 from ui.widgets.models import model_in_use
 from ui.widgets.notices import or_the_reason
 from ui.widgets.text import say
-from ui.widgets.uploads import file_box
 
 from . import one_case, take_away, whole_file
 
 
 def show(me: Visitor) -> None:
-    with st.container(), or_the_reason():
-        _with_model(me)
-    file_box("Load a saved model", "model")
-
-
-def _with_model(me: Visitor) -> None:
-    with st.container():
-        model = model_in_use(me, offer_saved=True)
+    model = None
+    with st.container(gap="xsmall"), or_the_reason():
+        model = model_in_use(me)
         positive = model.outcome.names[1]
         say(f"A row is classed {positive} when its probability is at least {chance(model.threshold)}.", "small")
+    if model is None:
+        whole_file.box(me)  # for a saved model, or another one
+        return
     # Someone who brought data or a model has come for the file; a student, for one case.
-    file_first = me.work.dataset == UPLOAD or uses_saved(me)
+    file_first = me.work.dataset == UPLOAD or uses_saved(me) or bool(me.work.second)
     one, many = (st.container(), st.container())[:: -1 if file_first else 1]
-    with one:
+    with one, or_the_reason():
         one_case.show(me, model)
     found = None
     with many, or_the_reason():

@@ -1,37 +1,38 @@
 """Every row of a file, scored."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from core import InputError, Model, Scored
 from core.evaluate.second_file import filter_notes, known_rows
-from core.tables.browsing import Listing, listed_in
 from core.words import count, names, percent, quoted
-from ui.session.results import scored, scored_job, uses_saved
+from ui.session.results import scored, scored_job, scored_title, uses_saved
 from ui.session.visitor import Visitor
 from ui.session.work import UPLOAD
-from ui.widgets.rows import rows_table
+from ui.widgets.drift import drift_notice
 from ui.widgets.second_file import second_file_box, second_file_controls
 from ui.widgets.text import say
 from ui.widgets.uploads import ask
 
-from . import download
+from . import browse, download
 
 
 def show(me: Visitor, model: Model) -> Scored | None:
     """The newest second file is the one on screen, scored by whichever model is in use or refused for it."""
-    st.subheader("A whole file", anchor=False)
-    second_file_box("Upload a second file to score", "It needs the model's features. Other columns pass through.")
+    heading, beside = st.columns([1, 5], vertical_alignment="bottom")  # to leave the first screen to the results
+    heading.subheader("A whole file", anchor=False)
+    with beside:
+        box(me)
     second, needed = me.work.second, [feature.name for feature in model.recipe.features]
-    if not second and uses_saved(me) and not all(map(me.table.answering_to(model.former_names).find, needed)):
+    title, found = scored_title(me), None
+    if not title:
         say(f"Upload a file with the columns {names(needed, 20)}.", "info")
         return None
-    title, found = second.name if second else me.dataset.title, None
     with st.container():
         try:
             found = scored(me)
-            _results(me, found, title, is_new=bool(second) or uses_saved(me))
+            with st.container(gap="xsmall"):
+                _results(me, found, title, is_new=bool(second) or uses_saved(me))
+            browse.show(me)
         except InputError as error:
             if error.answers and (second or me.work.dataset == UPLOAD):
                 ask(error.for_the_page, error.answers, "second" if second else "upload")
@@ -40,6 +41,11 @@ def show(me: Visitor, model: Model) -> Scored | None:
     if second:
         second_file_controls(me, failed=found is None)
     return found
+
+
+def box(me: Visitor) -> None:
+    label = "Upload a file to score" if uses_saved(me) else "Upload a second file to score, or a saved model"
+    second_file_box(label, "It needs the model's features. Other columns pass through. A saved model goes here too.")
 
 
 def _results(me: Visitor, found: Scored, title: str, is_new: bool) -> None:
@@ -53,14 +59,9 @@ def _results(me: Visitor, found: Scored, title: str, is_new: bool) -> None:
         say(rescaling, "info")
     if verdict := me.cache.remember(scored_job(me).then("verdict"), lambda: _verdict(me, found, is_new)):
         say(verdict)
+    if is_new:
+        drift_notice(me)
     download.show(me, found)
-    rows_table(me, "Predictions", scored_job(me), lambda: _listing(found))
-
-
-def _listing(found: Scored) -> Listing:
-    """The page puts the results first, where they can be seen without scrolling sideways."""
-    *given, probability, predicted, sampled, note = listed_in(found.sheet)
-    return Listing((replace(probability, show=lambda p: percent(p, 2)), predicted, sampled, note, *given))
 
 
 def _verdict(me: Visitor, found: Scored, is_new: bool) -> str:

@@ -33,6 +33,6 @@ def window(ticket: str, body: bytes) -> bytes | None:
         return None
     cache = TICKETS.get(ticket)
     for job, held in list(cache.results.values()) if cache and cache.ticket == ticket else ():
-        if isinstance(held, Listing) and job.name == wanted.listing and (wanted.by or 0) < len(held.columns):
+        if isinstance(held, Listing) and job.name == wanted.listing and held.sorts_by(wanted.by):
             return msgspec.json.encode(window_of(held, wanted))
     return None

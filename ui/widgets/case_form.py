@@ -9,7 +9,8 @@ import numpy as np
 import pyarrow.compute as pc
 
 from core import InputError, Model
-from core.prepare.features import MISSING, Category, Feature, Input, Quantity
+from core.explore.scored_rows import OpenCase
+from core.prepare.features import MISSING, UNSEEN, Category, Feature, Input, Quantity
 from core.rounding import round_down
 from core.rules import Rule
 from core.tables.columns.column import Column
@@ -25,7 +26,8 @@ from core.tables.values.units import conversion
 from core.words import quoted
 
 from ..session.edit import Edit
-from ..session.results import predicting_model, scored_job, uses_saved
+from ..session.opened_row import open_case, opened_row, with_opened
+from ..session.results import predicting_model, scored_job, scored_title, uses_saved
 from ..session.typed import typed_number
 from ..session.visitor import Visitor
 from ..session.work import Work
@@ -41,6 +43,7 @@ EMPTY = {"": "(missing)"}
 class FillIn(Edit, frozen=True):
     feature: str
     value: str = ""
+    in_a_row: bool = False  # then it is near a value of the file, and must not go where a link would hold it
 
     def apply(self, me: Visitor) -> Work:
         key = self.feature
@@ -48,12 +51,18 @@ class FillIn(Edit, frozen=True):
             model = predicting_model(me)
             key = next((_key(me, model, f) for f in model.recipe.features if f.name == self.feature), key)
         case = _stored(me) | {key: self.value}
+        if row := opened_row(me):
+            return with_opened(me, replace(row, changes=case))
+        if self.in_a_row:
+            raise InputError("The row that was in the form is no longer open.")
         if me.work.saved and uses_saved(me):
             return replace(me.work, saved=replace(me.work.saved, case=case))
         return me.work.with_study(replace(me.study, case=case))
 
 
 def _stored(me: Visitor) -> dict[str, str]:
+    if row := opened_row(me):
+        return row.changes
     return me.work.saved.case if me.work.saved and uses_saved(me) else me.study.case
 
 
@@ -70,10 +79,13 @@ def _typed(me: Visitor, model: Model) -> dict[str, str]:
 
 
 def readings_of(me: Visitor, model: Model) -> list[tuple[float, str]]:
-    """Each field's value, and what is wrong with it. They start from a row of the data."""
+    """Each field's value, and what is wrong with it. They start from the open row, or else from one of the data."""
     features, typed = model.recipe.features, _typed(me, model)
-    if uses_saved(me):
-        examples: list[Any] = [feature.median if isinstance(feature, Quantity) else 0 for feature in features]
+    examples: list[Any]
+    if row := open_case(me):
+        examples = [values.item() for values in row.inputs]
+    elif uses_saved(me):
+        examples = [feature.median if isinstance(feature, Quantity) else 0 for feature in features]
     else:
         examples = [values[0].item() for values in model.recipe.read(me.setup.problem.table, me.setup.problem.rows[:1])]
     return [
@@ -100,7 +112,8 @@ def _reading(me: Visitor, model: Model, feature: Feature, text: str) -> tuple[fl
 
 def _columns(me: Visitor, model: Model, feature: Feature) -> Iterator[Column]:
     """The feature's own in the second file, and then in the open table."""
-    for source in (me.work.second, None) if me.work.second else (None,):
+    is_hidden = uses_saved(me) and (me.work.second or not scored_title(me))
+    for source in [me.work.second] * bool(me.work.second) + [None] * (not is_hidden):
         with suppress(InputError):  # a file that is not scored has no say
             yield (me.read(source) if source else me.table).answering_to(model.former_names)[feature.name]
 
@@ -140,14 +153,39 @@ def case_form(me: Visitor, model: Model) -> list[Input] | None:
     """None while a field holds something that cannot be used."""
     features, typed, readings = model.recipe.features, _typed(me, model), readings_of(me, model)
     part = page_of(me, "fields", len(features), PAGE, linked=False)
+    row = open_case(me)
+    texts = (row.labels if row else {}) | typed
     with together("case"):
         for feature, (value, problem) in zip(features[part], readings[part], strict=True):
-            _field(feature, typed.get(feature.name), value, problem, _scale(me, model, feature) or 1)
+            edit = FillIn(feature.name, in_a_row=bool(row))
+            _field(feature, edit, texts.get(feature.name), value, problem, _scale(me, model, feature) or 1)
     for feature, (value, problem) in zip(features, readings, strict=True):
         if feature.name in typed and not problem:
             for note in _notes(feature, typed[feature.name], value):
                 say(note, "small")
     return None if any(problem for _, problem in readings) else [np.array([value]) for value, _ in readings]
+
+
+def changes_in(me: Visitor, model: Model, row: OpenCase, case: list[Input]) -> dict[int, tuple[str, str]]:
+    """What each field that differs from the open row was and is, by its feature's place."""
+    typed, changes = _typed(me, model), {}
+    for place, feature in enumerate(model.recipe.features):
+        if feature.name not in typed:
+            continue
+        was, now = row.inputs[place].item(), case[place].item()
+        if isinstance(feature, Category):
+            before, after = row.labels[feature.name], typed[feature.name].strip()
+            if label_key(before) != label_key(after):
+                changes[place] = before or "missing", after or "missing"
+        elif not np.array_equal(was, now, equal_nan=True):
+            changes[place] = _value_text(feature, was), _value_text(feature, now)
+    return changes
+
+
+def _value_text(feature: Quantity, value: float) -> str:
+    if np.isnan(value):
+        return "missing"
+    return feature.text(value) if feature.is_yes_no or feature.is_date else f"{value:.10g} {feature.unit}".strip()
 
 
 def _notes(feature: Feature, text: str, value: float) -> tuple[str, ...]:
@@ -193,17 +231,20 @@ def _cell(feature: Quantity, text: str) -> Column:
     return replace(column, factor=1) if feature.unit == "%" else column  # the field's label says what 0.45 is
 
 
-def _field(feature: Feature, text: str | None, value: float, problem: str, scale: float) -> None:
-    name, edit = feature.name, FillIn(feature.name)
+def _field(feature: Feature, edit: FillIn, text: str | None, value: float, problem: str, scale: float) -> None:
+    name = feature.name
     if isinstance(feature, Category):
         labels = {label: label for label in in_order(feature.own_labels)}
-        alike = (label for label in labels if feature.level_of[label_key(label)] == value)
-        shown = text if text in labels else next(alike, "")
+        if text and value == UNSEEN:
+            labels[text] = f"{text} (unseen)"
+        alike = [label for label in labels if feature.level_of.get(label_key(label), UNSEEN) == value]
+        same = [label for label in alike if label_key(label) == label_key(text or "")]
+        shown = text if text in labels else next(iter(same + alike), "")
         choose(name, edit, labels | EMPTY, shown, width=WIDTH)
     elif feature.is_yes_no and not problem and (value in (0, 1) or np.isnan(value)):
         choose(name, edit, {"0": "no", "1": "yes"} | EMPTY, "" if np.isnan(value) else f"{value:.0f}", width=WIDTH)
     elif feature.is_date:
-        _date_field(feature, text, value, problem)
+        _date_field(feature, edit, text, value, problem)
     else:
         step = round_down((feature.high - feature.low) / 30)
         step = (max(step, 1.0) if feature.looks_whole else step) / scale
@@ -213,10 +254,10 @@ def _field(feature: Feature, text: str | None, value: float, problem: str, scale
         number(f"{name} ({unit})" if unit else name, edit, untyped if text is None else text, width=WIDTH, **more)
 
 
-def _date_field(feature: Quantity, text: str | None, value: float, problem: str) -> None:
+def _date_field(feature: Quantity, edit: FillIn, text: str | None, value: float, problem: str) -> None:
     timed = any(days % 1 > 0 for days in (feature.low, feature.high, value, 2 * feature.median))
     shown = text or ""
     if not np.isnan(value):
         shown = to_timestamps(np.array([value]))[0].isoformat()[: 19 if timed else 10]
     kind, width = ("datetime-local", 250) if timed else ("date", WIDTH)
-    control(kind, feature.name, FillIn(feature.name), width, value=shown, problem=problem)
+    control(kind, feature.name, edit, width, value=shown, problem=problem)

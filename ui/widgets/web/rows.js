@@ -1,12 +1,15 @@
 // @ts-check
 // A table of any length. It draws only the rows in view, and fetches them from ui/session/windows.py, which also sorts.
+// With an edit, a click or Enter opens a row.
 
 import { element } from "../../../core/stage/web/element.js";
 import { Control } from "./control.js";
 
-const ROWS_IN_VIEW = 14;
+const [ROWS_IN_VIEW, TALL_ROWS_IN_VIEW] = [14, 10];
 const MOST_WINDOWS = 30;
+const SPOKEN_CELLS = 5;
 const ASK_AGAIN_MS = 1000;
+const LOOK_AGAIN_MS = 60;
 const [NARROWEST, WIDEST] = [6, 70]; // characters
 
 /** @typedef {{ first: number, numbers: number[], left_out: boolean[], cells: string[][] }} RowsWindow */
@@ -23,24 +26,36 @@ export class RowsTable extends Control {
     const length = element("div", { className: "ll-length" }, this.table);
     this.scroller = element("div", { className: "ll-rows", tabIndex: 0, role: "region", ariaLabel: spec.label }, length);
     this.status = element("span");
-    this.root.append(element("p", {}, element("b", {}, `${spec.label}: `), this.status), this.scroller);
+    this.spoken = element("span", { className: "ll-unseen", ariaLive: "polite" });
+    this.root.append(element("p", {}, element("b", {}, `${spec.label}: `), this.status), this.scroller, this.spoken);
+    this.root.classList.toggle("ll-opens", Boolean(spec.edit));
     /** The place of the top row in view. The scroll bar follows it, since a long table has more rows than pixels. */
     this.first = 0;
+    /** The place of the row that Enter opens. */
+    this.cursor = 0;
+    /** The number of the open row. @type {number | null} */
+    this.opened = null;
     this.scrolledTo = 0;
     this.wheeled = 0;
     /** @type {{ by: number | null, descending: boolean }} */
     this.order = { by: null, descending: false };
     /** Those of the present rows, columns and order, by their first place. @type {Map<number, RowsWindow>} */
     this.windows = new Map();
-    this.held = { subject: "", columns: "", listing: "" };
+    this.held = { subject: "", columns: "", listing: "", filter: "" };
     this.isFetching = false;
     this.scroller.onscroll = () => this.scrolled();
+    this.body.onclick = (event) => this.click(event);
     this.scroller.onkeydown = (event) => this.key(event);
     this.scroller.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
   }
 
+  /** Whether a row has room for two lines. */
+  get isTall() {
+    return this.spec.columns.some((/** @type {any} */ { wraps }) => wraps);
+  }
+
   get inView() {
-    return Math.min(ROWS_IN_VIEW, this.spec.total);
+    return Math.min(this.isTall ? TALL_ROWS_IN_VIEW : ROWS_IN_VIEW, this.spec.total);
   }
 
   /** The furthest that `first` can go. */
@@ -53,26 +68,29 @@ export class RowsTable extends Control {
   }
 
   describe() {
-    const { subject, listing, column, columns, total } = this.spec;
-    const [before, now] = [this.held, { subject, listing, columns: JSON.stringify([column, columns]) }];
+    const { subject, listing, column, columns, total, filter } = this.spec;
+    const [before, now] = [this.held, { subject, listing, filter, columns: JSON.stringify([column, columns]) }];
     if (now.listing === before.listing && now.columns === before.columns) return;
     this.held = now;
-    if (now.subject !== before.subject) [this.first, this.order] = [0, { by: null, descending: false }];
+    if (now.subject !== before.subject) this.order = { by: null, descending: false };
+    if (now.subject !== before.subject || now.filter !== before.filter) this.first = this.cursor = 0;
     this.first = Math.min(this.first, this.last);
     this.scroller.style.cssText = `--rows:${total};--in-view:${this.inView}`;
+    this.scroller.classList.toggle("ll-tall", this.isTall);
     this.table.ariaRowCount = `${total + 1}`;
     this.drawHead();
     this.startAgain();
   }
 
-  /** When the page is drawn. Being moved by that puts a scroll bar back to its top. */
-  show() {
+  /** When the page is drawn. Being moved by that puts a scroll bar back to its top. @param {number | null} opened */
+  show(opened) {
+    this.opened = opened;
     if (this.first && !this.scroller.scrollTop) this.moveTo(this.first);
-    this.fetchMissing();
+    else this.draw();
   }
 
   drawHead() {
-    const { column, columns, total } = this.spec;
+    const { column, columns, unfiltered } = this.spec;
     const heading = (/** @type {string} */ name, /** @type {number | null} */ by, /** @type {number} */ characters) => {
       const sorter = element("button", { title: `Sort by ${name}`, onclick: () => this.sort(by) }, name);
       const cell = element("th", { scope: "col" }, sorter);
@@ -80,24 +98,28 @@ export class RowsTable extends Control {
       cell.style.width = `${Math.min(Math.max(characters, NARROWEST), WIDEST) * 1.1 + 4}ch`; // letters can be wider than a 0
       return cell;
     };
-    const headings = columns.map((/** @type {any[]} */ [name, isNumber, width], /** @type {number} */ place) => {
+    const headings = columns.map((/** @type {any} */ { name, isNumber, width, wraps }, /** @type {number} */ place) => {
       const cell = heading(name, column + place, Math.max(name.length + 1, width));
-      cell.classList.toggle("ll-figure", isNumber);
+      cell.classList.toggle("ll-figure", Boolean(isNumber));
+      if (wraps) cell.style.width = `${Math.max(width * 0.8, name.length) + 3}ch`; // in smaller letters
       return cell;
     });
-    this.head.replaceChildren(heading("Row", null, withCommas(total).length + 2), ...headings);
+    this.head.replaceChildren(heading("Row", null, withCommas(unfiltered).length + 2), ...headings);
   }
 
   /** Rising, falling, and then the file's order again. @param {number | null} by */
   sort(by) {
     const isSame = by === this.order.by;
     this.order = isSame && this.order.descending ? { by: null, descending: false } : { by, descending: isSame };
-    this.first = 0;
+    this.first = this.cursor = 0;
     this.startAgain();
   }
 
   startAgain() {
     const { by, descending } = this.order;
+    const sortedBy = by === null ? undefined : this.spec.columns[by - this.spec.column];
+    // Working a column out for every row can be long, so it is an edit, which has progress and Stop.
+    if (sortedBy?.sorts === false) queueMicrotask(() => this.send({}, this.spec.completes));
     this.windows = new Map(by === null && !descending ? [[0, this.spec.window]] : []);
     for (const cell of this.head.cells)
       cell.ariaSort = cell.dataset.by === `${by}` ? (descending ? "descending" : "ascending") : null;
@@ -124,14 +146,46 @@ export class RowsTable extends Control {
   key(event) {
     const [page, all] = [this.inView, this.spec.total];
     const step = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: all, Home: -all }[event.key];
+    if (event.key === "Enter" && event.target === this.scroller) this.open(this.cursor);
     if (!step) return;
     event.preventDefault();
-    this.moveTo(this.first + step);
+    if (!this.spec.edit) return this.moveTo(this.first + step);
+    this.cursor = Math.max(0, Math.min(this.cursor + step, all - 1));
+    const top = Math.abs(step) > 1 ? this.first + step : this.first;
+    this.moveTo(Math.max(Math.min(top, this.cursor), this.cursor - page + 1));
+    this.scroller.focus({ preventScroll: true });
+    this.scroller.scrollIntoView({ block: "nearest" });
+    this.spoken.textContent = [...(this.body.rows[this.cursor - this.first]?.cells ?? [])]
+      .slice(0, SPOKEN_CELLS)
+      .map((cell) => cell.textContent)
+      .join(", ");
+  }
+
+  /** @param {MouseEvent} event */
+  click(event) {
+    const line = /** @type {Element} */ (event.target).closest("tr");
+    const isCopying = getSelection()?.type === "Range" && this.body.contains(getSelection()?.anchorNode ?? null);
+    if (line && !isCopying) this.open(this.first + line.sectionRowIndex);
+  }
+
+  /** Sends the number that the row shows, which no sorting or filter changes. @param {number} place */
+  async open(place) {
+    const number = this.windows.get(this.startOf(place))?.numbers[place % this.spec.size];
+    if (!this.spec.edit || number === undefined) return;
+    [this.cursor, this.opened] = [place, number];
+    this.send({ value: number });
+    this.draw();
+    const edit = this.lastEdit;
+    do await new Promise((later) => setTimeout(later, LOOK_AGAIN_MS));
+    while (document.documentElement.hasAttribute("data-busy"));
+    if (edit !== this.lastEdit || this.spec.value !== number) return; // overtaken, or refused
+    const behavior = matchMedia("(prefers-reduced-motion: reduce)").matches ? "instant" : "smooth";
+    document.querySelector(`.st-key-${this.spec.reveals}`)?.scrollIntoView({ block: "nearest", behavior });
   }
 
   /** Where a pixel of the scroll bar is much of a row, a turn of the wheel would skip rows. @param {WheelEvent} event */
   wheel(event) {
-    const height = this.head.offsetHeight;
+    const height = this.body.rows[0]?.offsetHeight ?? 0;
     const atEnd = this.first === (event.deltaY < 0 ? 0 : this.last);
     const isSideways = event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY);
     if (this.last * height < 1.5 * this.reach || atEnd || isSideways || event.ctrlKey) return;
@@ -148,10 +202,11 @@ export class RowsTable extends Control {
 
   draw() {
     const places = Array.from({ length: this.inView }, (_, below) => this.first + below);
+    this.cursor = Math.max(this.first, Math.min(this.cursor, this.first + this.inView - 1));
     // The rows' elements stay, since a touch ends when what it began on leaves the page.
     const width = this.head.cells.length;
     if (this.body.rows.length !== places.length || this.body.rows[0]?.cells.length !== width) {
-      const cells = () => Array.from({ length: width - 1 }, () => element("td"));
+      const cells = () => Array.from({ length: width - 1 }, () => element("td", {}, element("div")));
       this.body.replaceChildren(...places.map(() => element("tr", {}, element("th", { scope: "row" }), ...cells())));
     }
     const drawn = places.map((place, below) => this.drawRow(this.body.rows[below], place));
@@ -161,8 +216,10 @@ export class RowsTable extends Control {
       ? "Fetching them…"
       : drawn.includes("left out")
         ? "The filter leaves out those marked ✕."
-        : "Press a name to sort.";
-    this.status.textContent = `rows ${span} of ${withCommas(this.spec.total)}. ${remark}`;
+        : `Press a name to sort${this.spec.edit ? ", or a row to explain it" : ""}.`;
+    const { total, unfiltered, filter } = this.spec;
+    const among = filter ? `the ${withCommas(total)} that match, out of ${withCommas(unfiltered)}` : withCommas(total);
+    this.status.textContent = total ? `rows ${span} of ${among}. ${remark}` : "no row matches.";
     this.table.ariaBusy = `${isWaiting}`;
     this.fetchMissing();
   }
@@ -175,11 +232,14 @@ export class RowsTable extends Control {
     const [number, ...cells] = line.cells;
     line.ariaRowIndex = `${place + 2}`;
     line.classList.toggle("ll-left-out", isOut);
+    line.classList.toggle("ll-cursor", place === this.cursor);
+    line.ariaCurrent = found && found.numbers[row] === this.opened ? "true" : null;
     number.textContent = found ? `${isOut ? "✕ " : ""}${withCommas(found.numbers[row])}` : "…";
     number.ariaLabel = found && isOut ? `${found.numbers[row]}, left out by the filter` : null;
     for (const [column, cell] of cells.entries()) {
-      cell.textContent = cell.title = found?.cells[column][row] ?? "";
-      cell.classList.toggle("ll-figure", this.spec.columns[column][1]);
+      const { isNumber, wraps } = this.spec.columns[column];
+      cell.children[0].textContent = cell.title = found?.cells[column][row] ?? "";
+      cell.className = wraps ? "ll-wraps" : isNumber ? "ll-figure" : "";
     }
     return found ? (isOut ? "left out" : "kept") : "waiting";
   }
