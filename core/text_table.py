@@ -1,14 +1,14 @@
 """A table of text, as pages and reports show it."""
 
 import re
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from html import escape
 
 NUMBER = re.compile(r"[-−+<>$]? ?[\d–∞].*")
 # In letters: the width of a printed page, the gap between columns, and the longest word and figure kept on one line.
-PAGE, GAP, LONGEST_WORD, LONGEST_FIGURE = 96, 2, 14, 20
+PAGE, GAP, LONGEST_WORD, LONGEST_FIGURE = 96, 2, 14, 22
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,12 +33,14 @@ class TextTable:
 
     @cached_property
     def least_widths(self) -> list[int]:
-        """By column, in letters, if its cells wrap at their spaces."""
+        """By column, in letters, if its cells wrap wherever they may."""
 
         def least(place: int) -> int:
-            name, words = self.header[place], " ".join(self.column(place))
-            longest = LONGEST_WORD if self.holds_words[place] else LONGEST_FIGURE
-            return max(min(_longest_word(name), LONGEST_WORD), min(_longest_word(words), longest)) + GAP
+            words, cells = self.header[place].split(), self.column(place)
+            if self.holds_words[place]:
+                words, cells = words + " ".join(cells).split(), []
+            figures = (piece for cell in cells for piece in pieces(cell))
+            return max(min(_longest(words), LONGEST_WORD), min(_longest(figures), LONGEST_FIGURE)) + GAP
 
         return list(map(least, range(len(self.header))))
 
@@ -78,13 +80,23 @@ class TextTable:
     def _html_cells(self, cells: Sequence[str], all_headings: bool) -> str:
         def html(place: int, cell: str) -> str:
             tag = "th" if cell and (all_headings or not place) else "td"
-            is_words = self.holds_words[place]
-            is_long = _longest_word(cell) > (LONGEST_WORD if is_words or all_headings else LONGEST_FIGURE)
+            is_words, inner = self.holds_words[place], escape(cell)
+            is_long = _longest(cell.split()) > (LONGEST_WORD if is_words or all_headings else LONGEST_FIGURE)
+            if " " in cell and not (is_words or all_headings or is_long):
+                inner = " ".join(f"<span>{escape(piece)}</span>" for piece in pieces(cell))
             classes = " ".join(["ll-words"] * is_words + ["ll-long"] * is_long)
-            return f"<{tag}{f' class="{classes}"' * bool(classes)}>{escape(cell)}</{tag}>"
+            return f"<{tag}{f' class="{classes}"' * bool(classes)}>{inner}</{tag}>"
 
         return "".join(html(place, cell) for place, cell in enumerate(cells))
 
 
-def _longest_word(text: str) -> int:
-    return max(map(len, text.split()), default=0)
+def pieces(figure: str) -> list[str]:
+    """What must each stay on one line: a figure, and its interval or share. Longer words part at their spaces."""
+    found = re.split(r" (?=\()", figure)
+    for joint in (" (?=to )", " "):
+        found = [part for one in found for part in (re.split(joint, one) if len(one) > LONGEST_FIGURE else [one])]
+    return found
+
+
+def _longest(texts: Iterable[str]) -> int:
+    return max(map(len, texts), default=0)

@@ -14,6 +14,7 @@ STYLES = (
     "widgets/web/columns.css",
     "widgets/web/rows.css",
     "lessons/web/lessons.css",
+    "web/print.css",
     "web/streamlit_private.css",
 )
 

@@ -137,6 +137,12 @@ export class Panel {
     this.paint([]);
   }
 
+  /** On fresh canvases, because Chromium prints one that was cleared as a white box. */
+  settleAfresh() {
+    for (const canvas of [this.under, this.over]) delete canvas.dataset.place;
+    this.settle();
+  }
+
   /** @param {any[]} moving */
   paint(moving) {
     const area = plotArea(this.plot);
@@ -152,8 +158,7 @@ export class Panel {
         canvas.style.cssText = canvas.dataset.place = place;
         [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
         pen.scale(devicePixelRatio, devicePixelRatio);
-      }
-      pen.clearRect(0, 0, width, height);
+      } else pen.clearRect(0, 0, width, height);
       for (const trace of own) paintTrace(pen, trace, area);
     }
     if (area?.y) this.labels.place(area, this.frame);

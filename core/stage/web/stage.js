@@ -39,6 +39,18 @@ export class Stage {
     this.restTimer = 0;
     this.hand = session && new Hand(this, session);
     session?.listeners.add((number) => this.follow(number));
+    /** The server's stage before its colours were filled in. @type {ArrayBuffer | null} */
+    this.inflated = null;
+    addEventListener("beforeprint", () => this.drawForPaper(true));
+    addEventListener("afterprint", () => this.drawForPaper(false));
+  }
+
+  /** At once, since a browser prints without waiting for observers or timers. @param {boolean} printing */
+  drawForPaper(printing) {
+    this.root.classList.toggle("ll-printing", printing);
+    if (!this.root.isConnected || !this.inflated) return;
+    this.display((this.own = unpack(this.inflated, themeOf(this.root))));
+    this.panels.forEach((panel) => panel.settleAfresh());
   }
 
   /** With several sliders, frames run through the last one fastest. */
@@ -153,7 +165,8 @@ const stages = new Map();
 /** @param {HTMLElement} parent @param {Uint8Array<ArrayBuffer>} packed @param {Session | null} session */
 export async function mountStage(parent, packed, session) {
   const arrived = performance.now();
-  const spec = unpack(await inflate(packed), themeOf(parent));
+  const inflated = await inflate(packed);
+  const spec = unpack(inflated, themeOf(parent));
   if (!(/** @type {any} */ (window).Plotly))
     await new Promise((loaded) => document.getElementById("plotly")?.addEventListener("load", loaded));
   const stage = stages.get(spec.name) ?? new Stage(session);
@@ -162,6 +175,7 @@ export async function mountStage(parent, packed, session) {
   stage.latest = arrived;
   // A preview of a long run borrows the stage where it stands.
   const leave = spec.preview && stage.root.isConnected ? undefined : house(stage.root, parent);
+  stage.inflated = inflated;
   stage.load(spec);
   stage.root.dataset.drawn = spec.stamp;
   return leave;
