@@ -2,6 +2,9 @@
 
 from .errors import InputError
 from .evaluate.comparison import compare
+from .exports.methods import methods
+from .exports.refit import refit_of
+from .exports.report import Report, report
 from .models.best_fit import fit
 from .models.model import Model, load_model
 from .models.run import Run, train
@@ -14,6 +17,7 @@ from .tables.table import Table
 __all__ = [
     "InputError",
     "Model",
+    "Report",
     "Run",
     "Scored",
     "Settings",
@@ -22,6 +26,9 @@ __all__ = [
     "fit",
     "likely_targets",
     "load_model",
+    "methods",
     "read_table",
+    "refit_of",
+    "report",
     "train",
 ]

@@ -70,13 +70,14 @@ def curves_help(model: Model, is_split: bool) -> str:
     )
 
 
-def marginal_table(model: Model, effects: pd.DataFrame) -> TextTable:
-    """`effects` is what `marginal_effects` gives."""
+def marginal_table(model: Model, effects: pd.DataFrame, over: str = "") -> TextTable:
+    """`effects` is what `marginal_effects` gives. `over` names its rows, if they are not the model's own."""
+    over = over or f"the model's own {model.row_count:,} {model.unit}s"
     found = effects.dropna(axis=1, how="all")
     header = ["Feature", "Points of probability", "Std. error", "95% low", "95% high"][: len(found.columns) + 1]
     rows = [[str(name), *(padded(100 * value, 4) for value in row)] for name, row in found.iterrows()]
     note = (
         f"The change in the chance of {model.outcome.names[1]}, in percentage points, for one more unit of a number or "
-        f"for a level against its reference, averaged over the model's own {model.row_count:,} {model.unit}s."
+        f"for a level against its reference, averaged over {over}."
     )
     return TextTable(header, rows, "Average marginal effects", note=note)

@@ -76,14 +76,14 @@ def _data(model: Model, problem: Problem, settings: Settings, is_tuned: bool) ->
         yield f"The data were {rows}, simulated with a noise setting of {number_label(settings.noise)}."
     else:
         yield f"The data had {rows}."
-    yield from map(_in_our_voice, problem.notes)
+    yield from map(in_our_voice, problem.notes)
     yield from _terms(model.recipe)
     on_the_penalty = (model.method == "penalised") + is_tuned
     on_the_terms = [note for note in model.notes[len(problem.notes) :] if not isinstance(note, Caution)]
-    yield from map(_in_our_voice, _without_rare_labels(on_the_terms[: len(on_the_terms) - on_the_penalty], model))
+    yield from map(in_our_voice, _without_rare_labels(on_the_terms[: len(on_the_terms) - on_the_penalty], model))
 
 
-def _in_our_voice(note: str) -> str:
+def in_our_voice(note: str) -> str:
     return WITHOUT_A_SUBJECT.sub(lambda verb: f"We {verb[0].lower()}", note)
 
 
@@ -243,7 +243,7 @@ def _judging(evaluation: Evaluation, model: Model, threshold: float) -> Iterator
     yield f"Performance was measured on {evaluation.source}."
     if model.problem is not None and _is_by_folds(evaluation, model.problem):
         yield "The folds kept the classes in proportion, and all that the fit learns was learned again in each."
-    yield from map(_in_our_voice, evaluation.notes)
+    yield from map(in_our_voice, evaluation.notes)
     yield (
         f"A {evaluation.unit} was predicted to be {quoted(model.outcome.names[1])} where its probability was "
         f"at least {chance(threshold, 6)}."

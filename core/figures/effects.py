@@ -36,7 +36,7 @@ def _panel(model: Model, effect: Effect, top: float, overlaps: Mapping[int, Over
         draw = _steps if feature.steps else _line
         data += draw(layer.curve, layer.name or "model", colour, shift - beside, not is_split)
         data += _observed(model, layer, shift + beside, colour if is_split else INK, LAYER_SHAPES[at], is_split)
-    if not (is_split or feature.steps) and len(model.recipe.features) > 1:
+    if not (is_split or feature.steps) and len(model.recipe.features) > 1 and effect.layers[0].rates.rows.size:
         rates = effect.layers[0].rates
         data.append(parts.points(rates.x, rates.expected, "model, same rows", ACCENT, "circle-open", hoverinfo="y"))
     layout = {

@@ -13,6 +13,7 @@ from . import parts
 from .look import Ground
 
 PATH_POINTS = 120
+CLICK_TO_START = "Click to start from there. "
 
 
 def landscape_panel(run: Run, ground: Ground, weights: Floats, ladder: Sequence[Run] = ()) -> Panel:
@@ -52,7 +53,7 @@ def landscape_panel(run: Run, ground: Ground, weights: Floats, ladder: Sequence[
     if run.optimum:
         best = run.optimum.weights
         data.append(parts.points([best[ground.first]], [best[ground.second]], "optimum", SAMPLED, "star", 14))
-    caption = ["Fainter is lower. Click to start from there. "]
+    caption = ["Fainter is lower. ", CLICK_TO_START]
     if len(names) > 2:
         caption.append(
             f"A slice: the other weights are held at {'the optimum' if run.optimum else 'their last values'}. "

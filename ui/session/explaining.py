@@ -103,9 +103,7 @@ def averages_table(me: Visitor, model: Model) -> TextTable:
         return marginal_effects(model, inputs, X, progress)
 
     job = (saved_on_its_rows(me) if rows else chosen_job(me)).then("marginal")
-    table = marginal_table(model, me.compute(job, "Averaging the effects", average))
-    meaning = table.note.rpartition("averaged over")[0]
-    return replace(table, note=f"{meaning}averaged over {rows.title}.") if rows else table
+    return marginal_table(model, me.compute(job, "Averaging the effects", average), rows.title if rows else "")
 
 
 def importance_chart(me: Visitor, model: Model, shown: Sequence[Importance]) -> Panel:

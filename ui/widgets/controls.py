@@ -33,7 +33,7 @@ def control(kind: str, label: str, edit: Edit | None, width: Width = "stretch", 
 
 
 @contextmanager
-def together(name: str, layout: Literal["row", "column"] = "row", width: Width = "stretch") -> Iterator[None]:
+def together(name: str, layout: Literal["row", "column", "ticks"] = "row", width: Width = "stretch") -> Iterator[None]:
     """Sends the block's controls as one component, because each component costs the server time at every change."""
     group: list[dict[str, Any]] = []
     token = _gathered.set(group)

@@ -1,5 +1,5 @@
 // @ts-check
-// Controls that hold a number, a date or a name. Python reads the text, so that a refusal can say why.
+// Controls that hold a number, a date, a name or some lines. Python reads the text, so that a refusal can say why.
 
 import { element } from "../../../core/stage/web/element.js";
 import { Control, onLeaving } from "./control.js";
@@ -10,9 +10,12 @@ export class TextField extends Control {
   /** @param {any} spec @param {Session} session */
   constructor(spec, session) {
     super(spec, session);
-    this.input = element("input", { type: ["number", "dial"].includes(spec.kind) ? "text" : spec.kind, autocomplete: "off" });
+    const [type, hasLines] = [["number", "dial"].includes(spec.kind) ? "text" : spec.kind, spec.kind === "lines"];
+    this.input = /** @type {HTMLInputElement} */ (
+      hasLines ? element("textarea") : element("input", { type, autocomplete: "off" })
+    );
+    if (spec.most) this.input.maxLength = spec.most;
     if (spec.kind === "datetime-local") this.input.step = "1";
-    this.input.placeholder = spec.placeholder ?? "";
     this.box = element("div", { className: "ll-box" }, this.input);
     this.problem = element("p", { className: "ll-problem", role: "alert" });
     this.root.append(this.heading(this.input), this.box, this.problem);
@@ -33,6 +36,7 @@ export class TextField extends Control {
   }
 
   describe() {
+    this.input.placeholder = this.spec.placeholder ?? "";
     this.problem.textContent = this.spec.problem ?? "";
     this.input.ariaInvalid = `${Boolean(this.spec.problem)}`;
   }

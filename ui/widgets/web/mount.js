@@ -24,6 +24,7 @@ const CONTROLS = {
   number: NumberField,
   dial: Dial,
   text: TextField,
+  lines: TextField,
   date: TextField,
   "datetime-local": TextField,
   slider: Range,

@@ -1,0 +1,60 @@
+"""From the findings and the chosen parts to a document."""
+
+from collections.abc import Collection, Iterator
+from datetime import date
+
+from ...errors import InputError
+from ...explain.saved import about_saved
+from ...models.about import about
+from ...models.notes import Caution
+from ...types import Progress, part, silent
+from .document import Block, Bullets, Document, Section, Words
+from .findings import Findings
+from .parts import PARTS, Part
+from .privacy import vetted
+
+WITH_ROWS = "This report holds individual rows of the data. Take care whom you give it to."
+WITHOUT_ROWS = "This report holds summaries of the data, and no individual rows."
+
+
+def assemble(
+    found: Findings, parts: Collection[str], title: str, name: str, remarks: str, progress: Progress = silent
+) -> Document:
+    chosen, sections = [one for key, one in PARTS.items() if key in parts], []
+    for done, one in enumerate(chosen):
+        found.progress = part(progress, done / len(chosen), (done + 1) / len(chosen))
+        found.progress(0)
+        sections.append(Section(one.title, _blocks(one, found)))
+    today = date.today()
+    return Document(
+        title=title.strip() or usual_title(found),
+        name=name.strip(),
+        date=f"{today.day} {today:%B %Y}",
+        remarks="\n".join(remarks.strip().splitlines()),
+        opening=list(_opening(found)),
+        sections=sections,
+        small_print=f"Made with Logit Lab. {WITH_ROWS if found.with_rows else WITHOUT_ROWS}",
+    )
+
+
+def usual_title(found: Findings) -> str:
+    return f"Logistic regression of {found.model.outcome.column}"
+
+
+def _opening(found: Findings) -> Iterator[Block]:
+    """Whichever parts are chosen, a reader learns what the model is and what is wrong with it."""
+    model = found.model
+    what = about(model, found.settings) if found.has_rows else about_saved(model)
+    yield Words(f"{what} The positive class is {model.outcome.names[1]}.")
+    yield from (Words(note, "warning") for note in model.notes if isinstance(note, Caution))
+    if found.with_rows:
+        yield Words(WITH_ROWS, "warning")
+
+
+def _blocks(one: Part, found: Findings) -> list[Block]:
+    try:
+        if why := one.why_not(found):
+            raise InputError(why)
+        return [block for block in one.blocks(found) if not isinstance(block, Bullets) or block.items]
+    except InputError as error:
+        return [Words(f"This part could not be made. {vetted(found, error.for_the_page)}", "warning")]

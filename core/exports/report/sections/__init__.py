@@ -1,0 +1,1 @@
+"""What each part of a report says. Each is a function from the findings to its blocks."""

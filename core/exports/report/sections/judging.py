@@ -1,0 +1,81 @@
+"""How good the model is, alone and beside others."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ....evaluate.gains import Gains
+from ....evaluate.mistakes import MISTAKES, worst_mistakes
+from ....evaluate.sampling import affordable_draws, contrast
+from ....evaluate.tables import HOW_TO_READ, comparison_remarks, comparison_tables
+from ....evaluate.wording import calibration_help, headlines, sampling_sentences, whose_figures
+from ....figures import evaluation as figures
+from ....figures.comparison import comparison_stage
+from ....figures.gains import gains_stage
+from ....stage.spec import Stage
+from ....stage.still import first_frame, table_at
+from ....text_table import TextTable
+from ....words import chance
+from ..document import Block, Bullets, Chart, Words
+from ..findings import Findings
+from ..privacy import vetted
+
+HEIGHT = 210
+
+
+def evaluation(found: Findings) -> Iterator[Block]:
+    judge, model = found.evaluation, found.model
+    yield _whose(found)
+    yield Bullets(list(dict.fromkeys(vetted(found, note) for note in judge.notes)))
+    rows = [
+        [one.name, one.value, one.interval or "–", one.baseline, one.meaning]
+        for one in headlines(judge, model.threshold)
+    ]
+    header, caption = ["Figure", "Value", "95% interval", "Baseline", "Meaning"], "How good the model is"
+    note = f"The threshold is {chance(model.threshold)}. The baseline is a model with no features."
+    yield TextTable(header, rows, caption, note=note)
+
+    stage = figures.threshold_stage(judge.judged, model.outcome.names, model.threshold, judge.unit)
+    yield from (table_at(panel, first_frame(stage)) for panel in stage.panels if panel.table)
+    panels = [panel for panel in stage.panels if not panel.table]
+    panels.append(figures.calibration_panel(judge.judged, model.outcome.names, judge.unit))
+    stage = replace(stage, panels=[replace(panel, height=HEIGHT) for panel in panels], grid="pairs")
+    yield Chart(stage, f"Calibration. {calibration_help(judge.unit)}")
+    if found.with_rows and (mistakes := worst_mistakes(judge, model))[1]:
+        yield TextTable(*mistakes, MISTAKES)
+
+
+def _whose(found: Findings) -> Words:
+    return Words(whose_figures(found.evaluation), "plain" if found.evaluation.held_out else "warning")
+
+
+def gains(found: Findings) -> Iterator[Block]:
+    judge = found.evaluation
+    gained = Gains(judge.judged, found.model.outcome.names[1], judge.unit)
+    profit = gained.profit(*found.prices) if found.prices else None
+    yield Words(gained.sentence)
+    if profit:
+        yield Words(f"A hit is worth {profit.value:,.12g}, and a try costs {profit.cost:,.12g}. {profit.sentence}")
+    yield Chart(replace(gains_stage(gained, profit), grid="pairs"))
+    yield replace(_whose(found), tone="small") if judge.held_out else _whose(found)
+
+
+def sampling(found: Findings) -> Iterator[Block]:
+    judge, model = found.evaluation, found.model
+    judged, names, how_many = judge.judged, model.outcome.names, affordable_draws(len(judge.judged))
+    both, draws = contrast(judged, model.threshold), judged.draws(how_many, model.seed)
+    yield from map(Words, sampling_sentences(judge, both, names[1], how_many))
+    panels = [
+        figures.draws_panel(judged, draws["accuracy"], both.by_threshold["accuracy"]),
+        figures.shares_panel(names, judged.share, both.called_by_threshold, both.called_by_sampling, judge.unit),
+    ]
+    yield Chart(Stage("sampling", [replace(panel, height=HEIGHT) for panel in panels], grid="pairs"))
+
+
+def comparison(found: Findings) -> Iterator[Block]:
+    compared = found.comparison
+    yield Words(compared.verdict)
+    yield from (Words(vetted(found, note), "warning") for note in (*found.comparison_faults, *compared.notes))
+    yield from comparison_tables(compared)
+    yield from (Words(remark, "small") for remark in comparison_remarks(compared, beside_a_run=found.is_run))
+    yield Chart(replace(comparison_stage(compared, found.model_numbers), grid="pairs"))
+    yield Words(" ".join(HOW_TO_READ), "small")
