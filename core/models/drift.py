@@ -22,6 +22,7 @@ from .reasons import amount
 from .training_summary import WIDEST_SHARE, FeatureSummary, counts_in, gaps_in, outside_of, sample_size
 
 FALSE_ALARMS = 0.05  # for all of a file's tests together. The bound that is used is loose, so far fewer happen.
+FEWEST_CASES = 5
 SHIFT = 0.1  # of the cases, that must have changed bin or level
 STRAYS = 0.05  # of the cases: the rise in gaps, new levels, or values outside the range
 MATTERS = 0.1  # log-odds, which is a tenth of the odds
@@ -65,13 +66,15 @@ class Drift:
 
 def drift_of(model: Fitted, table: Table, inputs: Sequence[Input], z: Floats) -> Drift:
     rows, basis = _some_cases(model, table), "" if model.has_summary else OLDER_FILE
+    if len(rows) < FEWEST_CASES:
+        return Drift((), f"With under {FEWEST_CASES} {model.unit}s, the file is too small to compare. See its notes.")
     summary, z = model.training_summary, z[rows]
     values = [column[rows] for column in inputs]
     shares = model.shares.of(values, len(rows))
-    compared = (_Compared(model, table, rows, values, z, place, own) for place, own in enumerate(shares) if rows.size)
+    compared = (_Compared(model, table, rows, values, z, place, own) for place, own in enumerate(shares))
     changes = sorted(filter(None, (one.change() for one in compared)), key=lambda change: -abs(change.moves))
     if not changes:
-        return Drift((), "No column differs from the training data enough to matter.", basis)
+        return Drift((), "No column clearly differs from the training data by enough to matter.", basis)
     headline = f"This file differs from the training data in {names((change.column for change in changes), 4)}."
     if np.isfinite(z).any():
         then = summary.mean_probability

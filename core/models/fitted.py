@@ -177,6 +177,11 @@ class Fitted:
     def profile(self) -> Floats | None:
         return self.refined().saved_profile
 
+    @property
+    def has_profile(self) -> bool:
+        """Whether `profile` is at hand, with no waiting."""
+        return self.rows is None or self.saved_profile is not None or "profile" in vars(self)
+
     def refined(self, progress: Progress = silent) -> Self:
         """Firth's fit with the profile of its thinnest terms, as many as are quick. A small fit gets them all."""
         if self.rows is None or self.why_no_refits or self.saved_profile is not None:

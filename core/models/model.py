@@ -11,6 +11,7 @@ from ..prepare.features import Input
 from ..tables.read import read_table
 from ..tables.table import Table
 from ..types import Progress, part, silent
+from .display import Display, Displayed, model_display
 from .feature_tests import feature_tests
 from .fitted import Fitted
 from .intervals import Interval, intervals
@@ -19,7 +20,7 @@ from .reasons import HOW_MANY
 from .scoring import Scored, score
 
 
-class Model(Fitted):
+class Model(Displayed, Fitted):
     def predict(
         self,
         table: Table,
@@ -50,6 +51,9 @@ class Model(Fitted):
 
     def to_json(self) -> str:
         return save_model(self)
+
+    def _display(self) -> Display:
+        return model_display(self)
 
 
 def load_model(source: Source) -> Model:

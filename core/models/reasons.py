@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -30,7 +30,7 @@ CURRENCY_SIGNS = tuple("$€£¥₹₩₽")
 
 @dataclass(frozen=True, eq=False)
 class Reasons:
-    columns: tuple[Cells, ...]  # each row's first reason, its second, and so on; null where it has no more
+    columns: tuple[Cells, ...] = field(repr=False)  # each row's first reason, and so on; null where it has no more
     warning: str  # empty unless some are offset by an overlapping feature
     basis: str
 
@@ -106,7 +106,8 @@ class Reasoner:
         mean = self.model.shares.factor_means.get((place, 1)) if feature.shape.is_polynomial else None
         if mean is None or not self.model.knows_its_average:
             return _number_words(feature, values, "median", feature.median)
-        return _number_words(feature, values, "average", feature.centre + feature.scale * mean)
+        average = min(max(feature.centre + feature.scale * mean, feature.low), feature.high)
+        return _number_words(feature, values, "average", average)
 
 
 def own_partners(model: Fitted) -> Partners:

@@ -22,7 +22,9 @@ from ..settings import Settings
 from ..streams import Stream
 from ..tables.table import Table
 from ..types import Floats, Mask, Progress, part, silent
+from ..words import count, figure, percent
 from .arguments import FOR_TRAIN, check_columns_are_used, from_arguments
+from .display import Display, Displayed
 from .fitted import null_deviance
 from .model import Model
 from .notes import Caution
@@ -110,8 +112,8 @@ def set_up(table: Table, settings: Settings) -> Setup:
     return Setup(problem, design, design.applied_to(problem, test_rows) if len(test_rows) else None)
 
 
-@dataclass(frozen=True, eq=False)
-class Run:
+@dataclass(frozen=True, eq=False, repr=False)
+class Run(Displayed):
     settings: Settings  # with the strength and the learning rate filled in
     setup: Setup
     path: Path
@@ -179,6 +181,19 @@ class Run:
             penalty=self.settings.penalty,
             strength=self.settings.l1 + self.settings.l2,
             problem=self.setup.training_problem,
+        )
+
+    def _display(self) -> Display:
+        def ends(name: str) -> list[str]:
+            return [figure(value) if name.endswith("loss") else percent(value) for value in self.curves[name][[0, -1]]]
+
+        epochs, optimiser = count(int(self.path.epochs[-1]), "epoch"), self.settings.optimiser
+        return Display(
+            f"A run of {epochs} on {count(self.model.row_count, self.model.unit)}: optimiser {optimiser}, "
+            f"learning rate {figure(self.rate)}",
+            ["", "At the start", "At the end"],
+            [[name, *ends(name)] for name in self.curves if name.endswith(("loss", "accuracy"))],
+            [*self.model.cautions("blow-up"), "See .history for every epoch, and .model for the coefficients."],
         )
 
 

@@ -22,17 +22,19 @@ from ..tables.values.numbers import PLAIN
 from ..tables.values.spelling import name_key
 from ..tables.writing.sheet import Sheet, csv_separator
 from ..types import Floats, Ints, Mask, Progress, silent
-from ..words import quoted
+from ..words import chance, count, percent, quoted
+from .display import Display, Displayed
 from .drift import Drift, drift_of
 from .fitted import Fitted
 from .intervals import UNSCORED, intervals, why_no_intervals
 from .reasons import HOW_MANY, Reasoner, Reasons
 
 ADDED = ("probability", "predicted", "sampled", "note")
+SHOWN_ROWS = 5
 
 
-@dataclass(frozen=True, eq=False)
-class Scored:
+@dataclass(frozen=True, eq=False, repr=False)
+class Scored(Displayed):
     """The arrays have an entry for each case. The sheet, frame and files also have the rows that are no cases."""
 
     model: Fitted
@@ -139,6 +141,32 @@ class Scored:
 
     def to_xlsx(self, progress: Progress = silent) -> bytes:
         return self.sheet.to_xlsx(progress)
+
+    def _display(self) -> Display:
+        rows, outcome = len(self.z), self.model.outcome
+        first = [
+            [
+                str(row + 1),
+                percent(self.probability[row], 2),
+                "" if np.isnan(self.z[row]) else outcome.labels[int(self.predicted[row])],
+                *[column[row].as_py() or "" for column in (self.reasons.columns[:1] if self.reasons else ())],
+            ]
+            for row in range(min(rows, SHOWN_ROWS))
+        ]
+        noted = rows - self.notes.null_count
+        remarks = [
+            f"{count(noted, 'row has', 'rows have')} a note." * bool(noted),
+            self.reasons.warning if self.reasons else "",
+            f"{self.drift.headline} See .drift." if self.drift else "",
+            "See .frame for every row and column.",
+        ]
+        return Display(
+            f"{count(rows, 'row')} scored, with {int(self.predicted.sum()):,} classed {outcome.names[1]} "
+            f"at a threshold of {chance(self.threshold)}",
+            ["Row", "probability", "predicted", *["reason_1"] * bool(self.reasons)],
+            first,
+            list(filter(None, remarks)),
+        )
 
 
 def _sure_numbers(column: Column) -> Floats | None:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -80,7 +81,7 @@ def summarise(recipe: Recipe, weights: Floats, problem: Problem) -> TrainingSumm
     rows, offered = rows[scattered(len(rows), size)], offered[scattered(len(offered), size)]
     inputs = [problem.values_of(feature, rows) for feature in recipe.features]
     found = shares.of(inputs, len(rows))
-    found = found[:, np.isfinite(found).all(axis=0)]
+    found = found[:, np.isfinite(shares.start + found.sum(axis=0))]
     mean_probability = float(sigmoid(shares.start + found.sum(axis=0)).mean()) if found.shape[1] else None
     found = found.clip(-WIDEST_SHARE, WIDEST_SHARE) if found.shape[1] else np.zeros((len(inputs), 1))
     distinct = np.unique(rows // problem.cases.rows_each, return_index=True)[1]
@@ -94,7 +95,7 @@ def summarise(recipe: Recipe, weights: Floats, problem: Problem) -> TrainingSumm
             edges=edges,
             bins=tuple(map(_rounded, counts / (int(counts.sum()) or 1))),
             push=round(float(own.mean()), 3) + 0.0,
-            spread=round(float(own.std()), 3),
+            spread=_rounded(round(float(own.std()), 3), 2),
             offset_by=partners,
         )
 
@@ -103,18 +104,27 @@ def summarise(recipe: Recipe, weights: Floats, problem: Problem) -> TrainingSumm
     return TrainingSummary(tuple(shares.term_means.tolist()), len(rows), probability, features)
 
 
-def _rounded(value: float) -> float:
-    return float(f"{value:.4g}")
+def _rounded(value: float, digits: int = 4) -> float:
+    return float(f"{value:.{digits}g}")
 
 
 def _term_means(recipe: Recipe, weights: Floats, problem: Problem) -> Floats:
     inputs = [problem.values_of(feature, problem.rows) for feature in recipe.features]
     some = scattered(len(problem.rows), 2000)
 
+    @cache
+    def has_a_lone_row(place: int) -> bool:
+        feature = recipe.features[place]
+        return bool(feature.groups) and 1 in np.bincount(feature.group_of(inputs[place]) - UNSEEN)[-UNSEEN:]
+
+    def tells_of_one_row(term: Term, column: Floats) -> bool:
+        """The mean of a product with a level that one row has would give that row's value."""
+        return np.count_nonzero(column) == 1 or any(has_a_lone_row(place) for place, _ in term.factors)
+
     def mean(place: int) -> float:
         term, weight = recipe.terms[place], abs(float(weights[place + 1]))
         column = recipe.column(term, inputs)
-        if len(term.factors) > 1 and not term.mean and np.count_nonzero(column) == 1:  # its mean would be that row's
+        if len(term.factors) > 1 and not is_centred(recipe, term) and tells_of_one_row(term, column):
             return math.prod(float(recipe.product([factor], inputs).mean()) for factor in term.factors) / term.scale
         if weight * np.ptp(column) > OUTLYING:  # a huge value would be the whole average, and every other row's reason
             median = float(np.median(column[some]))

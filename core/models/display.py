@@ -1,0 +1,90 @@
+"""How a result shows itself: as text in a terminal, and as a table in a notebook."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+
+from ..words import count, figure, p_text, padded, ratios
+from .fitted import Fitted
+from .profile_budget import is_quick
+from .strength import penalty_words
+
+MOST_ROWS, WIDEST_CELL = 60, 110
+
+
+@dataclass(frozen=True)
+class Display:
+    title: str
+    header: Sequence[str] = ()
+    rows: Sequence[Sequence[str]] = ()
+    remarks: Sequence[str] = ()
+
+    @property
+    def text(self) -> str:
+        lines = [[_cut(_printable(cell)) for cell in row] for row in (self.header, *self.rows) if self.rows]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        table = ["  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip() for row in lines]
+        return "\n".join([_printable(self.title), *table, *map(_printable, self.remarks)])
+
+    @property
+    def html(self) -> str:
+        """The two classes keep a notebook from reading dollar signs as mathematics."""
+        head = "".join(f"<th>{escape(cell)}</th>" for cell in self.header)
+        body = "".join(
+            f'<tr><th style="text-align:left">{escape(first)}</th>{"".join(f"<td>{escape(c)}</td>" for c in rest)}</tr>'
+            for first, *rest in self.rows
+        )
+        table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>" if self.rows else ""
+        remarks = "".join(f"<p>{escape(remark)}</p>" for remark in self.remarks)
+        return f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{escape(self.title)}</b></p>{table}{remarks}</div>'
+
+
+class Displayed:
+    """A dataclass that inherits this needs repr=False."""
+
+    def _display(self) -> Display:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return self._display().text
+
+    def _repr_html_(self) -> str:
+        return self._display().html
+
+
+def model_display(model: Fitted) -> Display:
+    is_slow = model.method == "Firth" and not model.has_profile and not is_quick(model.row_count, len(model.weights))
+    found = (model.unrefined() if is_slow else model).coefficients
+    shown = found.head(MOST_ROWS)
+    columns = {"Term": list(shown.index), "Estimate": [padded(value, 4) for value in shown.estimate]}
+    if not model.why_no_tests:
+        columns["Std. error"] = [padded(value, 4) for value in shown.std_error]
+    columns["Odds ratio"] = [ratios(value, digits=4)[0] for value in shown.odds_ratio]
+    if not (model.why_no_tests or is_slow):
+        ends = zip(shown.odds_low, shown.odds_high, strict=True)
+        columns["95% interval"] = [" to ".join(ratios(*pair, digits=4)) for pair in ends]
+        columns["p"] = list(map(p_text, shown.p_value))
+    penalty = f", with {penalty_words(model.penalty, model.strength)}" if model.strength else ""
+    remarks = [
+        f"… and {count(len(found) - len(shown), 'more term')}, in .coefficients." * (len(found) > len(shown)),
+        f"Deviance {figure(model.deviance, 6)}, against {figure(model.null_deviance, 6)} with no features.",
+        "Firth's tests and intervals take a while here. Ask for .coefficients to get them." * is_slow,
+        model.why_no_tests,
+        *model.cautions("separation"),
+        *model.cautions("blow-up"),
+    ]
+    return Display(
+        f"{model.title}: the chance of {model.outcome.names[1]}, from {count(model.row_count, model.unit)}{penalty}",
+        list(columns),
+        list(zip(*columns.values(), strict=True)),
+        list(filter(None, remarks)),
+    )
+
+
+def _printable(text: str) -> str:
+    """A name from a file must not steer the terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= WIDEST_CELL else f"{text[: WIDEST_CELL - 21]}…{text[-20:]}"
