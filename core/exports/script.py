@@ -4,7 +4,7 @@ from pathlib import Path
 from pprint import pformat
 
 from ..models.model import Model
-from ..models.model_file import model_document
+from ..models.model_file import scoring_document
 from ..prepare.features import Quantity
 from ..prepare.recipe import Recipe
 from ..tables.shape.foot import STATISTICS
@@ -34,8 +34,7 @@ from typing import Any
 
 
 def standalone_script(model: Model) -> str:
-    document = model_document(model)
-    data = {key: document[key] for key in ("features", "terms", "weights", "threshold")}
+    data = scoring_document(model)
     data["labels"] = model.outcome.labels
     units = {n: f.unit for f in model.recipe.features if isinstance(f, Quantity) for n in (f.name, f.former_name)}
     data["names_of_another_unit"] = [name for name, unit in units.items() if differ(unit_in_name(name), unit)]

@@ -4,13 +4,14 @@ import json
 import math
 import os
 from dataclasses import asdict
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, get_args
 
 import numpy as np
 
 from ..errors import InputError
-from ..limits import MAX_MODEL_BYTES, MAX_TERMS, check_bytes
+from ..limits import MAX_CELLS, MAX_MODEL_BYTES, MAX_TERMS, check_bytes
 from ..prepare.features import POOLED, Category, Feature, Quantity
 from ..prepare.outcome import Counting, Outcome
 from ..prepare.recipe import Recipe, Term, has_powers
@@ -20,8 +21,9 @@ from ..tables.values.spelling import label_key
 from ..types import Floats
 from .fitted import Fitted, Method
 from .notes import Caution
+from .training_summary import WIDEST_SHARE, FeatureSummary, TrainingSummary
 
-FORMAT, VERSION = "logitlab-model", 3
+FORMAT, VERSION = "logitlab-model", 4
 Source = str | bytes | os.PathLike[str]
 
 
@@ -38,10 +40,7 @@ def model_document(model: Fitted) -> dict[str, Any]:
         "penalty": model.penalty,
         "strength": model.strength,
         "outcome": asdict(model.outcome),
-        "features": list(map(_feature_document, model.recipe.features)),
-        "terms": [asdict(term) for term in model.recipe.terms],
-        "weights": model.weights.tolist(),
-        "threshold": model.threshold,
+        **scoring_document(model),
         "seed": model.seed,
         "row_count": model.row_count,
         "deviance": model.deviance,
@@ -49,6 +48,17 @@ def model_document(model: Fitted) -> dict[str, Any]:
         "notes": list(model.notes),
         "covariance": None if model.covariance is None else model.covariance.tolist(),
         "profile": None if profile is None else [[None if v != v else v for v in row] for row in profile.tolist()],
+        "training": asdict(model.training_summary) if model.has_summary else None,
+    }
+
+
+def scoring_document(model: Fitted) -> dict[str, Any]:
+    """The part that a prediction needs."""
+    return {
+        "features": list(map(_feature_document, model.recipe.features)),
+        "terms": [asdict(term) for term in model.recipe.terms],
+        "weights": model.weights.tolist(),
+        "threshold": model.threshold,
     }
 
 
@@ -77,7 +87,7 @@ def read_model(source: Source) -> Fitted:
             f"This model file is version {document['version']}, and this Logit Lab reads up to version {VERSION}. "
             "Update Logit Lab."
         )
-    for migrated in (_from_version_1, _from_version_2)[document["version"] - 1 :]:
+    for migrated in (_from_version_1, _from_version_2, _from_version_3)[document["version"] - 1 :]:
         top = migrated(top)
     return _model(top)
 
@@ -100,6 +110,10 @@ def _from_version_2(top: _Part) -> _Part:
     return _Part(top.value | {"outcome": outcome, "features": features, "penalty": "none", "strength": 0}, top.where)
 
 
+def _from_version_3(top: _Part) -> _Part:
+    return _Part(top.value | {"training": None}, top.where)
+
+
 class _Part:
     """One JSON object, and where in the file it is."""
 
@@ -113,6 +127,12 @@ class _Part:
 
     def get(self, key: str, kind: type) -> Any:
         return self._checked(self.value.get(key), kind, key)
+
+    def share(self, key: str, optional: bool = False) -> Any:
+        if optional and self.value.get(key) is None:
+            return None
+        self.require(0 <= self.get(key, float) <= 1, f"has a “{key}” that is not between 0 and 1")
+        return self.get(key, float)
 
     def items(self, key: str, kind: type) -> tuple[Any, ...]:
         return tuple(self._checked(item, kind, key) for item in self.get(key, list))
@@ -147,6 +167,8 @@ def _model(top: _Part) -> Fitted:
     weights = np.array(top.items("weights", float))
     top.require(len(weights) == len(recipe.terms) + 1, "does not have one weight for each term and the bias")
     top.require(top.get("method", str) in get_args(Method), "names an unknown method")
+    top.require(0 < top.get("row_count", int) <= MAX_CELLS, "has an impossible “row_count”")
+    has_summary = top.value.get("training") is not None
     return Fitted(
         recipe=recipe,
         outcome=_outcome(_Part(top.get("outcome", dict), "outcome")),
@@ -162,7 +184,38 @@ def _model(top: _Part) -> Fitted:
         saved_profile=top.matrix("profile", (len(weights), 3), gaps=True),
         penalty=RULES["penalty"].checked(top.get("penalty", str)),
         strength=top.get("strength", float),
+        saved_summary=_summary(_Part(top.get("training", dict), "training"), recipe) if has_summary else None,
     )
+
+
+def _summary(part: _Part, recipe: Recipe) -> TrainingSummary:
+    means, cases, parts = part.items("term_means", float), part.get("cases", int), part.parts("features")
+    part.require(len(means) == len(recipe.terms), "does not have one mean for each term")
+    part.require(len(parts) == len(recipe.features), "does not have one summary for each feature")
+    part.require(0 < cases <= MAX_CELLS, "has an impossible number of cases")
+    features = tuple(_feature_summary(one, recipe, place) for place, one in enumerate(parts))
+    return TrainingSummary(means, cases, part.share("mean_probability", optional=True), features)
+
+
+def _feature_summary(part: _Part, recipe: Recipe, place: int) -> FeatureSummary:
+    feature, part = recipe.features[place], _Part(part.value, f"training.{part.where}")
+    edges, bins, partners = part.items("edges", float), part.items("bins", float), part.items("offset_by", int)
+    if isinstance(feature, Category):
+        part.require(not edges and len(bins) == len(feature.levels), "does not have one bin for each level")
+    else:
+        largest = _largest(feature.is_date)
+        part.require(all(a < b for a, b in pairwise([-largest, *edges, largest])), "has impossible edges")
+        part.require(len(bins) == len(edges) + 1, "has mismatched edges and bins")
+        part.require(edges == (1,) or not feature.is_yes_no, "has impossible edges")
+    part.require(min(bins) >= 0 and sum(bins) < 1.01, "has impossible bins")
+    part.require(all(0 <= other < len(recipe.features) and other != place for other in partners), "names no feature")
+    push, spread = part.get("push", float), part.get("spread", float)
+    part.require(abs(push) <= WIDEST_SHARE and 0 <= spread <= WIDEST_SHARE, "has an impossible push or spread")
+    return FeatureSummary(part.share("gaps"), part.share("outside"), edges, bins, push, spread, partners)
+
+
+def _largest(is_date: bool) -> float:
+    return 3e6 if is_date else 1e101
 
 
 def _with_kinds(notes: tuple[str, ...], method: str) -> tuple[str, ...]:
@@ -204,7 +257,7 @@ def _category(part: _Part, name: str, former_name: str) -> Category:
 
 def _quantity(part: _Part, name: str, former_name: str) -> Quantity:
     centre, scale, median, low, high = (part.get(key, float) for key in ("centre", "scale", "median", "low", "high"))
-    is_date, largest = part.get("is_date", bool), 3e6 if part.get("is_date", bool) else 1e101
+    is_date, largest = part.get("is_date", bool), _largest(part.get("is_date", bool))
     part.require(scale > 0 and -largest < low <= median <= high < largest, "has an impossible scale or range")
     day_first = None if part.value.get("day_first") is None else part.get("day_first", bool)
     extras = part.get("unit", str), is_date, day_first, part.items("missing_codes", float), part.get("is_yes_no", bool)
