@@ -14,7 +14,7 @@ from tab import Tab
 
 from core import InputError, fit, load_model, read_table
 from core.explain.overlap import inflation_from_covariance
-from core.explain.saved import typical_effect
+from core.explain.saved import typical_effect, typical_importances
 from pages.explain.odds import OddsTable
 from pages.predict.take_away import TakeModel
 from ui.session.answers import Answered
@@ -27,7 +27,8 @@ from ui.session.output import Output
 from ui.session.project import SaveProject
 from ui.session.report_choices import ReportChoices
 from ui.session.results import best_fit, saved_model, scored, scored_title
-from ui.session.saved import LeaveSaved, Retrain
+from ui.session.retraining import Retrain
+from ui.session.saved import LeaveSaved
 from ui.session.undo import Redo, Undo
 from ui.session.work import to_json
 
@@ -159,6 +160,29 @@ def test_retraining_fits_the_same_features_to_the_new_file(table_first):
     assert tab.do(Undo()).me.work.subject == "saved"
 
 
+@pytest.mark.parametrize(
+    "choices",
+    [
+        {"shapes": {"age": "spline", "years": "log"}, "interactions": [("plan", "noise")], "positive": "0"},
+        {"shapes": {"age": [45, 55], "noise": "square"}, "references": {"age": "50", "plan": "c"}},
+        {"degree": 2, "penalty": "l1", "strength": 0.02, "merges": [("plan", "a", "a"), ("plan", "c", "a")]},
+        {"target": "plan", "positive": "c", "negative": "a", "features": ["age", "left"], "categorical": ["left"]},
+        {"target": "years", "cut": 55, "features": []},
+    ],
+    ids=range(5),
+)
+def test_retraining_on_the_same_rows_gives_the_same_model(choices):
+    model = fit(read_table(OLD), **{"target": "left", "features": [*FEATURES, "noise"]} | choices)
+    again = best_fit(Tab().upload(model.to_json()).upload(OLD.to_csv(index=False)).do(Retrain()).me)
+    pd.testing.assert_frame_equal(again.coefficients, model.coefficients, rtol=1e-5)
+
+
+def test_retraining_says_what_the_file_lacks():
+    tab = in_use(NEW.drop(columns="plan").to_csv(index=False)).do(Retrain())
+    assert ("no column “plan”" in tab.notes, tab.settings.features) == (True, ("age", "years"))
+    assert "has no “left”" in in_use(UNLABELLED).do(Retrain()).notes
+
+
 def test_the_odds_ratios_are_those_of_the_training_rows():
     found = pd.read_csv(io.BytesIO(in_use().download(OddsTable(unrounded=True)))).set_index("feature")
     assert not found.filter(regex="crude|cases|events").columns.size
@@ -166,23 +190,25 @@ def test_the_odds_ratios_are_those_of_the_training_rows():
     assert figures == pytest.approx(np.exp([REFERENCE.params.age, *REFERENCE.conf_int().loc["age"]]), rel=1e-5)
 
 
-def test_without_a_file_a_feature_matters_by_its_reach_for_a_typical_case():
+def test_without_a_file_a_feature_is_weighed_for_a_typical_case():
     tab, weights = Tab().upload(MODEL), REFERENCE.params
     typical = weights.Intercept + weights.years * OLD.years.median()
     typical += sum(weights[f"plan[T.{level}]"] * (OLD.plan == level).mean() for level in "bc")
     ends = expit(typical + weights.age * np.array([OLD.age.min(), OLD.age.max()]))
+    shift = np.abs(expit(typical + weights.age * OLD.age) - expit(typical + weights.age * OLD.age.mean())).mean()
     found = standing(tab.me, saved_model(tab.me))
-    assert {one.name: one.shift for one in found.ranked}["age"] == pytest.approx(np.ptp(ends), rel=1e-5)
+    from_bins, with_none = fit(read_table(OLD), "left", features=FEATURES), replace(load_model(MODEL), saved_summary=None)
+    ages = [next(one for one in typical_importances(model) if one.name == "age") for model in (from_bins, with_none)]
+    assert [one.shift for one in ages] == pytest.approx([shift] * 2, rel=0.05)
+    assert ages[0].middle == pytest.approx(OLD.age.quantile([0.25, 0.75]).tolist(), abs=1.5)
     assert typical_effect(saved_model(tab.me), 0).layers[0].curve.p[[0, -1]] == pytest.approx(ends, rel=1e-5)
     assert found.overlaps[0, 1].partners == ("years",)
 
 
 def test_overlap_comes_from_the_covariance_as_in_r():
-    expected = np.linalg.inv(np.corrcoef(OLD[["age", "years"]].T))[0, 0]
     covariance = REFERENCE.cov_params().iloc[1:, 1:]
     by_car = covariance.age.age * np.linalg.det(covariance.drop(index="age", columns="age")) / np.linalg.det(covariance)
     assert inflation_from_covariance(load_model(MODEL))["age"] == pytest.approx(by_car, rel=1e-5)
-    assert by_car == pytest.approx(expected, rel=0.5)
 
 
 @pytest.mark.parametrize("table", [LABELLED, UNLABELLED], ids=["with classes", "without"])
@@ -213,7 +239,7 @@ def test_a_project_keeps_the_model_its_file_and_its_threshold():
 
 def test_the_download_the_report_and_the_answers_follow_the_work():
     tab, top = Tab().upload(CASES / "clean.csv"), Output(top=5)
-    words = {"report": ReportChoices(title="Mine"), "answers": {1: Answered("Why?", "Because", True)}}
+    words = {"report": ReportChoices(title="Mine"), "answers": {1: Answered("Why?", "Because", "Because", "Because")}}
     changed(tab, replace(tab.me.work.with_output(top), **words))
 
     def kept(one):
@@ -223,5 +249,6 @@ def test_the_download_the_report_and_the_answers_follow_the_work():
     assert [kept(tab.do(edit)) for edit in (Reset(), Undo(), Redo(), Undo())] == [(False, True), (True, True)] * 2
     assert kept(tab.upload(CASES / "decimal_comma.csv")) == (True, True)  # the same columns
     assert (kept(tab.upload(CASES / "windows_german.csv")), kept(tab.do(Undo()))) == ((False, True), (True, True))
-    assert "your answers" in tab.upload(Tab().download(SaveProject())).notes
+    assert "your choices for the report" in tab.upload(Tab().download(SaveProject())).notes
+    assert tab.me.work.answers == words["answers"]
     assert (kept(tab), kept(tab.do(Undo()))) == ((False, False), (True, True))

@@ -9,7 +9,7 @@ import pandas as pd
 from ..fitting.objective import sigmoid
 from ..models.fitted import Z_95
 from ..models.model import Model
-from ..prepare.features import Feature, Input, Quantity
+from ..prepare.features import Input, Quantity
 from ..prepare.recipe import is_grouped
 from ..types import Floats, Progress, silent
 
@@ -24,7 +24,7 @@ class EffectCurve:
 def effect_curve(model: Model, place: int, inputs: Sequence[Input]) -> EffectCurve:
     """The mean p of these rows, if this feature were set to each value in turn and the others stayed as they are."""
     recipe, feature, rows = model.recipe, model.recipe.features[place], len(inputs[place])
-    x = along(feature)
+    x = _along(feature) if isinstance(feature, Quantity) else np.arange(len(feature.levels))
     chances, gradients = _with_everyone_at(model, place, inputs, recipe.matrix(inputs, rows), x)
     if model.covariance is None:
         return EffectCurve(x, chances, None)
@@ -55,10 +55,8 @@ def _with_everyone_at(
     return chances, gradients / len(X)
 
 
-def along(feature: Feature) -> Input:
-    """Its levels, or numbers that are closer where a shape can turn sharply: at its knots, and near the least value."""
-    if not isinstance(feature, Quantity):
-        return np.arange(len(feature.levels))
+def _along(feature: Quantity) -> Floats:
+    """Closer together where a shape can turn sharply: at its knots, and near the least value."""
     low, high, knots = feature.low, feature.high, np.array(feature.shape.knots)
     even = np.linspace(low, high, len(feature.steps) or 80)
     if feature.shape.is_polynomial:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri
 
 from ..errors import InputError
 from ..evaluate.second_file import with_classes
@@ -13,6 +14,7 @@ from ..fitting.objective import sigmoid
 from ..models.model import Model
 from ..models.scoring import Scored
 from ..models.strength import penalty_words
+from ..models.training_summary import WIDEST_SHARE, FeatureSummary
 from ..prepare.features import Feature, Input, Quantity
 from ..prepare.recipe import Factor
 from ..streams import scattered
@@ -21,7 +23,7 @@ from ..text_table import TextTable
 from ..types import Floats, Ints, Progress, silent
 from ..words import count, listing, span
 from .crude import Crude
-from .effects import along, effect_curve, partner_of
+from .effects import effect_curve, partner_of
 from .importance import Importance
 from .observed import MOST_LAYERS, Effect, Layer, Rates, Seen
 from .odds_ratios import Steps
@@ -29,6 +31,8 @@ from .overlap import Overlap
 from .paper import PaperTable, paper_table
 
 FEWEST_ROWS, MOST_ROWS, MOST_CELLS = 30, 100_000, 10_000_000
+BELL = ndtri((np.arange(20) + 0.5) / 20)
+NEAR_A_QUARTILE = 0.05  # as a share of the rows
 TYPICAL = "every other number at its training median, and every other category at its average effect"
 NO_RATES = Rates(np.empty(0), np.empty(0, int), np.empty(0), np.empty(0))
 WITHOUT_ROWS = "A saved model does not hold the rows that it learned from, so it has no"
@@ -111,30 +115,56 @@ def _has_a_value(feature: Feature, values: Input) -> bool:
     return bool((~np.isnan(values) if isinstance(feature, Quantity) else values >= 0).any())
 
 
-def reaches(model: Model, progress: Progress = silent) -> list[Importance]:
-    """How far each feature can move a typical case's probability within its training range, the furthest first."""
+def typical_importances(model: Model, progress: Progress = silent) -> list[Importance]:
+    """As `importances`, for a typical case, over what the model remembers of each feature's training values."""
     recipe, typical, found = model.recipe, model.recipe.unknown(), []
     z = model.log_odds(typical, 1)
-    for place, feature in enumerate(recipe.features):
-        x = along(feature)
+    for place, (feature, summary) in enumerate(zip(recipe.features, model.training_summary.features, strict=True)):
+        x, shares = _remembered_values(feature, summary)
         moves = np.zeros(len(x))
         for term, weight in zip(recipe.terms, model.weights[1:], strict=True):
             if term.uses(place):
                 k = dict(term.factors)[place]
                 change = feature.factor(x, k) - feature.factor(typical[place], k)
                 moves += weight * change * recipe.rest_of(term, place, typical)
-        ends = (feature.low, feature.high) if isinstance(feature, Quantity) and not feature.groups else None
-        found.append(Importance(place, feature.name, float(np.ptp(sigmoid(z + moves))), ends))
+        moves = moves.clip(-WIDEST_SHARE, WIDEST_SHARE)
+        shift = shares @ np.abs(sigmoid(z + moves) - sigmoid(z + shares @ moves))
+        found.append(Importance(place, feature.name, float(shift), _remembered_middle(feature, summary)))
         progress((place + 1) / len(typical))
     return sorted(found, key=lambda one: -one.shift)
 
 
-def importance_basis(model: Model, rows: StandIn | None) -> str:
+def _remembered_values(feature: Feature, summary: FeatureSummary) -> tuple[Input, Floats]:
+    """A value for each level or bin, and its share. With no bins, a bell curve inside the range stands in."""
+    if feature.steps and len(summary.bins) == len(feature.steps):
+        return np.arange(len(feature.steps)), np.array(summary.bins)
+    assert isinstance(feature, Quantity)
+    if feature.is_yes_no:
+        return np.arange(2), np.full(2, 0.5)
+    if not summary.edges:
+        spread = feature.scale if feature.centre else (feature.high - feature.low) / 5
+        return (feature.median + spread * BELL).clip(feature.low, feature.high), np.full(len(BELL), 1 / len(BELL))
+    ends = np.clip([feature.low, *summary.edges, feature.high], feature.low, feature.high)
+    return (ends[:-1] + ends[1:]) / 2, np.array(summary.bins)
+
+
+def _remembered_middle(feature: Feature, summary: FeatureSummary) -> tuple[float, float] | None:
+    """The edges of bins that lie near the quartiles, or else the range."""
+    if not isinstance(feature, Quantity) or feature.groups:
+        return None
+    gaps = np.abs(np.cumsum(summary.bins)[:-1, None] - [0.25, 0.75])
+    if summary.edges and gaps.min(axis=0).max() < NEAR_A_QUARTILE:
+        low, high = (summary.edges[at] for at in gaps.argmin(axis=0))
+        return (low, high) if feature.low <= low else (feature.low, high)
+    return feature.low, feature.high
+
+
+def importance_basis(rows: StandIn | None) -> str:
     if rows:
         return f"This is measured on {rows.title}, since a saved model does not hold its own."
     return (
-        f"How far the chance of {model.outcome.names[1]} moves as each feature crosses its training range, with "
-        f"{TYPICAL}. A saved model holds no rows to average over, so a feature with a few extreme values ranks high."
+        "A saved model holds no rows, so this is rough: it varies one feature over its remembered training values, "
+        f"with {TYPICAL}."
     )
 
 

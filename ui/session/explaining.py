@@ -13,7 +13,15 @@ from core.explain.observed import Effect
 from core.explain.odds_ratios import Step, stepped
 from core.explain.overlap import Overlap, overlaps, overlaps_from_covariance, worst_overlaps
 from core.explain.paper import PaperTable, paper_table
-from core.explain.saved import NO_AVERAGES, StandIn, adjusted_table, importance_basis, reaches, stand_in, typical_effect
+from core.explain.saved import (
+    NO_AVERAGES,
+    StandIn,
+    adjusted_table,
+    importance_basis,
+    stand_in,
+    typical_effect,
+    typical_importances,
+)
 from core.explain.summary import own_problem, own_rows
 from core.explain.wording import marginal_table
 from core.figures.explanation import importance_panel
@@ -79,7 +87,7 @@ def _saved_standing(me: Visitor, model: Model) -> Standing:
     rows = stand_in_rows(me)
 
     def measure(progress: Progress) -> Standing:
-        ranked = importances(model, *rows.rows, progress) if rows else reaches(model, progress)
+        ranked = importances(model, *rows.rows, progress) if rows else typical_importances(model, progress)
         return Standing(ranked, overlaps_from_covariance(model))
 
     return me.compute(_saved_job(me, rows).then("standing"), "Weighing the features", measure)
@@ -111,8 +119,7 @@ def importance_chart(me: Visitor, model: Model, shown: Sequence[Importance]) -> 
     panel = importance_panel(model, shown, worst_overlaps(found.overlaps), found.ranked[0].shift)
     if not uses_saved(me):
         return panel
-    rows = stand_in_rows(me)
-    return replace(panel, caption=[*([*panel.caption, " "] if rows else ()), importance_basis(model, rows)])
+    return replace(panel, caption=[*panel.caption, " ", importance_basis(stand_in_rows(me))])
 
 
 def standing(me: Visitor, model: Model) -> Standing:

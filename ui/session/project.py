@@ -8,6 +8,7 @@ from core.limits import MAX_BYTES, MAX_MODEL_BYTES, check_bytes
 from core.types import Progress
 from core.words import listing, quoted
 
+from .answers import lost_answers, with_project_answers
 from .archive import INDEX, archive_of, member_of
 from .catalogue import catalogue
 from .choices import suits
@@ -64,8 +65,9 @@ def opened_project(me: Visitor, file: File) -> Work:
     if work.saved:
         saved_model(after)
     work = _with_untouched(_with_models_file(after), me.work)
+    work = replace(work, answers=with_project_answers(me.work.answers, work.answers))
     lost = [
-        *["your answers to the lessons"] * bool(me.work.answers and me.work.answers != work.answers),
+        *["your answers to the lessons"] * lost_answers(me.work.answers, work.answers),
         *["your choices for the report"] * (me.work.report not in (ReportChoices(), work.report)),
     ]
     opened = Note("info", f"Opened {quoted(file.name)}.{f' Undo brings back {listing(lost)}.' * bool(lost)}")

@@ -1,20 +1,17 @@
-"""Taking up a saved model, the file that it scores, and the ways from it to a model of one's own."""
+"""Taking up a saved model with a file for it to score, and leaving it."""
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
-from core import InputError, Model, Table
-from core.prepare.features import Category
-from core.words import names, quoted
+from core import InputError, Model
+from core.words import quoted
 
-from .adoption import adopt
 from .choices import has_most_of, suits
 from .edit import Edit
 from .results import saved_model
 from .undo import replacing
 from .visitor import Halted, Visitor
-from .work import SAVED, UPLOAD, File, Note, SavedModel, Source, Work
+from .work import SAVED, File, Note, SavedModel, Source, Work
 
 
 def with_model(me: Visitor, file: File, to_score: Source | None = None) -> Work:
@@ -54,49 +51,3 @@ class LeaveSaved(Edit, frozen=True):
         if not me.work.uses_saved:
             return me.work
         return me.work.using_saved(False).noting(Note("info", "The saved model stays in the list under Dataset."))
-
-
-class Retrain(Edit, frozen=True):
-    """Makes the file that is being scored the visitor's own table."""
-
-    def apply(self, me: Visitor) -> Work:
-        source, model = me.work.seconds.get(SAVED), saved_model(me)
-        if source is None:
-            raise InputError("There is no file to train on. Upload one first.")
-        table = me.read(source).answering_to(model.former_names)
-        target = table.find(model.outcome.column)
-        given = {
-            kind: c.name for kind, name in vars(model.outcome.counting).items() if name and (c := table.find(name))
-        }
-        work = adopt(me, source, **({"target": target.name, **given} if target else {})).showing(page="data")
-        if work.refused:
-            return work
-        after = me.at(work)
-        if (
-            target
-            and work.dataset == UPLOAD
-            and not (after.study.ticks or after.study.chosen.keys() - {"target", *given})
-        ):
-            with suppress(InputError):  # then the usual suggestions stand
-                work = _like(after, model, table)
-        return work.noting(Note("info", "This is a new model. The saved one stays in the list under Dataset."))
-
-
-def _like(me: Visitor, model: Model, table: Table) -> Work:
-    """With the saved model's classes, features and threshold."""
-    outcome, features = model.outcome, [f for f in model.recipe.features if table.find(f.name)]
-    choices: dict[str, Any] = {
-        "threshold": model.threshold,
-        "categorical": [table[f.name].name for f in features if isinstance(f, Category) and f.coded],
-    }
-    if not outcome.counting.counts_events:
-        choices |= {"positive": outcome.positive, "cut": outcome.cut}
-    study = me.study.ticking(dict.fromkeys(me.study.settings.features or (), False))
-    study = study.ticking({table[feature.name].name: True for feature in features}).choosing(**choices)
-    after = me.at(me.work.with_study(study))
-    after.check()
-    said = "It has the saved model's target, features and threshold. Any shapes, interactions or penalty start afresh."
-    notes = [Note("info", said), *(Note("warning", reason) for reason in after.set_aside)]
-    if absent := [feature.name for feature in model.recipe.features if feature not in features]:
-        notes.append(Note("warning", f"This file has no {names(absent)}, so the new model does without."))
-    return after.work.noting(*notes)

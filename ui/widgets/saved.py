@@ -1,9 +1,10 @@
 """Pieces of pages for a saved model."""
 
-from ..session.saved import Retrain
+from ..session.retraining import Retrain
 from .controls import button
 
 
-def retrain_button(primary: bool = False) -> None:
-    hint = "Makes this file your dataset, with the saved model's target and features. The saved model is kept."
-    button("Train a new model on this file", Retrain(), primary, hint)
+def retrain_button(label: str = "Train a new model on this file") -> None:
+    """A second one on the same screen needs another label."""
+    hint = "Makes this file your dataset, with the saved model's target and terms. The saved model is kept."
+    button(label, Retrain(), help=hint)

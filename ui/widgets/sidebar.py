@@ -13,7 +13,7 @@ from core.words import count, listing
 from ..session.choices import TO_UPLOAD, ClearFeatures, Include, OpenDataset, Reset, Tick
 from ..session.looking import OpenDialog, Present
 from ..session.project import SaveProject
-from ..session.results import run_settings, saved_model
+from ..session.results import run_settings, saved_model, scored_title
 from ..session.saved import LeaveSaved
 from ..session.undo import Redo, Undo, last_step
 from ..session.visitor import Halted, Visitor
@@ -44,10 +44,12 @@ def saved_controls(me: Visitor) -> None:
     features, (negative, positive) = [feature.name for feature in model.recipe.features], model.outcome.names
     used = f"{count(len(features), 'feature')}: {listing(features, MOST_NAMED)}" if features else "no features"
     say(f"It predicts {positive} against {negative}, from {used}.", "small")
+    if title := scored_title(me):
+        say(f"It scores {title}.", "small")
     with together("saved model", "column"):
         threshold_box(me)
         if me.work.second:
-            retrain_button()
+            retrain_button("Retrain on this file")
         button("Leave the saved model", LeaveSaved(), help="Goes back to the dataset that was open before.")
 
 
