@@ -197,7 +197,8 @@ def test_without_a_file_a_feature_is_weighed_for_a_typical_case():
     ends = expit(typical + weights.age * np.array([OLD.age.min(), OLD.age.max()]))
     shift = np.abs(expit(typical + weights.age * OLD.age) - expit(typical + weights.age * OLD.age.mean())).mean()
     found = standing(tab.me, saved_model(tab.me))
-    from_bins, with_none = fit(read_table(OLD), "left", features=FEATURES), replace(load_model(MODEL), saved_summary=None)
+    from_bins = fit(read_table(OLD), "left", features=FEATURES)
+    with_none = replace(load_model(MODEL), saved_summary=None)
     ages = [next(one for one in typical_importances(model) if one.name == "age") for model in (from_bins, with_none)]
     assert [one.shift for one in ages] == pytest.approx([shift] * 2, rel=0.05)
     assert ages[0].middle == pytest.approx(OLD.age.quantile([0.25, 0.75]).tolist(), abs=1.5)

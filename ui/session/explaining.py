@@ -72,11 +72,14 @@ def steps(me: Visitor, model: Model) -> dict[str, float]:
 
 def stand_in_rows(me: Visitor) -> StandIn | None:
     """Those of the saved model's file. The Data page says what is wrong with one that cannot be scored."""
-    try:
-        found, name = scored(me), quoted(scored_title(me))
-    except InputError:
-        return None
-    return me.cache.remember(saved_on_its_rows(me).then("stand-in"), lambda: stand_in(saved_model(me), found, name))
+
+    def find() -> StandIn | None:
+        try:
+            return stand_in(saved_model(me), scored(me), quoted(scored_title(me)))
+        except InputError:
+            return None
+
+    return me.cache.remember(saved_on_its_rows(me).then("stand-in"), find)
 
 
 def _saved_job(me: Visitor, rows: StandIn | None) -> Job:
