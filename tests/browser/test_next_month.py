@@ -10,7 +10,8 @@ from core import fit, load_model, read_table
 def test_the_whole_app_follows_a_saved_model(visit, tmp_path):
     frame = pd.read_csv(ROOT / "data" / "penguins.csv").dropna()
     old, new = frame[frame.year < 2009], frame[frame.year == 2009]
-    (tmp_path / "model.json").write_text(fit(read_table(old), "sex", features=["body_mass_g", "bill_depth_mm"]).to_json())
+    model = fit(read_table(old), "sex", features=["body_mass_g", "bill_depth_mm"])
+    (tmp_path / "model.json").write_text(model.to_json())
     new.to_csv(tmp_path / "new.csv", index=False)
     app = visit("data").upload(tmp_path / "new.csv", tmp_path / "model.json").shows("new.csv: 117 rows")
     app.type("Threshold", 0.8).page.reload()

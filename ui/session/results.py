@@ -122,7 +122,7 @@ def model_job(me: Visitor) -> Job:
 
 def saved_on_its_rows(me: Visitor) -> Job:
     """The saved model's weights, and the table that it scores."""
-    rows = Job("rows", me.work.second.key) if me.work.second else me.job("rows", me.settings)
+    rows = Job("rows", me.work.second.key) if me.work.second else me.job("rows", me.study.settings)
     return rows.then("saved rows", model_job(me))
 
 
@@ -151,8 +151,9 @@ def scored_table(me: Visitor) -> Table:
 
 
 def scored_job(me: Visitor) -> Job:
-    model = me.work.saved if uses_saved(me) else None
-    made_from = (model.file, model.threshold) if model else (chosen_job(me), me.settings.threshold, me.settings.seed)
+    if me.work.saved and uses_saved(me):
+        return saved_on_its_rows(me).then("scored", me.work.saved.threshold)
+    made_from = chosen_job(me), me.settings.threshold, me.settings.seed
     if me.work.second:
         return Job("scored", me.work.second.key, made_from)
     return me.job("scored", me.settings).then("scored", *made_from)
