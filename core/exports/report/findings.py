@@ -13,7 +13,7 @@ from ...explain.importance import Importance, importances
 from ...explain.odds_ratios import Steps
 from ...explain.overlap import Overlap, overlaps, overlaps_from_covariance
 from ...explain.paper import PaperTable, paper_table
-from ...explain.saved import StandIn, adjusted_table, reaches, stand_in
+from ...explain.saved import StandIn, adjusted_table, stand_in, typical_importances
 from ...figures.look import PLAIN, Look
 from ...models.feature_tests import feature_tests
 from ...models.model import Model
@@ -108,7 +108,7 @@ class Findings:
             return importances(self.model, self.inputs, self.X, self.progress)
         if self.stand_in:
             return importances(self.model, *self.stand_in.rows, self.progress)
-        return reaches(self.model, self.progress)
+        return typical_importances(self.model, self.progress)
 
     @cached_property
     def overlaps(self) -> dict[Factor, Overlap]:
