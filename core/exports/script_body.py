@@ -131,6 +131,26 @@ def check_for_group_labels(header: list[str], rows: list[list[str]]) -> None:
             raise NotPlain(f"An empty cell under {name!r} could mean the same as the cell above")
 
 
+def check_for_totals(rows: list[list[str]]) -> None:
+    """Logit Lab leaves a row at either end unscored where it holds the others' sums or means."""
+    ends = {place: rows[:place] for place in range(len(rows))[-3:]} | {0: rows[1:]}
+    for place, others in ends.items():
+        if len(others) >= 4 and any(sums_up(cell, [row[at] for row in others]) for at, cell in enumerate(rows[place])):
+            raise NotPlain(f"Row {place + 2} could be a totals row")
+
+
+def sums_up(cell: str, column: list[str]) -> bool:
+    if not re.fullmatch(NUMBER, cell):
+        return False
+    value, decimals = float(cell), len(cell.partition(".")[2])
+    numbers = [float(text) for text in column if re.fullmatch(NUMBER, text)] or [value]
+    total, rounding = math.fsum(numbers), 0.51 * 10.0**-decimals
+    if abs(value) > 3 * max(map(abs, numbers)):
+        return abs(value - total) <= rounding + 1e-9 * abs(total)
+    is_the_mean = decimals > 0 and abs(value - total / len(numbers)) <= rounding
+    return is_the_mean and all(round(number, decimals - 1) == number for number in numbers)
+
+
 def check_for_ticks(cells: list[str], feature: dict[str, Any]) -> None:
     """Beside nothing but a yes, Logit Lab asks whether an empty cell is a no."""
     filled = set(cells) - {""}
@@ -174,6 +194,7 @@ def main(source: str, destination: str | None = None) -> None:
             check_for_ticks([row[place] for row in rows], feature)
             if feature["type"] == "quantity" and not (feature["unit"] or feature["is_date"]):
                 check_the_scale([row[place] for row in rows], feature)
+        check_for_totals(rows)
         if any(not row[place] for row in rows for place in places):
             check_for_group_labels(header, rows)
     except (NotPlain, UnicodeError, csv.Error) as fault:

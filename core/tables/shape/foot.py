@@ -1,23 +1,21 @@
 """Rows at the foot of a table that are no cases: totals and remarks."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
-from ...types import Floats, Ints
-from ..values.cells import Cells, as_text, distinct, sample
-from ..values.numbers import read_numbers, style_of
-from ..values.spelling import label_key, parse_number, split_number, tidy
+from ...types import Ints
+from ..values.cells import Cells, distinct, sample
+from ..values.spelling import label_key, tidy
 from ..values.total_words import SUM
+from .bare_totals import adds_up, stands_out
+from .figures import Statistic, figures_in, row_at
 from .layout import Row, filled, sort_of
 
 FOOT_ROWS = 12  # how far up a foot is looked for
 TOTALS, REMARK = "a totals row", "a remark under the table"
 CAPTION = re.compile(r"(sources?|notes?|quelle|fuente) ?: ", re.IGNORECASE)
 FOOTNOTE_MARKS, FENCE = "*†#©", "```"
-Statistic = Callable[[Floats], float]
 MEAN = r"average|avg|mean|mittelwert|durchschnitt|moyenne|promedio"
 # The words that can begin a totals row, and what its numbers then are. A total often has a mean among its sums.
 STATISTICS: dict[str, tuple[Statistic, ...]] = {
@@ -36,7 +34,7 @@ def foot_of(columns: list[Cells], rows: Ints) -> dict[int, str]:
     suspects: dict[int, Row] = {}
     for index in rows[:0:-1][:FOOT_ROWS].tolist():
         row = row_at(columns, index)
-        if not (_statistics(row) or _could_be_a_remark(row)):
+        if not (_statistics(row) or _could_be_a_remark(row) or stands_out(row, columns, rows[rows < index])):
             break
         suspects[index] = row
     if not suspects:
@@ -44,17 +42,14 @@ def foot_of(columns: list[Cells], rows: Ints) -> dict[int, str]:
     cases, foot = rows[: -len(suspects)], dict[int, str]()
     for index, row in reversed(suspects.items()):
         set_apart = index > cases[-1] + 1
-        if _statistics(row) and _is_totals(row, [cells.take(cases) for cells in columns]):
+        is_worded = _statistics(row) and _is_totals(row, [cells.take(cases) for cells in columns])
+        if is_worded or adds_up(row, columns, cases):
             foot[index] = TOTALS
         elif _could_be_a_remark(row) and (foot or _is_remark(row, set_apart, columns, cases)):
             foot[index] = REMARK
         else:  # a case, so the foot can only begin under it
             cases, foot = rows[rows <= index], {}
     return foot
-
-
-def row_at(columns: list[Cells], index: int) -> Row:
-    return [tidy(as_text(cells.slice(index, 1))[0].as_py() or "") for cells in columns]
 
 
 def _could_be_a_remark(row: Row) -> bool:
@@ -103,60 +98,6 @@ def _is_totals(row: Row, above: list[Cells]) -> bool:
         return 2 * len(agreeing) >= len(figures)
     has_gaps = any(not cell and not cells.null_count for cell, cells in zip(row, above, strict=True))
     return has_gaps and len(agreeing) == len(figures)  # in a full row, this could be an ordinary case
-
-
-@dataclass(frozen=True, eq=False)
-class Figure:
-    """A number in a row that may be a totals row, beside the numbers above it."""
-
-    value: float
-    rounding: float  # half of its last digit's unit
-    above: Floats
-    statistics: tuple[Statistic, ...]
-
-    def _rounds(self, exact: float | Floats) -> bool:
-        return bool(np.isclose(exact, self.value, rtol=1e-9, atol=self.rounding).any())
-
-    @property
-    def agrees(self) -> bool:
-        return any(self._rounds(statistic(self.above)) for statistic in self.statistics)
-
-    @property
-    def is_unlike_any_case(self) -> bool:
-        return not self._rounds(self.above)
-
-    @property
-    def is_finer_than_the_cases(self) -> bool:
-        """It has more decimals than any of them, as a mean does."""
-        steps = self.above / (20 * self.rounding)
-        return self.rounding < 0.5 and bool(np.allclose(steps, steps.round())) and self.is_unlike_any_case
-
-    @property
-    def dwarfs_the_cases(self) -> bool:
-        total = self.above.sum()
-        return (
-            np.sum in self.statistics
-            and abs(self.value) > 3 * float(np.abs(self.above).max())
-            and float(total) * self.value > 0
-        )
-
-    @property
-    def is_the_sum(self) -> bool:
-        return self.dwarfs_the_cases and self._rounds(self.above.sum())
-
-
-def figures_in(cell: str, above: Cells, statistics: tuple[Statistic, ...]) -> list[Figure]:
-    """The cell as a number, if it is one and has numbers above it."""
-    parts, style = split_number(cell), style_of([*sample(above), cell])
-    if not parts:
-        return []
-    readings = []
-    for decimal in style.proven or (".," if style.unsure else "."):
-        value, values = parse_number(cell, decimal, style.unit), read_numbers(above, decimal, style.unit)
-        if not np.isnan(value) and not np.isnan(values).all():
-            rounding = 0.5 * 10.0 ** -len(parts[1].partition(decimal)[2])
-            readings.append(Figure(value, rounding, values[~np.isnan(values)], statistics))
-    return sorted(readings, key=lambda figure: not figure.agrees)[:1]
 
 
 def _is_a_class(cell: str, above: Cells) -> bool:

@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 from ...types import Ints, Mask
 from ..values.cells import Cells, chunk_bytes, holds_numbers, sample
 from ..values.total_words import GROUP_SUM, SUM
-from .foot import MEAN, STATISTICS, Figure, Statistic, figures_in, row_at
+from .figures import Figure, Statistic, figures_in, row_at
+from .foot import MEAN, STATISTICS
 from .layout import Row, sort_of
 
 LABEL = rf"(?i)\b({GROUP_SUM}|{MEAN})\b"  # anywhere in the cell, as in Excel's “North Total”
