@@ -253,7 +253,7 @@ def test_a_non_answer_joins_no_class_however_common(other):
         ({"Slight": 243, "Serious": 52, "Fatal": 5}, {"Serious", "Fatal"}),
         ({"Benign": 167, "Malignant": 112, "Metastatic": 21}, {"Malignant", "Metastatic"}),
         ({"Never": 175, "Former": 101, "Current": 24}, {"Former", "Current"}),
-        ({"Attended": 184, "Cancelled": 97, "No show": 19}, {"Cancelled"}),
+        ({"Attended": 184, "Cancelled": 97, "No show": 19}, {"Attended", "Cancelled"}),
         ({"Mild": 181, "Less severe": 95, "Severe": 24}, {"Severe"}),
         ({"Active": 92, "Fired": 26, "Resigned": 173, "Retired": 9}, {"Resigned"}),
         ({"Bus": 90, "Car": 30, "Tram": 0}, {"Car"}),

@@ -18,6 +18,13 @@ HARMS = re.compile(
     r"\b(fatal|dead|died|death|killed|deceased|severe(ly)?|serious(ly)?|critical|malignant|metastatic"
     r"|default(ed)?|charged off)\b"
 )
+# Such labels stand against all the others, unless one lies between them, as “No change” does.
+NOTHING = re.compile(r"(no|not|none|never|without|did not)\b")
+NEUTRAL = re.compile(r"no (change|difference|preference)|neutral|neither.*")
+HONOURS = {"distinction", "merit", "credit", "honours", "honors"}
+DEGREES = r"(weak|strong|faint|slight|partial|full|conditional|clear|narrow|high|low)(l?y)?|very"
+# Beside one of these, “No response” is how a treatment went, and not a missing answer.
+RESPONSES = re.compile(r"\b(partial|complete|improved|cured|remission|stable|progress\w+|respond\w+)\b")
 GRANTS = {"granted", "accepted", "approved", "allowed", "agreed", "admitted", "issued", "consented"}
 
 # Names of a target, without their spaces
@@ -61,3 +68,15 @@ def are_opposites(event: str, other: str) -> bool:
     if other in (f"not {event}", f"non {event}", f"non-{event}"):
         return True
     return any(re.fullmatch(first, event) and re.fullmatch(second, other) for first, second in OPPOSITES)
+
+
+def is_a_kind_of(label: str, word: str) -> bool:
+    """Such as “yes, with conditions”, “weak positive” and “distinction”, but not “no idea” or “false positive”."""
+    if word in YES | NO:
+        return bool(re.match(rf"{re.escape(word)} ?[-,;:(–]", label)) and not re.search(
+            r"\b(yes|no)\b", label[len(word) :]
+        )
+    if word in ("pass", "passed") and label in HONOURS:
+        return True
+    kind = rf"({DEGREES}) {re.escape(word)}|{re.escape(word)}( with |, | - | \().+"
+    return bool(re.fullmatch(kind, label))

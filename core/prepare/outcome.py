@@ -14,7 +14,7 @@ from ..tables.values.spelling import label_key, number_label
 from ..tables.values.yes_no import BLANK, MOST_OTHER_ANSWERS, NO, YES, pair_among, spelled_as
 from ..types import Floats
 from ..words import listing, names, quoted
-from .event_words import GRANTS, NEGATIVES, POSITIVES, are_opposites
+from .event_words import GRANTS, NEGATIVES, POSITIVES, RESPONSES, are_opposites, is_a_kind_of
 
 DENIAL = re.compile(r"(no|not|non|did not)\b|un[a-z]{4}|<")
 NUMBERING = re.compile(r"^-?\d+ ?[-=.:)] ?(?=\D)| ?\(-?\d+\)$")  # as in “9 - Don't know”
@@ -119,11 +119,18 @@ def real_answers(column: Column) -> tuple[str, ...]:
     labels = column.labels.names
     if labels == ("0", "1"):
         return labels
-    pair = pair_among(labels) or _opposites_among(labels)
-    words = {label: word_of(label) for label in pair or labels}
+    sides = opposite_sides(labels)
+    words = {label: word_of(label) for label in ((*sides[0], *sides[1]) if sides else labels)}
     answers = tuple(label for label in labels if label in words and _is_an_answer(words[label], [*words.values()]))
     # “Not done” is the other class beside “Done”, but “Don't know” is none beside “Yes”.
     return answers if len(answers) > 1 or (answers and words[answers[0]] in YES | NO) else labels
+
+
+def opposite_sides(labels: tuple[str, ...]) -> list[tuple[str, ...]]:
+    """Yes and no, or two other opposites, each with the labels that only qualify it. Empty if there is no such pair."""
+    pair = pair_among(labels) or _opposites_among(labels) or ()
+    others = [label for label in labels if label not in pair and not is_no_answer(word_of(label))]
+    return [(own, *(label for label in others if is_a_kind_of(word_of(label), word_of(own)))) for own in pair]
 
 
 def _opposites_among(labels: tuple[str, ...]) -> tuple[str, str] | None:
@@ -142,7 +149,7 @@ def _is_an_answer(word: str, every: list[str]) -> bool:
     others = [other for other in every if not is_no_answer(other)]
     if word == "refused":
         return bool(GRANTS.intersection(others))
-    if word.removeprefix("in") in others:
+    if word.removeprefix("in") in others or (word == "no response" and any(map(RESPONSES.search, others))):
         return True
     return " " in word and any(other.endswith(word.rpartition(" ")[2]) for other in others)
 

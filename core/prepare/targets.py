@@ -25,11 +25,11 @@ from .counted_events import (
 )
 from .counting import counting_of, is_examined
 from .cross_tables import runs_down_the_rows
-from .event_words import EVENTS, HARMS, NEGATIVES, OUTCOMES, OUTCOMES_AT_AN_END, POSITIVES
+from .event_words import EVENTS, HARMS, NEGATIVES, NEUTRAL, NOTHING, OUTCOMES, OUTCOMES_AT_AN_END, POSITIVES
 from .identifiers import GLANCE, identifier
 from .keys import keys_among, twin_rows
 from .opposite_counts import is_the_event_beside
-from .outcome import DENIAL, Counting, real_answers, usual_positive, word_of
+from .outcome import DENIAL, Counting, opposite_sides, real_answers, usual_positive, word_of
 from .totals import total_rows, without_totals
 
 ROLES = re.compile(r"y|target|label|outcome|result|response|diagnosis")
@@ -248,16 +248,23 @@ def _first_positives(column: Column, cases: Floats | None) -> tuple[str, ...]:
     usual, answers = usual_positive(column), real_answers(column)
     if len(answers) <= 2:  # the other labels hold no cases
         return (usual,)
+    if sides := opposite_sides(column.labels.names):
+        return next(side for side in sides if usual in side)
     denials = [label for label in answers if _is_none_of_it(word_of(label), column)]
     if len(denials) == 1 and word_of(usual) not in POSITIVES:  # a plain no, and several ways of saying yes
         return tuple(label for label in answers if label not in denials)
     harms = tuple(label for label in answers if _is_grave(word_of(label)))
     if 0 < len(harms) < len(answers):
         return harms
-    if usual != answers[-1] or label_key(usual) in POSITIVES:
+    if label_key(usual) in POSITIVES:
+        return (usual,)
+    affirming = tuple(label for label in answers if not NOTHING.match(word_of(label)))
+    if 0 < len(affirming) < len(answers) and not any(NEUTRAL.fullmatch(word_of(label)) for label in answers):
+        return affirming
+    if usual != answers[-1]:
         return (usual,)
     sizes = column.labels.counts if cases is None else np.bincount(column.labels.codes, cases)
-    return (max(answers, key=dict(zip(column.labels.names, sizes.tolist(), strict=True)).__getitem__),)
+    return (max(affirming or answers, key=dict(zip(column.labels.names, sizes.tolist(), strict=True)).__getitem__),)
 
 
 def _is_none_of_it(word: str, column: Column) -> bool:
