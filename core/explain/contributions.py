@@ -6,7 +6,7 @@ import numpy as np
 
 from ..models.model import Model
 from ..models.offsets import offset_by
-from ..models.reasons import offset_warning, own_partners
+from ..models.reasons import REASONS, offset_warning, own_partners, ranked
 from ..prepare.features import Input
 from ..types import Floats
 
@@ -26,8 +26,11 @@ def cancelling(model: Model, moves: dict[str, float]) -> str:
 
 
 def largest_moves(start: float, moves: dict[str, float], most: int) -> tuple[list[str], Floats, Floats]:
-    """Names, sizes, and the log-odds before and after each. The smallest moves are added up as one."""
-    steps = sorted(moves.items(), key=lambda move: -abs(move[1]))
+    """Names, sizes, and the log-odds before and after each. The reasons lead, and the smallest are added up as one."""
+    names, picks = list(moves), ranked(np.array(list(moves.values()))[:, None], np.ones(1, bool), len(REASONS))
+    reasons = [names[pick[0]] for pick in picks if pick[0] >= 0]
+    others = sorted((name for name in names if name not in reasons), key=lambda name: -abs(moves[name]))
+    steps = [(name, moves[name]) for name in (*reasons, *others)]
     if len(steps) > most:
         rest = steps[most - 1 :]
         steps[most - 1 :] = [(f"{len(rest)} others", sum(size for _, size in rest))]

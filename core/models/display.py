@@ -23,7 +23,7 @@ class Display:
     def text(self) -> str:
         lines = [[_cut(_printable(cell)) for cell in row] for row in (self.header, *self.rows) if self.rows]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        table = ["  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip() for row in lines]
+        table = ["  ".join(map(str.rjust, [row[0].ljust(widths[0]), *row[1:]], widths, strict=True)) for row in lines]
         return "\n".join([_printable(self.title), *table, *map(_printable, self.remarks)])
 
     @property

@@ -145,11 +145,11 @@ class _Compared:
         as_before = z - self.shares[self._scored] + self._bounded - self._pushed
         moves = float((sigmoid(z) - sigmoid(as_before)).mean()) if z.size else 0.0
         sentences = [f"{quoted(self.feature.name)} {'. It '.join(found.values())}."]
+        if found.keys() & {"gaps", "new levels"}:
+            sentences.append(f"Those {self.units} are scored as if they had a typical value.")
         if abs(moves) >= 0.0005:
             way = "raises" if moves > 0 else "lowers"
-            sentences.append(f"Alone, that {way} the mean probability by {100 * abs(moves):.1f} points.")
-        if found.keys() & {"gaps", "new levels"}:
-            sentences.append(f"Those {self.units} are scored as if they were typical in it.")
+            sentences.append(f"This column alone {way} the mean probability by {100 * abs(moves):.1f} points.")
         return Change(self.feature.name, tuple(found), moves, " ".join(sentences))
 
     def _findings(self) -> Iterator[tuple[str, str]]:

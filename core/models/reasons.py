@@ -22,7 +22,9 @@ from .fitted import Fitted
 from .offsets import ROWS_FOR_OVERLAP, Partners, offset_by, partners_by_covariance, partners_in
 from .training_summary import WIDEST_SHARE, sample_size
 
-HOW_MANY = Rule("view", "The number of reasons", "whole", 0, 3)
+REASONS = ("reason_1", "reason_2", "reason_3")
+HOW_MANY = Rule("view", "The number of reasons", "whole", 0, len(REASONS))
+AGAINST = 1 / 3  # what a share counts for in the ranking if the row went the other way
 SMALLEST = 0.01  # log-odds. A smaller share changes the odds by under 1%, and is no reason.
 LONGEST = 40  # characters of a name or a label
 CURRENCY_SIGNS = tuple("$€£¥₹₩₽")
@@ -82,7 +84,7 @@ class Reasoner:
     def _block(self, rows: Ints, how_many: int, partners: Partners) -> tuple[list[Cells], Counter[tuple[int, int]]]:
         features = self.model.recipe.features
         shares = self.model.shares.of([values[rows] for values in self.inputs], len(rows))
-        picks = np.array(list(_ranked(shares, np.isfinite(self.z[rows]), how_many))).reshape(how_many, len(rows))
+        picks = np.array(list(ranked(shares, np.isfinite(self.z[rows]), how_many))).reshape(how_many, len(rows))
         endings = pa.array([*(f", but is offset by the overlapping {_short(f.name)}" for f in features), ""])
         ways = pa.array([" lowers the chance", " raises the chance"])
         pieces, places, taken = [pa.array([], pa.string())], np.full(picks.shape, -1), 0
@@ -131,16 +133,22 @@ def offset_warning(model: Fitted, pairs: Iterable[tuple[int, int]]) -> str:
     )
 
 
-def _ranked(shares: Floats, is_scored: Mask, how_many: int) -> Iterator[Ints]:
-    """For each row, a feature's place or -1. Those that push the way that the row went come first, by size."""
+def ranked(shares: Floats, is_scored: Mask, how_many: int) -> Iterator[Ints]:
+    """For each row, the place of its first reason's feature, then of its second, and so on; -1 if it has no more.
+
+    A high row is to be explained by what raised it, and a low one by what lowered it. So the first always pushes the
+    way that the row went, and a later one pushes against it only if it is much the larger.
+    """
     with np.errstate(all="ignore"):
         along = shares.T * np.where(shares.sum(axis=0) < 0, -1.0, 1.0)[:, None]
-        rank = np.where(along > 0, along, 1 / along)  # 1 / x puts the others last, the largest of them first
-        rank[~((np.abs(along) >= SMALLEST) & is_scored[:, None])] = -np.inf
-    rank, rows = np.column_stack([np.full(len(rank), -np.inf), rank]), np.arange(len(rank))
-    for _ in range(how_many):
+        along[~((np.abs(along) >= SMALLEST) & is_scored[:, None])] = 0
+    rows, rank = np.arange(len(along)), np.column_stack([np.zeros(len(along)), along])  # the first stands for none
+    for slot in range(how_many):
         best = rank.argmax(axis=1)
-        rank[rows, best] = -np.inf
+        rank[rows, best] = 0
+        if not slot:
+            rank = np.maximum(rank, -AGAINST * rank)
+            rank[best == 0] = 0
         yield best - 1
 
 

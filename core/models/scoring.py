@@ -1,6 +1,6 @@
 """Scoring a table: every row comes back as it was typed, with a prediction and a note."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -27,7 +27,8 @@ from .display import Display, Displayed
 from .drift import Drift, drift_of
 from .fitted import Fitted
 from .intervals import UNSCORED, intervals, why_no_intervals
-from .reasons import HOW_MANY, Reasoner, Reasons
+from .reasons import HOW_MANY, REASONS, Reasoner, Reasons
+from .selection import selected
 
 ADDED = ("probability", "predicted", "sampled", "note")
 SHOWN_ROWS = 5
@@ -92,12 +93,13 @@ class Scored(Displayed):
 
     @cached_property
     def added(self) -> dict[str, str]:
-        """The sheet's name for each column that scoring adds. They get a suffix if the file has such a name."""
-        plain = [*ADDED, *(f"reason_{n + 1}" for n in range(len(self.reasons.columns) if self.reasons else 0))]
-        taken = set(map(name_key, self.table.names))
-        suffixes = ("", *(f"_{n}" for n in range(2, 9999)))
-        suffix = next(s for s in suffixes if not taken & {name_key(name + s) for name in plain})
-        return {name: name + suffix for name in plain}
+        """The sheet's name for each column that scoring can add. They get a suffix if the file has such a name."""
+        taken, added = set(map(name_key, self.table.names)), dict[str, str]()
+        for plain in (ADDED, REASONS):
+            suffixes = (f"_{n}" * (n > 1) for n in range(1, 9999))
+            suffix = next(s for s in suffixes if not taken & {name_key(name + s) for name in plain})
+            added |= {name: name + suffix for name in plain}
+        return added
 
     @cached_property
     def rescalings(self) -> list[str]:
@@ -112,7 +114,7 @@ class Scored(Displayed):
         labels = self.model.outcome.labels
         classes = [pa.array(flags.astype(np.int8), mask=unscored) for flags in (self.predicted, self.sampled)]
         sheet = Sheet(
-            names=[*table.names, *self.added.values()],
+            names=[*table.names, *(self.added[name] for name in ADDED + REASONS[: len(reasons)])],
             cells=[
                 *(column.as_typed for column in table.columns),
                 pa.array(self.probability, mask=unscored),
@@ -135,6 +137,17 @@ class Scored(Displayed):
     @property
     def frame(self) -> pd.DataFrame:
         return self.sheet.frame
+
+    def select(
+        self,
+        top: int | None = None,
+        by_probability: bool = False,
+        columns: Sequence[str] | None = None,
+        names: Mapping[str, str] | None = None,
+        progress: Progress = silent,
+    ) -> Sheet:
+        """All rows or the `top` likeliest, with these columns under these new names."""
+        return selected(self.sheet, self.z, self.table.left_out, top, by_probability, columns, names, progress)
 
     def to_csv(self, progress: Progress = silent) -> bytes:
         return self.sheet.to_csv(progress)
