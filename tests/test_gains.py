@@ -3,13 +3,14 @@
 from itertools import permutations
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
-from core import InputError
-from core.evaluate.gains import Gains
+from core import InputError, fit, read_table
+from core.evaluate.gains import Gains, gains
 from core.evaluate.metrics import Judged
 from core.figures.gains import gains_stage
 
@@ -47,11 +48,11 @@ def test_the_profit_for_a_table_worked_by_hand():
 def test_tied_rows_give_the_average_over_every_order_of_the_file(rows):
     ranked = (sorted(order, key=lambda row: -row[1]) for order in permutations(rows))
     average = np.mean([np.cumsum([y for y, _ in order]) for order in ranked], axis=0)
-    gains, tried = gains_of(*zip(*rows, strict=True)), np.arange(1, len(rows) + 1)
-    np.testing.assert_allclose(gains.hits(tried), average)
-    profit = gains.profit(3, 1)
+    found, tried = gains_of(*zip(*rows, strict=True)), np.arange(1, len(rows) + 1)
+    np.testing.assert_allclose(found.hits(tried), average)
+    profit = found.profit(3, 1)
     assert profit.at(np.array([profit.best]))[0] == pytest.approx(max(0, *(3 * average - tried)))
-    assert gains_stage(gains, profit).packed()
+    assert gains_stage(found, profit).packed()
 
 
 def test_the_area_under_the_gains_follows_from_the_auc():
@@ -73,3 +74,11 @@ def test_one_class_and_negative_prices_are_refused():
         gains_of([1, 1], [0, 1])
     with pytest.raises(InputError, match="Cost of a try"):
         twenty().profit(1, -1)
+
+
+def test_python_takes_gains_from_a_second_table():
+    hours = np.arange(40)
+    model = fit(read_table(pd.DataFrame({"spend": hours, "won": (hours + 9 * (hours % 3) > 30) * 1})), "won", ["spend"])
+    later = read_table(pd.DataFrame({"spend": np.arange(10), "won": [0, 0, 0, 1, 0, 0, 0, 0, 0, 1]}))
+    assert gains(model, later).frame["hits"].tolist() == [1, 1, 1, 1, 1, 1, 2, 2, 2, 2]
+    assert "(4 of 40 rows)" in gains(model).sentence

@@ -7,9 +7,13 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
+from ..models.model import Model
+from ..models.run import Run
 from ..rules import Rule
-from ..types import Floats, Ints
+from ..tables.table import Table
+from ..types import Floats, Ints, Progress, silent
 from ..words import chance, count, figure, percent
+from .judging import evaluation_of
 from .metrics import Judged
 
 VALUE = Rule("view", "Value of a hit", "number", 0, 1e12)
@@ -66,6 +70,9 @@ class Gains:
         columns = {"share": tried / len(self.judged), "tried": tried, "hits": self.hits(tried)}
         return pd.DataFrame(columns | {"found": self.found(tried), "lift": self.lift(tried)})
 
+    def __repr__(self) -> str:
+        return self.sentence
+
     def profit(self, value: float, cost: float) -> Profit:
         return Profit(self, VALUE.checked(value), COST.checked(cost))
 
@@ -105,6 +112,12 @@ class Profit:
             f"{chance(threshold)}, the cost over the value. Here that is {tried[0]:,} of them, and gives "
             f"{_money(self.at(tried)[0])}."
         )
+
+
+def gains(made: Model | Run, second: Table | None = None, progress: Progress = silent) -> Gains:
+    """From rows that the model never learned from: a run's test rows, a best fit's folds, or a `second` table."""
+    found, model = evaluation_of(made, second, progress), made.model if isinstance(made, Run) else made
+    return Gains(found.judged, model.outcome.names[1], found.unit)
 
 
 def break_even(value: float, cost: float) -> float | None:
