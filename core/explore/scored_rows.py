@@ -15,7 +15,7 @@ from ..prepare.features import Category, Input
 from ..streams import scattered
 from ..tables.browsing import Listed, Listing, OnDemand, listed_in
 from ..tables.columns.column import Column, Kind
-from ..types import Ints, Mask, Progress, silent
+from ..types import Ints, Mask, Progress
 from ..words import percent, quoted
 from .row_filter import rows_containing, rows_meeting
 
@@ -108,16 +108,17 @@ class ScoredRows:
         kind: Kind = "category" if name in (added["predicted"], added["sampled"]) else "text"
         return Column(name, listed.cells, kind, marks=frozenset([""]))
 
-    def matching(self, text: str, conditions: Sequence[Condition], progress: Progress = silent) -> Mask:
-        """The rows that meet every condition, and have the text in one of the file's cells or in their note."""
+    def meeting(self, conditions: Sequence[Condition]) -> Mask:
         met = np.ones(len(self.scored.sheet), bool)
         for name in dict.fromkeys(name for name, _, _ in conditions):
             own = [condition for condition in conditions if condition[0] == name]
             met &= self._by_row(rows_meeting(self.scored.table, self.column(name), own))
-        if text:
-            searched = [*self.scored.table.names, self.scored.added["note"]]
-            met &= rows_containing([self._listed[name].cells for name in searched], text, progress)
         return met
+
+    def containing(self, text: str, progress: Progress) -> Mask:
+        """The rows that have it in one of the file's cells, or in their note."""
+        searched = [*self.scored.table.names, self.scored.added["note"]]
+        return rows_containing([self._listed[name].cells for name in searched], text, progress)
 
     def listing(self, matching: Mask | None = None, whole_notes: bool = False) -> Listing:
         columns: dict[str, Listed | OnDemand] = {**self._on_demand, **self._listed}

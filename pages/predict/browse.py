@@ -1,6 +1,7 @@
 """The table of predictions, and its filter."""
 
 from contextlib import suppress
+from functools import partial
 
 import streamlit as st
 
@@ -73,12 +74,17 @@ def _matching(me: Visitor, rows: ScoredRows, held: RowFilter) -> Mask | None:
     """None if there is no filter, or it cannot be used."""
     if not (held.search or held.conditions):
         return None
-    job = scored_job(me).then("matching", held.search, held.conditions, rows.with_sampled, rows.reasons is None)
+    job = scored_job(me).then("meeting", held.conditions, rows.with_sampled, rows.reasons is None)
+    try:
+        met = me.cache.remember(job, lambda: rows.meeting(held.conditions))
+    except InputError as error:
+        say(f"The filter is not in use, so every row is shown. {error.for_the_page} Remove that part.", "warning")
+        return None
+    if not held.search:
+        return met
     with or_the_reason():
-        try:
-            return me.compute(job, "Filtering", lambda progress: rows.matching(held.search, held.conditions, progress))
-        except InputError as error:
-            say(f"The filter is not in use, so every row is shown. {error.for_the_page} Remove that part.", "warning")
+        job = scored_job(me).then("containing", held.search)
+        return met & me.compute(job, "Searching", partial(rows.containing, held.search))
     return None
 
 

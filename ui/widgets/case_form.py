@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from core import InputError, Model
 from core.explore.scored_rows import OpenCase
+from core.models.reasons import amount
 from core.prepare.features import MISSING, UNSEEN, Category, Feature, Input, Quantity
 from core.rounding import round_down
 from core.rules import Rule
@@ -177,7 +178,7 @@ def changes_in(me: Visitor, model: Model, row: OpenCase, case: list[Input]) -> d
             before, after = row.labels[feature.name], typed[feature.name].strip()
             if label_key(before) != label_key(after):
                 changes[place] = before or "missing", after or "missing"
-        elif not np.array_equal(was, now, equal_nan=True):
+        elif not np.isclose(was, now, rtol=1e-14, atol=0, equal_nan=True):
             changes[place] = _value_text(feature, was), _value_text(feature, now)
     return changes
 
@@ -185,7 +186,9 @@ def changes_in(me: Visitor, model: Model, row: OpenCase, case: list[Input]) -> d
 def _value_text(feature: Quantity, value: float) -> str:
     if np.isnan(value):
         return "missing"
-    return feature.text(value) if feature.is_yes_no or feature.is_date else f"{value:.10g} {feature.unit}".strip()
+    if feature.is_date and value % 1:
+        return str(to_timestamps(np.array([value]))[0])
+    return amount(feature, value, 10)
 
 
 def _notes(feature: Feature, text: str, value: float) -> tuple[str, ...]:
