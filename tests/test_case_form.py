@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from tab import Tab
 from pages.predict.download import Predictions
 from ui.session.choices import Tick
 from ui.session.corrections import MarkMissing, Reply
+from ui.session.files import RemoveSecond
 from ui.session.results import predicting_model
 from ui.widgets import case_form
 from ui.widgets.case_form import FillIn, readings_of
@@ -120,3 +122,12 @@ def test_so_it_has_where_the_file_needed_no_question(cells):
     assert values_for(tab, "0.5", "0.6", "21") == [0.5, 0.6, 21]
     tab.upload(f"pct\n{cells}\n", box="second")
     assert values_for(tab, "0.5", "0.6", "0.99", "45%", "46.5%") == [50, 60, 99, 45, 46.5]
+
+
+def test_a_typed_value_keeps_its_meaning_when_the_scale_changes():
+    tab = with_percentages("%").do(FillIn("pct", "33"))
+    assert typed(tab.upload("pct\n0.45\n0.3\n0.6\n", box="second")) == [(pytest.approx(33), "")]
+    assert typed(tab.do(FillIn("pct", "0.41"), RemoveSecond())) == [(pytest.approx(41), "")]
+    assert len(tab.me.study.case) == 1
+    older = tab.me.at(tab.me.work.with_study(replace(tab.me.study, case={"pct": "25", "pct (1 is 100)": "0.5"})))
+    assert readings_of(older, predicting_model(older)) == [(25, "")]

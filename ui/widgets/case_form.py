@@ -1,5 +1,6 @@
 """The form for one case, in the data's own units."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -38,6 +39,7 @@ from .text import say
 
 PAGE, WIDTH = 60, 190
 VALUE = Rule("view", "This", "number")
+SCALED = re.compile(r"(.*) \(1 is (\d+(?:\.\d+)?(?:e[-+]\d+)?)\)", re.DOTALL)
 EMPTY = {"": "(missing)"}
 
 
@@ -47,11 +49,11 @@ class FillIn(Edit, frozen=True):
     in_a_row: bool = False  # then it is near a value of the file, and must not go where a link would hold it
 
     def apply(self, me: Visitor) -> Work:
-        key = self.feature
-        if me.work.second or uses_saved(me):
-            model = predicting_model(me)
-            key = next((_key(me, model, f) for f in model.recipe.features if f.name == self.feature), key)
-        case = _stored(me) | {key: self.value}
+        model = predicting_model(me)
+        feature = next((feature for feature in model.recipe.features if feature.name == self.feature), None)
+        scale = (feature and _scale(me, model, feature)) or 1
+        others = {key: text for key, text in _stored(me).items() if _split(key, model)[0] != self.feature}
+        case = others | {self.feature if scale == 1 else f"{self.feature} (1 is {scale:g})": self.value}
         if row := opened_row(me):
             return with_opened(me, replace(row, changes=case))
         if self.in_a_row:
@@ -67,16 +69,34 @@ def _stored(me: Visitor) -> dict[str, str]:
     return me.work.saved.case if me.work.saved and uses_saved(me) else me.study.case
 
 
-def _key(me: Visitor, model: Model, feature: Feature) -> str:
-    """Text is kept with its field's scale, so that another second file never changes what it means."""
-    scale = _scale(me, model, feature) or 1
-    return feature.name if scale == 1 else f"{feature.name} (1 is {scale:g})"
+def _split(key: str, model: Model) -> tuple[str, float]:
+    """A feature's name, and the scale that its field had when the text was typed."""
+    scaled = SCALED.fullmatch(key)
+    if scaled is None or any(feature.name == key for feature in model.recipe.features):
+        return key, 1
+    return scaled[1], float(scaled[2])
 
 
 def _typed(me: Visitor, model: Model) -> dict[str, str]:
-    stored = _stored(me)
-    keys = {feature.name: _key(me, model, feature) for feature in model.recipe.features} if stored else {}
-    return {name: stored[key] for name, key in keys.items() if key in stored}
+    """Each text on its field's present scale, so that another second file never changes what it means."""
+    by_scale: dict[str, dict[float, str]] = {}
+    for key, text in _stored(me).items():
+        name, scale = _split(key, model)
+        by_scale.setdefault(name, {})[scale] = text
+    typed = {}
+    for feature in model.recipe.features:
+        if texts := by_scale.get(feature.name):  # an older project may hold one for each scale
+            now = _scale(me, model, feature) or 1
+            then = next((scale for scale in texts if f"{scale:g}" == f"{now:g}"), None)
+            typed[feature.name] = _rescaled(feature, *texts.popitem(), now) if then is None else texts[then]
+    return typed
+
+
+def _rescaled(feature: Feature, then: float, text: str, now: float) -> str:
+    if isinstance(feature, Category) or feature.is_date or "%" in text:
+        return text
+    value, problem = _value(feature, text.strip(), then)
+    return text if problem else "" if np.isnan(value) else f"{value / now:.15g}"
 
 
 def readings_of(me: Visitor, model: Model) -> list[tuple[float, str]]:
