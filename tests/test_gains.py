@@ -78,7 +78,9 @@ def test_one_class_and_negative_prices_are_refused():
 
 def test_python_takes_gains_from_a_second_table():
     hours = np.arange(40)
-    model = fit(read_table(pd.DataFrame({"spend": hours, "won": (hours + 9 * (hours % 3) > 30) * 1})), "won", ["spend"])
+    model = fit(
+        read_table(pd.DataFrame({"spend": hours, "won": (hours + 9 * (hours % 3) > 30) * 1})), "won", features=["spend"]
+    )
     later = read_table(pd.DataFrame({"spend": np.arange(10), "won": [0, 0, 0, 1, 0, 0, 0, 0, 0, 1]}))
     assert gains(model, later).frame["hits"].tolist() == [1, 1, 1, 1, 1, 1, 2, 2, 2, 2]
     assert "(4 of 40 rows)" in gains(model).sentence
