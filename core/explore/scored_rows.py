@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from ..errors import InputError
-from ..models.reasons import Reasons
+from ..models.reasons import REASONS, Reasons
 from ..models.scoring import Scored
 from ..prepare.conditions import Condition
 from ..prepare.features import Category, Input
@@ -19,7 +19,6 @@ from ..types import Ints, Mask, Progress
 from ..words import percent, quoted
 from .row_filter import rows_containing, rows_meeting
 
-REASONS = ("reason_1", "reason_2", "reason_3")
 LONGEST_LINE, NOTE_LINE = 56, 16  # characters. Notes are narrow until asked for, to leave the reasons in view.
 MEASURED = 100  # rows, whose reasons give their columns a width
 
@@ -75,10 +74,7 @@ class ScoredRows:
 
     @cached_property
     def reason_names(self) -> list[str]:
-        names = list(REASONS[: len(self.scored.model.recipe.features)])
-        while set(names) & set(self.scored.table.names):
-            names = [f"{name}_2" for name in names]
-        return names
+        return [self.scored.added[name] for name in REASONS[: len(self.scored.model.recipe.features)]]
 
     @cached_property
     def names(self) -> list[str]:

@@ -23,7 +23,7 @@ def show(me: Visitor) -> None:
         whole_file.box(me)  # for a saved model, or another one
         return
     # Someone who brought data or a model has come for the file; a student, for one case.
-    file_first = me.work.dataset == UPLOAD or uses_saved(me) or bool(me.work.second)
+    file_first = me.work.dataset == UPLOAD or uses_saved(me)
     one, many = (st.container(), st.container())[:: -1 if file_first else 1]
     with one, or_the_reason():
         one_case.show(me, model)

@@ -7,7 +7,8 @@ import msgspec
 
 from core import InputError
 from core.explore.row_filter import GAP_TESTS, TEXT_TESTS, rows_meeting, tests_for
-from core.explore.scored_rows import REASONS, ScoredRows
+from core.explore.scored_rows import ScoredRows
+from core.models.reasons import REASONS
 from core.prepare.conditions import Condition, level_in
 from core.rules import Rule
 from core.tables.values.spelling import number_label

@@ -34,4 +34,4 @@ def _mark_of(table: Table) -> str:
 
 
 def _generated_from(me: Visitor) -> object:
-    return None if own_file(me) else me.settings.key("data")
+    return None if own_file(me) else me.study.settings.key("data")

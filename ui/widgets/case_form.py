@@ -117,7 +117,7 @@ def readings_of(me: Visitor, model: Model) -> list[tuple[float, str]]:
 
 def _remembered(me: Visitor, key: tuple[str | bool, ...], find: Callable[[], float | None]) -> float | None:
     """A big file is searched once for each thing."""
-    job = scored_job(me).then("fields", me.job("fields", me.settings))
+    job = scored_job(me).then("fields", me.job("fields", me.study.settings))
     known: dict[tuple[str | bool, ...], float | None] = me.cache.remember(job, dict)
     if key not in known:
         known[key] = find()
