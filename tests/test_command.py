@@ -1,17 +1,21 @@
-"""`logitlab score`."""
+"""`logitlab score`, and what `logitlab FILE` checks before it starts."""
 
 import os
 import shlex
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from helpers import CASES, ROOT, case
 
+import launch
 import run
-from core import command, fit, read_table
+from core import fit, read_table
+from core.command import score as command
 from core.errors import Answer, Question
 
 NEW = "dose,age\n0.9,62\n\n0.1,31\n"
@@ -49,7 +53,7 @@ def test_the_launcher_writes_the_downloads_bytes_without_streamlit(model):
     done = subprocess.run(words, capture_output=True, text=True, check=True)
     assert Path("out.csv").read_bytes() == model.predict(read_table("new.csv")).to_csv()
     assert "Wrote 3 rows to out.csv: 2 scored" in done.stderr
-    assert "streamlit" not in done.stderr
+    assert [name for name in ("streamlit", "plotly", "docx", "Reading [") if name in done.stderr] == []
 
 
 def test_the_launcher_fails_with_one_line():
@@ -84,6 +88,12 @@ def test_a_name_that_ends_in_xlsx_gets_a_workbook():
         ("model.json new.csv -o out.csv --sheet Results", "no sheet"),
         ("model.json new.csv -o out.csv --type age=colour", "type must be"),
         ("model.json new.csv -o out.csv --header-row 0", "“dose”"),
+        ("model.json new.csv -o out.csv --threshold 50", "above 0 and below 1"),
+        ("model.json new.csv -o out.csv --top 0", "whole number from 1"),
+        ("model.json new.csv -o out.csv --columns dose,id", "no column “id”"),
+        ("model.json new.csv -o out.csv --columns dose --drop dose", "No column is chosen"),
+        ("model.json new.csv -o out.csv --rename predicted=age", "Two columns would be called “age”"),
+        ("model.json new.csv -o out.csv --rename predicted=", "1 to 255 characters"),
     ],
 )
 def test_bad_input_is_one_line_and_writes_nothing(line, words):
@@ -102,6 +112,69 @@ def test_a_failed_write_leaves_the_old_file(monkeypatch):
     Path("out.csv").write_text("yesterday's")
     monkeypatch.setattr(Path, "replace", full)
     assert "out.csv cannot be written: No space" in refusal("model.json new.csv -o out.csv")
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGINT])
+def test_a_signal_during_the_write_leaves_the_old_file_and_no_draft(ending, folder, monkeypatch):
+    Path("out.csv").write_text("yesterday's")
+    monkeypatch.setattr(os, "fsync", lambda _: signal.raise_signal(ending))
+    earlier = signal.signal(ending, lambda *_: pytest.fail("The command set no handler"))
+    with pytest.raises(SystemExit) as stop:
+        score("model.json new.csv -o out.csv")
+    signal.signal(ending, earlier)
+    assert (stop.value.code, Path("out.csv").read_text()) == (128 + ending, "yesterday's")
+    assert sorted(path.name for path in folder.iterdir()) == ["model.json", "new.csv", "out.csv"]
+
+
+def test_progress_is_shown_on_a_terminal_and_then_wiped(capsys, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    score("model.json new.csv -o out.csv")
+    *progress, wiped, left = capsys.readouterr().err.split("\r")
+    assert {line.split()[0] for line in progress if line.strip()} == {"Reading", "Scoring", "Writing"}
+    assert (wiped.strip(), "%" in left, "Wrote 3 rows" in left) == ("", False, True)
+
+
+def test_the_pages_options_shape_the_output(model):
+    Path("new.csv").write_text('"who, really",dose,age\na,0.1,31\nb,0.9,62\nc,0.5,40\nd,0.7,55\n')
+    every = model.predict(read_table("new.csv"), threshold=0.01, seed=7, reasons=2).frame
+    score(
+        "model.json new.csv -o out.csv --threshold 0.01 --seed 7 --reasons 2 --top 3 --by-probability "
+        "--columns predicted,sampled,note --columns 'who, really' --columns reason_2 --drop note --rename predicted=y"
+    )
+    wanted = every.nlargest(3, "probability")[["predicted", "sampled", "who, really", "reason_2"]]
+    found = pd.read_csv("out.csv", dtype=str)
+    assert (list(found), found.values.tolist()) == (["y", *list(wanted)[1:]], wanted.values.tolist())
+
+
+def test_drift_and_reasons_that_cancel_are_reported(capsys):
+    random = np.random.default_rng(0)
+    a, gap = random.normal(size=(2, 600))
+    frame = pd.DataFrame({"a": a, "b": a + gap / 20, "c": random.normal(size=600)})
+    twins = fit(read_table(frame.assign(y=(2 * gap + frame.c + random.logistic(size=600) > 0).astype(int))), "y")
+    Path("model.json").write_text(twins.to_json(), "utf-8")
+    frame.assign(c=frame.c + 3).to_csv("new.csv", index=False)
+    score("model.json new.csv -o out.csv --reasons")
+    printed = capsys.readouterr()
+    assert "differs from the training data in “c”" in printed.err
+    assert "overlap" in printed.err
+    assert (printed.out, list(pd.read_csv("out.csv"))[-1]) == ("", "reason_3")
+
+
+def test_scoring_the_output_again_says_which_results_are_new(capsys):
+    score("model.json new.csv -o out.csv")
+    score("model.json out.csv -o again.csv")
+    assert "“probability_2” and “predicted_2”" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("name", "words"), [("absent.csv", "no file at"), (".", "is a folder"), ("empty", "is empty"), ("big", "limit")]
+)
+def test_the_app_does_not_start_on_a_file_that_cannot_be_opened(name, words):
+    Path("empty").touch()
+    with Path("big").open("wb") as big:
+        big.truncate(2**30 + 1)
+    with pytest.raises(SystemExit, match=words):
+        launch.check_files([Path("new.csv"), Path(name)])
 
 
 def test_the_options_override_the_reading(model):

@@ -97,3 +97,11 @@ def checked_name(new: str, old: str) -> str:
     if not isinstance(new, str) or not 0 < len(tidy(new)) <= LONGEST_NAME:
         raise InputError(f"The new name for {quoted(str(old))} must be text of 1 to {LONGEST_NAME} characters.")
     return tidy(new)
+
+
+def taken_names_note(added: Mapping[str, str]) -> str:
+    """For a file that was scored before, whose old results could be taken for the new."""
+    if added["predicted"] == "predicted":
+        return ""
+    new = names(added[name] for name in ("probability", "predicted"))
+    return f"The file already has a column named like a result. The new results are in {new}."

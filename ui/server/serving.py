@@ -19,7 +19,7 @@ from core.parallel import one_core_each
 
 from .. import assets
 from ..session.catalogue import catalogue
-from . import glimpses, guards, streamlit_private, transfers
+from . import glimpses, guards, offer, streamlit_private, transfers
 
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 TIDY_SECONDS = 20
@@ -72,7 +72,14 @@ def _serving_files(app: ASGIApp) -> ASGIApp:
 
 MIDDLEWARE = [
     Middleware(layer)
-    for layer in (guards.known_hosts, guards.own_pages, transfers.file_routes, glimpses.glimpse_route, _serving_files)
+    for layer in (
+        guards.known_hosts,
+        guards.own_pages,
+        transfers.file_routes,
+        offer.offer_route,
+        glimpses.glimpse_route,
+        _serving_files,
+    )
 ]
 
 

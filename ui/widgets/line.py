@@ -11,11 +11,12 @@ from core import InputError
 from core.links import encode
 
 from ..bridge import mount
+from ..session import offered  # noqa: F401 - its edit has no control, so no page imports it
 from ..session.address import Navigate
 from ..session.cache import Cache
 from ..session.exchange import Connection, Message, Numbered, answer
 from ..session.visitor import Visitor
-from ..session.work import UPLOAD
+from ..session.work import SAVED, UPLOAD
 from .controls import control
 from .progress import ProgressBox
 from .text import say
@@ -52,7 +53,7 @@ def heard() -> Message | None:
 def _first_visit() -> Message | None:
     """What a new tab would say, so that its first picture need not wait for it to speak."""
     query = {name: st.query_params.get_all(name) for name in st.query_params}
-    if UPLOAD in query.get("dataset", ()):  # only the browser can know what that is
+    if {UPLOAD, SAVED} & set(query.get("dataset", ())):  # only the browser can know what that is
         return None
     if "present" in query:  # or whether the screen is a phone's
         return None

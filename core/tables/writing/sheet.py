@@ -54,7 +54,8 @@ class Sheet:
         )
 
     def with_rows(self, rows: Ints, progress: Progress = silent) -> Sheet:
-        cells, numbers = [], []
+        cells: list[Cells] = []
+        numbers = []
         for column, values in zip(self.cells, self.numbers, strict=True):
             progress(len(cells) / len(self.cells))
             cells.append(column.take(rows))

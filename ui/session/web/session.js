@@ -5,6 +5,7 @@
 import { onReconnect, scrollToTop, serverIsIdle } from "../../web/streamlit_private.js";
 import { queryOf, Trail, withMoves } from "./address.js";
 import { Files } from "./files.js";
+import { offeredFiles, takeSecret } from "./offer.js";
 import { newTab, randomName, storedTab, storeTab } from "./tab.js";
 
 const READING_MS = 1000; // a warning that was on screen for less than this has not been read
@@ -26,6 +27,7 @@ export class Session {
     const { tab, copyOf } = storedTab();
     this.root = root;
     this.tab = tab;
+    tab.offer = takeSecret() ?? tab.offer;
     this.trail = new Trail(root);
     this.files = new Files(root, tab.token, () => this.changed(), copyOf);
     /** @type {((message: object) => void) | null} */
@@ -51,6 +53,17 @@ export class Session {
     if (this.restoring) this.resume();
     this.watchThePage();
     this.changed();
+    if (tab.offer) this.openOffer(tab.offer);
+  }
+
+  /** The files become this tab's own, as if they had been chosen in a box. @param {string} secret */
+  async openOffer(secret) {
+    const { tab } = this;
+    const files = await offeredFiles(this.root, secret);
+    delete tab.offer;
+    if (tab !== this.tab) return; // the user has asked to be forgotten meanwhile
+    this.send({ do: "OpenOffered", files: this.files.add(files, Infinity) });
+    if (!tab.work) this.transmit();
   }
 
   /** A reload keeps the address from when it was asked for, and the work may have moved on while it began. */
@@ -249,9 +262,9 @@ export class Session {
   }
 
   showState() {
-    const busy = this.drawn < this.serial || this.tab.pending.some(isAction) || this.files.busy;
+    const busy = this.drawn < this.serial || this.tab.pending.some(isAction) || this.files.busy || !!this.tab.offer;
     document.documentElement.toggleAttribute("data-busy", busy);
-    document.documentElement.toggleAttribute("data-restoring", this.restoring);
+    document.documentElement.toggleAttribute("data-restoring", this.restoring || !!this.tab.offer);
   }
 
   /** @param {any} reply */

@@ -5,8 +5,9 @@ const TAB_KEY = "logitlab";
 
 /**
  * @typedef {{ number: number, edit: any, hurried: boolean, held?: boolean, slid?: { param: string, scope: string } }} Pending
- * @typedef {{ token: string, number: number, work: string | null, addresses: string[], pending: Pending[] }} Tab
+ * @typedef {{ token: string, number: number, work: string | null, addresses: string[], pending: Pending[], offer?: string }} Tab
  * `number` is that of the last edit in `work`, and `addresses` were the last in the address bar, the newest first.
+ * `offer` is the secret of the files that the server was started on, until the tab has them.
  */
 
 /** Classes use plain http, where there is no crypto.randomUUID. */
