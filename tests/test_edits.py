@@ -12,7 +12,6 @@ from tab import Tab
 
 from core import InputError
 from pages.evaluate.threshold import ThresholdFromCosts
-from pages.predict.download import Predictions
 from pages.predict.take_away import TakeModel
 from ui.session.address import Navigate
 from ui.session.cache import CACHES, Cache
@@ -26,7 +25,6 @@ from ui.session.results import scored, uses_saved
 from ui.session.targeting import ChooseTarget
 from ui.session.undo import Redo, Undo
 from ui.session.work import File
-from ui.widgets.models import ChooseModel
 
 EDITS = st.sampled_from(
     [
@@ -131,9 +129,9 @@ def test_a_second_file_is_scored_as_soon_as_it_can_be():
     tab = Tab().upload(CASES / "new_rows.csv", box="second")
     with pytest.raises(InputError, match="mean radius"):
         scored(tab.me)
-    tab.upload(model, "model.json", "model")
+    tab.upload(model, "model.json")
     assert scored(tab.me).probability[0] == pytest.approx(0.375340, abs=1e-6)
-    assert "needs “mean radius”" in tab.do(ChooseModel(True, "best"), Predictions("csv")).notes
+    assert len(scored(tab.do(OpenDataset("breast_cancer")).me).table) == 569  # the file went with the model
 
 
 def test_a_download_holds_the_edits_before_it_and_none_after():
@@ -199,12 +197,6 @@ def test_each_target_keeps_its_positive_class():
     assert tab.do(ChooseTarget("age")).settings.cut == 40
 
 
-def test_a_loaded_model_stays_in_use_on_the_dataset_where_it_was_loaded():
-    tab = Tab().upload(ROOT / "tests" / "stored" / "model_v1.json", box="model")
-    assert [uses_saved(tab.do(OpenDataset(key)).me) for key in ("moons", "breast_cancer")] == [False, True]
-    assert "the limit is 50 MB" in tab.do(Receive("model", (File("big", "big.csv", 2**26),))).notes
-
-
 def test_a_rejected_value_is_also_named_in_a_note_since_its_box_may_go():
     assert "“20” was not used. Threshold must be" in Tab().do(Set("threshold", "20")).notes
 
@@ -223,7 +215,7 @@ def test_a_second_file_that_came_before_its_training_table_is_scored():
 
 
 def test_a_loaded_model_stays_in_use_for_a_new_version_of_the_table():
-    tab = Tab().upload(CASES / "clean.csv").upload(ROOT / "tests" / "stored" / "model_v1.json", box="model")
+    tab = Tab().upload(CASES / "clean.csv").upload(ROOT / "tests" / "stored" / "model_v1.json")
     assert [uses_saved(tab.upload(CASES / name).me) for name in ("clean.csv", "windows_german.csv")] == [True, False]
 
 

@@ -12,6 +12,7 @@ STYLES = (
     "player/web/player.css",
     "widgets/web/controls.css",
     "widgets/web/columns.css",
+    "widgets/web/output.css",
     "widgets/web/rows.css",
     "lessons/web/lessons.css",
     "web/print.css",
