@@ -20,7 +20,6 @@ from ui.session.playing import Pin
 from ui.session.project import SaveProject
 from ui.session.results import my_run, scored
 from ui.session.undo import Undo
-from ui.widgets.models import ChooseModel
 
 STORED = (ROOT / "tests" / "stored" / "project_v1.logitlab").read_bytes()
 INDEX = "logitlab-project.json"
@@ -56,7 +55,7 @@ def test_a_version_2_project_opens_whole():
 
 
 def test_a_project_gives_the_same_predictions_and_can_be_undone():
-    first = Tab().upload(CASES / "windows_german.csv").do(Set("degree", 2), ChooseModel(True, "run"))
+    first = Tab().upload(CASES / "windows_german.csv").do(Set("degree", 2), Set("model", "run"))
     second = Tab().upload(CASES / "clean.csv").upload(first.download(SaveProject()), box="second")
     assert second.download(Predictions("csv")) == first.download(Predictions("csv"))
     assert second.do(Undo()).me.dataset.title == "clean.csv"

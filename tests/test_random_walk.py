@@ -131,7 +131,7 @@ def test_no_walk_with_a_saved_model_shows_another_dataset_or_links_its_columns(s
             shown = [control for control in walk.controls if control["label"] != "Dataset"]
             everything = f"{text} {text_of(walk.page.sidebar)} {shown}"
             assert not re.search("(?i)breast|malignant|mean radius", everything), (walk.trail, everything)
-            assert not re.search("secret|body_mass", walk.reply["address"]), walk.trail
+            assert not re.search("secret|body_mass|breast", walk.reply["address"]), walk.trail
         elif choose.random() < 0.5:
             walk.do(edit_from(box, choose, walk.cache, uploads[:4]))
             walk.do({"do": "Go", "value": choose.choice(["data", "evaluate", "explain"])})

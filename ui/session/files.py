@@ -6,20 +6,20 @@ from contextlib import suppress
 from typing import Literal
 
 from core import InputError
-from core.limits import MAX_MODEL_BYTES, check_bytes
+from core.limits import check_bytes
 from core.words import quoted
 
 from .adoption import adopt
 from .archive import is_project
 from .edit import Edit
-from .project import SUFFIX, opened_project
+from .project import opened_project
 from .results import saved_model
 from .saved import is_unrelated, with_model
 from .undo import replacing
 from .visitor import Visitor
 from .work import File, Note, Source, Work
 
-Box = Literal["upload", "second", "model"]
+Box = Literal["upload", "second"]
 JSON = re.compile(r'\s*(\{\s*("|\}?\s*\Z)|\[\s*([{\[]|\]\s*\Z|[-\d"][^\n]*\]\s*\Z))')
 
 
@@ -33,13 +33,11 @@ class Receive(Edit, frozen=True):
         source = Source(self.files)
         try:
             check_bytes(sum(file.size for file in self.files))
-            if self.box == "model" and not source.name.endswith(SUFFIX):  # before it is sent
-                check_bytes(self.files[0].size, MAX_MODEL_BYTES, "The model file")
             if any(is_project(me.content(file)) for file in self.files):
                 if len(self.files) > 1:
                     raise InputError("A project must be chosen alone.")
                 return opened_project(me, self.files[0])
-            if models := [file for file in self.files if self.box == "model" or _is_json(me.content(file))]:
+            if models := [file for file in self.files if _is_json(me.content(file))]:
                 return _with_model_among(me, models, self.files)
         except InputError as error:
             were = "were" if len(self.files) > 1 else "was"

@@ -9,12 +9,10 @@ from core.models.about import about
 from core.models.strength import READ_AS_SUMMED
 from core.settings import MODELS
 
-from ..session.choices import change
-from ..session.edit import Edit
+from ..session.choices import Set
 from ..session.penalising import SetEqual
 from ..session.results import chosen_model, learning_problem, saved_model, uses_saved
 from ..session.visitor import Visitor
-from ..session.work import Work
 from .bound import fold
 from .controls import button, row_of
 from .penalty import offer_a_penalty
@@ -23,21 +21,12 @@ from .text import bullets, say
 UNFILTERED = "It is used on every row of a file, even if it learned under a filter."
 
 
-class ChooseModel(Edit, frozen=True):
-    with_saved: bool
-    value: str = ""
-
-    def apply(self, me: Visitor) -> Work:
-        work = me.work if self.value == "saved" else change(me, model=self.value)
-        return work.using_saved(self.value == "saved") if self.with_saved else work
-
-
-def model_in_use(me: Visitor, offer_saved: bool = False) -> Model:
+def model_in_use(me: Visitor) -> Model:
     if uses_saved(me):
         return _saved_in_use(me)
     row = st.container(horizontal=True, vertical_alignment="center")
     with row:
-        row_of("Model", ChooseModel(offer_saved), MODELS, me.study.settings.model)
+        row_of("Model", Set("model"), MODELS, me.study.settings.model)
     model = chosen_model(me)
     with row:
         _introduce(model, about(model, me.settings))

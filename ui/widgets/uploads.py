@@ -45,7 +45,7 @@ ENCODINGS = {
 
 
 def file_box(label: str, box: Box, help: str = "") -> None:
-    control("files", label, Receive(box), several=box != "model", limit=MAX_BYTES, help=help)
+    control("files", label, Receive(box), several=True, limit=MAX_BYTES, help=help)
 
 
 def paste_box(box: Box) -> None:
