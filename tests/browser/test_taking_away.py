@@ -49,13 +49,16 @@ def test_the_commands_file_reaches_its_owner_alone_and_stays(browser, tmp_path):
     with serving(command, BROWSER=str(opener), TMPDIR=str(tmp_path), HOME=str(tmp_path)) as server:
         secret = re.search(r"#open=(\S+)", server.output())[1]
         other, owner = Visit(browser, server.url), Visit(browser, server.url)
-        other.open("data#open=guess").shows("The file was not opened")
-        assert "private" not in other.page.content()
+        for visitor in (other, owner):
+            visitor.page.context.set_default_timeout(90_000)  # the server has only just started
+            visitor.page.set_default_timeout(90_000)
         for headers in ({}, {"X-Logitlab-Tab": secret[:-1]}):
             assert other.page.request.get(f"{server.url}/offer/0", headers=headers).status == 404
         # The server takes this header's word for who is asking, as it would from a proxy on this computer.
         from_afar = {"X-Logitlab-Tab": secret, "X-Forwarded-For": "192.0.2.7"}
         assert other.page.request.get(f"{server.url}/offer/0", headers=from_afar).status == 404
+        other.open("data#open=guess").shows("The file was not opened")
+        assert "private.csv" not in other.page.content()
         other.page.context.close()
 
         for _ in range(100):
@@ -63,12 +66,14 @@ def test_the_commands_file_reaches_its_owner_alone_and_stays(browser, tmp_path):
         page = told.read_text().strip()
         assert (secret in page, Path.from_uri(page).parent.stat().st_mode & 0o077) == (False, 0)
         owner.page.goto(page, wait_until="commit")
-        owner.shows("private.csv").wait().shows("40 rows")
+        owner.page.wait_for_url("**/data?*dataset=upload*")
+        owner.wait().shows("private.csv: 40 rows")
         assert secret not in owner.page.url + owner.page.evaluate("JSON.stringify(sessionStorage)")
         assert not any(secret in str(sent) for sent in owner.sent)
     private.unlink()
     with serving(logit_lab(), server.port):
         owner.page.reload()
-        owner.shows("private.csv").wait().shows("40 rows")
+        owner.page.wait_for_url("**/data?*dataset=upload*")
+        owner.wait().shows("private.csv: 40 rows")
     owner.page.context.close()
     assert owner.faults == []

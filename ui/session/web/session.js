@@ -18,7 +18,7 @@ const PHONE_PX = 500; // a phone's shorter side is below this, and a tablet's or
 const isPhone = () => Math.min(screen.width, screen.height) < PHONE_PX;
 
 /** @typedef {import("./tab.js").Pending} Pending */
-const navigates = (/** @type {Pending} */ { edit }) => ["Navigate", "Reloaded"].includes(edit.do);
+const navigates = (/** @type {Pending} */ { edit }) => ["Navigate", "Reloaded", "OpenOffered"].includes(edit.do);
 const isAction = (/** @type {Pending} */ { slid }) => !slid;
 
 export class Session {
