@@ -82,7 +82,7 @@ class TextTable:
             tag = "th" if cell and (all_headings or not place) else "td"
             is_words, inner = self.holds_words[place], escape(cell)
             is_long = _longest(cell.split()) > (LONGEST_WORD if is_words or all_headings else LONGEST_FIGURE)
-            if " " in cell and not (is_words or all_headings or is_long):
+            if (" " in cell or "e-" in cell) and not (is_words or all_headings or is_long):
                 inner = " ".join(f"<span>{escape(piece)}</span>" for piece in pieces(cell))
             classes = " ".join(["ll-words"] * is_words + ["ll-long"] * is_long)
             return f"<{tag}{f' class="{classes}"' * bool(classes)}>{inner}</{tag}>"

@@ -132,13 +132,13 @@ def share_axis(title: str, span: Sequence[float] = (-0.02, 1.02)) -> Json:
 
 
 def label_axis(title: str, labels: Sequence[str], span: Sequence[float] | None = None, longest: int = 44) -> Json:
-    texts = list(map(safe, _shortened(labels, longest)))
+    texts = list(map(safe, shortened(labels, longest)))
     ticks: Json = {"tickvals": list(range(len(labels))), "ticktext": texts}
     ticks |= {"tickfont": {"size": 10}} if len(labels) > MANY_LEVELS else {}
     return axis(title, span or (-0.5, len(labels) - 0.5), automargin=True, **ticks)
 
 
-def _shortened(labels: Sequence[str], longest: int) -> list[str]:
+def shortened(labels: Sequence[str], longest: int) -> list[str]:
     """Without their middles. Those that would then look alike show where they differ instead."""
     half = longest // 2
     short = [label if len(label) <= longest else f"{label[:half]}…{label[1 - half :]}" for label in labels]

@@ -1,23 +1,22 @@
 """A document as one HTML file. Scripts draw the charts, and all else reads without them."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from html import escape
 from pathlib import Path
 
 from ...stage.offline import offline_scripts
 from ...stage.scripts import stage_styles
-from ...stage.spec import Panel, Stage
+from ...stage.spec import Stage
 from ...stage.still import first_frame, text_at
 from ...text_table import TextTable
 from .document import Block, Bullets, Chart, Code, Document, Words, writable
+from .paper_size import for_paper
 
 STYLES = Path(__file__).with_name("web") / "report.css"
 POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
-TALLEST_CHART = 820  # pixels. With its title and caption, it then fits on a sheet of Letter.
 NO_CHART = "This chart is drawn by a script. To see it, save this file and open it in a browser."
 FEWEST_IN_CONTENTS = 4
-MOST_ROWS_KEPT_TOGETHER = 12
+MOST_ROWS_KEPT_TOGETHER = 18
 
 
 def web_page(document: Document) -> str:
@@ -65,7 +64,7 @@ def _block(block: Block, stages: dict[str, Stage]) -> str:
             return f"<h3>{escape(language)}</h3><pre><code>{escape(text)}</code></pre>"
         case Chart(stage, note):
             place = f"chart-{len(stages) + 1}"
-            stages[place] = replace(stage, panels=list(map(_for_paper, stage.panels)))
+            stages[place] = for_paper(stage)
             return f'<div class="chart" id="{place}">{_stand_in(stage)}</div>{_note(note)}'
 
 
@@ -76,10 +75,6 @@ def _table(table: TextTable) -> str:
 
 def _note(text: str) -> str:
     return f'<p class="small">{escape(text)}</p>' * bool(text)
-
-
-def _for_paper(panel: Panel) -> Panel:
-    return replace(panel, height=min(panel.height, TALLEST_CHART), scrubs=None)
 
 
 def _stand_in(stage: Stage) -> str:

@@ -153,7 +153,13 @@ def _widths(table: TextTable) -> list[float]:
 
 def _fitted(text: str, width: float, is_words: bool) -> str:
     """Left to itself, a line may break between a minus sign and its number."""
-    return text if is_words or len(text) + 1 <= width else "\n".join(pieces(text))
+    if is_words or not text:
+        return text
+    first, *others = pieces(text)
+    lines = [first]
+    for piece in others:
+        lines[-1:] = [joined] if len(joined := f"{lines[-1]} {piece}") < width else [lines[-1], piece]
+    return "\n".join(lines)
 
 
 def _rule(table: Any) -> None:

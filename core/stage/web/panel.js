@@ -137,12 +137,6 @@ export class Panel {
     this.paint([]);
   }
 
-  /** On fresh canvases, because Chromium prints one that was cleared as a white box. */
-  settleAfresh() {
-    for (const canvas of [this.under, this.over]) delete canvas.dataset.place;
-    this.settle();
-  }
-
   /** @param {any[]} moving */
   paint(moving) {
     const area = plotArea(this.plot);
@@ -158,7 +152,8 @@ export class Panel {
         canvas.style.cssText = canvas.dataset.place = place;
         [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
         pen.scale(devicePixelRatio, devicePixelRatio);
-      } else pen.clearRect(0, 0, width, height);
+      }
+      pen.clearRect(0, 0, width, height);
       for (const trace of own) paintTrace(pen, trace, area);
     }
     if (area?.y) this.labels.place(area, this.frame);

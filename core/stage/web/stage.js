@@ -50,7 +50,7 @@ export class Stage {
     this.root.classList.toggle("ll-printing", printing);
     if (!this.root.isConnected || !this.inflated) return;
     this.display((this.own = unpack(this.inflated, themeOf(this.root))));
-    this.panels.forEach((panel) => panel.settleAfresh());
+    this.panels.forEach((panel) => panel.settle());
   }
 
   /** With several sliders, frames run through the last one fastest. */

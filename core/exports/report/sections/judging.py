@@ -19,7 +19,7 @@ from ..document import Block, Bullets, Chart, Words
 from ..findings import Findings
 from ..privacy import vetted
 
-HEIGHT = 210
+HEIGHT = 250
 
 
 def evaluation(found: Findings) -> Iterator[Block]:
@@ -38,10 +38,13 @@ def evaluation(found: Findings) -> Iterator[Block]:
     yield from (table_at(panel, first_frame(stage)) for panel in stage.panels if panel.table)
     panels = [panel for panel in stage.panels if not panel.table]
     panels.append(figures.calibration_panel(judge.judged, model.outcome.names, judge.unit))
-    stage = replace(stage, panels=[replace(panel, height=HEIGHT) for panel in panels], grid="pairs")
-    yield Chart(stage, f"Calibration. {calibration_help(judge.unit)}")
+    yield Chart(_in_pairs(replace(stage, panels=panels)), f"Calibration. {calibration_help(judge.unit)}")
     if found.with_rows and (mistakes := worst_mistakes(judge, model))[1]:
         yield TextTable(*mistakes, MISTAKES)
+
+
+def _in_pairs(stage: Stage) -> Stage:
+    return replace(stage, panels=[replace(panel, height=HEIGHT) for panel in stage.panels], grid="pairs")
 
 
 def _whose(found: Findings) -> Words:
@@ -55,7 +58,7 @@ def gains(found: Findings) -> Iterator[Block]:
     yield Words(gained.sentence)
     if profit:
         yield Words(f"A hit is worth {profit.value:,.12g}, and a try costs {profit.cost:,.12g}. {profit.sentence}")
-    yield Chart(replace(gains_stage(gained, profit), grid="pairs"))
+    yield Chart(_in_pairs(gains_stage(gained, profit)))
     yield replace(_whose(found), tone="small") if judge.held_out else _whose(found)
 
 
@@ -68,7 +71,7 @@ def sampling(found: Findings) -> Iterator[Block]:
         figures.draws_panel(judged, draws["accuracy"], both.by_threshold["accuracy"]),
         figures.shares_panel(names, judged.share, both.called_by_threshold, both.called_by_sampling, judge.unit),
     ]
-    yield Chart(Stage("sampling", [replace(panel, height=HEIGHT) for panel in panels], grid="pairs"))
+    yield Chart(_in_pairs(Stage("sampling", panels)))
 
 
 def comparison(found: Findings) -> Iterator[Block]:
@@ -77,5 +80,5 @@ def comparison(found: Findings) -> Iterator[Block]:
     yield from (Words(vetted(found, note), "warning") for note in (*found.comparison_faults, *compared.notes))
     yield from comparison_tables(compared)
     yield from (Words(remark, "small") for remark in comparison_remarks(compared, beside_a_run=found.is_run))
-    yield Chart(replace(comparison_stage(compared, found.model_numbers), grid="pairs"))
+    yield Chart(_in_pairs(comparison_stage(compared, found.model_numbers)))
     yield Words(" ".join(HOW_TO_READ), "small")
