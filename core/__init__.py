@@ -2,6 +2,7 @@
 
 from .errors import InputError
 from .evaluate.comparison import compare
+from .evaluate.gains import gains
 from .exports.methods import methods
 from .exports.refit import refit_of
 from .exports.report import Report, report
@@ -24,6 +25,7 @@ __all__ = [
     "Table",
     "compare",
     "fit",
+    "gains",
     "likely_targets",
     "load_model",
     "methods",

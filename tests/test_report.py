@@ -252,6 +252,20 @@ def test_the_report_follows_the_other_pages():
     assert FAILED not in text
 
 
+def test_a_judge_that_has_no_rows_yet_gives_no_figures():
+    text = words(Tab().do(Set("judge", "split")).download(WriteReport("html")).decode())
+    assert "Evaluation" not in text and FAILED not in text
+
+
+def test_stop_reaches_the_work_inside_a_part():
+    def stopping(share):
+        if share:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        report(fit(TABLE, "y"), parts=["evaluation"], progress=stopping)
+
+
 def test_a_wish_for_rows_does_not_pass_to_the_next_upload():
     tab = Tab().upload(FRAME.to_csv(index=False))
     wish = AskForRows(rows_mark(tab.me.work))

@@ -58,16 +58,17 @@ def _rows(me: Visitor, found: Findings) -> None:
 
 
 def _parts(me: Visitor, found: Findings) -> None:
-    chosen, absent = chosen_parts(me, found), []
+    chosen = chosen_parts(me, found)
+    absent: dict[str, list[str]] = {}  # by the reason
     say("Parts of the report")
     with together("report parts", "ticks"):
         for key, part in PARTS.items():
             if why := part.why_not(found):
-                absent.append(f"{part.title}. {why}{WHERE_TO_GET.get(key, '') * found.has_rows}")
+                absent.setdefault(why + WHERE_TO_GET.get(key, "") * found.has_rows, []).append(part.title)
             else:
                 whose = " of My run" * (key == "training" and not found.is_run)
                 switch(part.title + whose, TickPart(key), key in chosen, look="tick")
     if absent:
         with st.container(key="report-absent", gap=None):
             say("Not available now:", "small")
-            bullets(absent)
+            bullets(f"{'; '.join(titles)}. {why}" for why, titles in absent.items())

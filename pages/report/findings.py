@@ -8,6 +8,7 @@ from functools import cached_property
 from core import InputError, Model, Run
 from core.evaluate.comparison import Comparison
 from core.evaluate.held_out import Evaluation
+from core.evaluate.judging import NEEDS_A_SECOND_FILE
 from core.explain.importance import Importance
 from core.explain.odds_ratios import Steps
 from core.explain.overlap import Overlap
@@ -66,13 +67,14 @@ class PageFindings(Findings):
         return look_of(self.on("playground"), self.run)[0]
 
     @property
-    def can_be_judged(self) -> bool:
-        return self.has_rows or bool(scored_title(self.me))
+    def why_no_judge(self) -> str:
+        if not self.has_rows:
+            return "" if scored_title(self.me) else NEEDS_A_SECOND_FILE
+        lacks = {"second": not self.me.work.second, "split": not self.settings.learn_from}
+        return "Evaluate is still waiting for the rows to judge by." * lacks.get(judge_in_use(self.me), False)
 
     @cached_property
     def evaluation(self) -> Evaluation:
-        if self.has_rows and judge_in_use(self.me) == "split" and not self.settings.learn_from:
-            raise InputError("On Evaluate, choose the rows to learn from, or another judge.")
         return evaluation(self.on("evaluate"))
 
     @cached_property

@@ -27,9 +27,8 @@ def squeezed(text):
 
 def unprinted(page, texts, paper):
     sheets = PdfReader(io.BytesIO(page.pdf(format=paper))).pages
-    printed = squeezed(
-        "".join(sheet.extract_text().replace(f"{n} of {len(sheets)}", "") for n, sheet in enumerate(sheets, 1))
-    )
+    bodies = (sheet.extract_text().replace(f"{n} of {len(sheets)}", "") for n, sheet in enumerate(sheets, start=1))
+    printed = squeezed("".join(bodies))
     assert len(texts) > 50
     return [text for text in texts if squeezed(text) not in printed]
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from ...errors import InputError
 from ...evaluate.comparison import Comparison
 from ...evaluate.held_out import Evaluation
-from ...evaluate.judging import evaluation_of
+from ...evaluate.judging import NEEDS_A_SECOND_FILE, evaluation_of
 from ...explain.crude import crude_ratios
 from ...explain.importance import Importance, importances
 from ...explain.odds_ratios import Steps
@@ -85,8 +85,8 @@ class Findings:
         return PLAIN
 
     @property
-    def can_be_judged(self) -> bool:
-        return self.has_rows or self.second is not None
+    def why_no_judge(self) -> str:
+        return "" if self.has_rows or self.second is not None else NEEDS_A_SECOND_FILE
 
     @cached_property
     def evaluation(self) -> Evaluation:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from ...evaluate.judging import NEEDS_A_SECOND_FILE
 from ..refit import why_no_refit
 from .document import Block
 from .findings import Findings
@@ -37,7 +36,7 @@ def _run(found: Findings) -> str:
 
 
 def _judge(found: Findings) -> str:
-    return "" if found.can_be_judged else NEEDS_A_SECOND_FILE
+    return found.why_no_judge
 
 
 def _rivals(found: Findings) -> str:

@@ -39,7 +39,7 @@ def importance(found: Findings) -> Iterator[Block]:
     yield Bullets(sentences(model, ranked[:IN_WORDS], found.steps, overlapping), numbered=True)
     panel = importance_panel(model, ranked[:BARS_A_PAGE], overlapping, ranked[0].shift)
     if not found.has_rows:
-        panel = replace(panel, caption=[importance_basis(found.stand_in)])
+        panel = replace(panel, caption=[*panel.caption, " ", importance_basis(found.stand_in)])
     note = f"The strongest {BARS_A_PAGE} of {len(ranked):,} features are shown." * (len(ranked) > BARS_A_PAGE)
     yield Chart(Stage("importance", [panel], grid="single"), note)
 
