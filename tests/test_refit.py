@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import HOSTILE
+from helpers import HOSTILE, ROOT
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import expit
@@ -172,6 +172,8 @@ def made(table):
         found[name] = train(table, "y", optimiser="newton", epochs=30, **CROSSED, **options)
     plain = Settings(target="y", features=("income",))
     found["new shape"] = best_on(replace(pose(table, plain), shapes={"income": NewShape()}), plain)
+    tumours = read_table(ROOT / "data" / "breast_cancer.csv")
+    found["thoroughly separated"] = fit(tumours, "diagnosis")
     hostile = hostile_table()
     *features, target = hostile.names
     found["hostile"] = fit(hostile, target, features=features, fill_missing=True)
@@ -220,9 +222,9 @@ def run_all(command, folders, output, locale):
 
 
 def run_in_r(folders, locale):
-    has_packages = ["Rscript", "-e", "invisible(find.package('glmnet')); invisible(find.package('brglm2'))"]
+    has_packages = ["Rscript", "-e", "invisible(find.package('glmnet'))"]
     if not shutil.which("Rscript") or subprocess.run(has_packages, capture_output=True).returncode:
-        pytest.skip("R with glmnet and brglm2 is not installed")
+        pytest.skip("R with glmnet is not installed")
     return run_all(["Rscript", "-e", IN_R.strip()], folders, "r.txt", locale)
 
 
@@ -309,7 +311,14 @@ def test_a_run_says_whether_the_code_will_match_it(table, made):
     assert "will differ" in refit_of(train(table, "y", features=BASIC, epochs=2)).about
     separated = refit_of(train(table, "y", features=["apart"], epochs=2))
     assert "will differ" in separated.about
-    assert "brglm" in separated.r
+    assert "Firth" in separated.r
+
+
+def test_it_says_where_other_programs_may_differ(table, made):
+    assert "may" not in refit_of(made["l1, crossed, standardise True"]).about
+    assert "repeat others (“months”)" in refit_of(fit(table, "y", features=["Age", "months"], penalty="l1")).about
+    mistyped = frame().assign(balance=lambda data: data.balance.mask(data.index == 3, 1e12))
+    assert "may not reach" in refit_of(fit(table_of(mistyped), "y", features=BASIC)).about
 
 
 def test_a_saved_model_is_refused_with_the_reason(made):

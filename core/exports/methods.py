@@ -136,20 +136,16 @@ def _joined_levels(feature: Category) -> Iterator[str]:
 
 def _products(recipe: Recipe) -> Iterator[str]:
     """Read from the terms, so that it claims none that were left out."""
-    features, degree = recipe.features, 1
-    crossed: dict[tuple[int, ...], bool] = {}  # whether the polynomial holds it
-    for term in recipe.terms:
-        places = tuple(place for place, _ in term.factors)
-        is_polynomial = all(has_powers(features[place]) for place in places)
-        if places[1:]:
-            crossed[places] = is_polynomial
-        (first, k), *others = term.factors
-        if is_polynomial and not others and k > features[first].width:
-            degree = max(degree, k)
-    if degree > 1:
-        has_products = any(crossed.values())
+    features = recipe.features
+    polynomial = [term.factors for term in recipe.terms if all(has_powers(features[at]) for at, _ in term.factors)]
+    powers = [k for (at, k), *others in polynomial if not others and k > features[at].width]
+    degree = max(powers, default=1)
+    covered = {factors for factors in polynomial if sum(k for _, k in factors) <= degree}
+    if powers:
+        has_products = any(factors[1:] for factors in covered)
         yield f"We added the numbers' powers{' and products' * has_products} up to degree {degree}."
-    pairs = [places for places, is_polynomial in crossed.items() if not (is_polynomial and degree > 1)]
+    crossed = (term.factors for term in recipe.terms if term.factors[1:] and term.factors not in covered)
+    pairs = list(dict.fromkeys(tuple(at for at, _ in factors) for factors in crossed))
     if pairs:
         each = (" × ".join(quoted(features[place].name) for place in places) for places in pairs)
         yield f"We included the interaction{'s' * (len(pairs) > 1)} {listing(each, ALL)}."

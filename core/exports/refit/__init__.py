@@ -7,12 +7,13 @@ import numpy as np
 from ...errors import InputError, Unsettled
 from ...fitting.far.rows import FarRows
 from ...fitting.optimum import Optimum
+from ...fitting.redundancy import redundant_columns
 from ...models.model import Model
 from ...models.run import Run
 from ...prepare.design import Design, learn_design
 from ...prepare.problem import Problem
 from ...types import Progress, part, silent
-from ...words import count, figure, listing, quoted
+from ...words import count, figure, listing, names, quoted
 from .in_python import PythonWriter
 from .in_r import RWriter
 from .plan import ROWS_FILE as ROWS_FILE
@@ -109,10 +110,11 @@ def _limits(plan: Plan, design: Design) -> list[str]:
     estimator, said = plan.estimator, []
     if estimator.penalty:
         said.append("It takes λ as given.")
-    if estimator.penalty == "l1":
-        said.append("Where terms repeat one another, L1 may share their weight differently, to the same probabilities.")
-    if estimator.is_firth:
-        said.append("The standard errors that R prints give Wald's tests, which differ from profile ones.")
+    if estimator.penalty == "l1" and (repeats := _repeating_terms(design)):
+        said.append(
+            f"Some terms repeat others ({names(repeats, 3)}), and L1 has no one way to share their weight. "
+            "Their coefficients may differ from the report's, but the probabilities are the same."
+        )
     is_raw = bool(estimator.penalty) and not estimator.standardise
     if isinstance(design.rows, FarRows) or (
         is_raw and is_ill_conditioned(learn_design(plan.problem, plan.problem.rows, True, keep_redundant=True).recipe)
@@ -121,10 +123,14 @@ def _limits(plan: Plan, design: Design) -> list[str]:
     return said
 
 
+def _repeating_terms(design: Design) -> list[str]:
+    return [design.recipe.names[at] for at in redundant_columns(design.rows) if np.ptp(design.rows.X[:, at])]
+
+
 def _needs(plan: Plan) -> str:
     estimator = plan.estimator
     in_python = ["pandas", *(["patsy", "scikit-learn 1.10 or later"] if estimator.penalty else ["statsmodels"])]
-    in_r = "glmnet" if estimator.penalty else "brglm2" if estimator.is_firth else "no extra package"
+    in_r = "glmnet" if estimator.penalty else "no extra package"
     return (
         f"It reads {ROWS_FILE}, which Logit Lab gives beside the report, from the folder that it runs in. "
         f"Python needs {listing(in_python)}; R needs {in_r}."

@@ -20,7 +20,7 @@ for _ in range(1000):
     leverage = (np.linalg.qr(X.mul(np.sqrt(n * p * (1 - p)), axis=0))[0] ** 2).sum(axis=1)
     outcomes = np.column_stack([n * y + leverage / 2, n * (1 - y) + leverage / 2])
     last, b = b, sm.GLM(outcomes, X, sm.families.Binomial()).fit(b).params
-    if np.allclose(X @ b, X @ last, rtol=0, atol=1e-9):
+    if np.allclose(X @ b, X @ last, rtol=0, atol=1e-7):
         break"""
 
 

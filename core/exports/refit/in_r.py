@@ -1,4 +1,4 @@
-"""The code in R: glm, with brglm2 for Firth's fit and glmnet for a penalty."""
+"""The code in R: glm, or glmnet for a penalty."""
 
 from typing import ClassVar
 
@@ -6,6 +6,22 @@ from ...prepare.shapes import Spline
 from .plan import ROWS_FILE
 from .spelling import CASES
 from .writer import Writer, number, separated, wrapped
+
+# brglm2 is the usual package, but it diverges on tables as thoroughly separated as the breast cancer one.
+FIRTH = """
+# Firth's fit: add half of each row's leverage to both its outcomes, and refit until settled.
+x <- model.matrix(formula, rows)
+y <- {y}
+n <- {cases}
+b <- rep(0, ncol(x))
+for (step in 1:1000) {{
+    p <- plogis(drop(x %*% b))
+    leverage <- hat(x * sqrt(n * p * (1 - p)), intercept = FALSE)
+    outcomes <- cbind(n * y + leverage / 2, n * (1 - y) + leverage / 2)
+    last <- b
+    b <- coef(glm.fit(x, outcomes, family = quasibinomial(), start = last))
+    if (max(abs(x %*% (b - last))) < 1e-7) break
+}}"""
 
 
 class RWriter(Writer):
@@ -29,8 +45,7 @@ class RWriter(Writer):
         return column + level
 
     def imports(self) -> list[str]:
-        estimator = self.plan.estimator
-        needed = {"splines": self.has_splines, "brglm2": estimator.is_firth, "glmnet": estimator.penalty}
+        needed = {"splines": self.has_splines, "glmnet": self.plan.estimator.penalty}
         return [f"library({name})" for name, is_needed in needed.items() if is_needed]
 
     def reading(self) -> list[str]:
@@ -59,14 +74,15 @@ class RWriter(Writer):
     def fitting(self) -> list[str]:
         plan = self.plan
         formula = wrapped(f"formula <- {plan.target} ~ ", separated(plan.formula_terms, " +"), "")
+        if plan.estimator.is_firth:
+            cases = self.column(CASES) if plan.is_counted else 1
+            return [formula, FIRTH.format(y=self.column(plan.target), cases=cases)]
         return [formula, *(self._penalised() if plan.estimator.penalty else self._unpenalised())]
 
     def _unpenalised(self) -> list[str]:
         arguments = ["formula", "family = binomial", "data = rows"]
         if self.plan.is_counted:  # with large counts, glm's own start is so near 0 and 1 that it can diverge
             arguments += [f"weights = {CASES}", "mustart = rep(0.5, nrow(rows))"]
-        if self.plan.estimator.is_firth:
-            arguments += ["method = brglmFit", 'type = "AS_mean"', "maxit = 1000"]
         fit = wrapped("fit <- glm(", separated([*arguments, "epsilon = 1e-10"]), ")")
         return [fit, "print(summary(fit))", "b <- coef(fit)"]
 
