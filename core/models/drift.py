@@ -21,7 +21,7 @@ from .fitted import Fitted
 from .reasons import amount
 from .training_summary import WIDEST_SHARE, FeatureSummary, counts_in, gaps_in, outside_of, sample_size
 
-FALSE_ALARMS = 0.05  # for all of a file's tests together. The bound that is used is loose, so far fewer happen.
+FALSE_ALARMS = 0.01  # for all of a file's tests together. The bound that is used is loose, so far fewer happen.
 FEWEST_CASES = 5
 SHIFT = 0.1  # of the cases, that must have changed bin or level
 STRAYS = 0.05  # of the cases: the rise in gaps, new levels, or values outside the range
@@ -194,13 +194,14 @@ class _Compared:
             raises = self.model.shares.of(inputs, len(what))[self.place] > 0
             if 1 < raises.sum() < len(what) - 1:
                 what.append(f"one of the {raises.sum():,} levels that raise the chance")
-                now, then = np.append(now, now[raises].sum()), np.append(then, then[raises].sum())
+                now, then = np.append(now, counts[raises].sum() / counts.sum()), np.append(then, then[raises].sum())
             return what, now, then
         if feature.is_yes_no and self.then.edges:
             return ["yes"], now[1:], then[1:]
         under, over = ("before", "after") if feature.is_date else ("under", "over")
         if self.then.edges:
-            return [f"{under} {amount(feature, e)}" for e in self.then.edges], now.cumsum()[:-1], then.cumsum()[:-1]
+            what = [f"{under} {amount(feature, edge)}" for edge in self.then.edges]
+            return what, counts.cumsum()[:-1] / counts.sum(), then.cumsum()[:-1]
         # Without bins, it is still known that at most half the values lay on either side of the median.
         sides = np.array([(self.values < feature.median).sum(), (self.values > feature.median).sum()]) / counts.sum()
         return [f"{side} {amount(feature, feature.median)}" for side in (under, over)], sides, sides.clip(0, 0.5)
