@@ -44,6 +44,7 @@ def test_a_shift_is_named_with_how_far_it_moves_the_predictions(model):
     assert found.columns == ["huge"]
     assert found.changes[0].moves == pytest.approx(after - before, abs=0.01)
     assert f"is {after:.1%}, against {TRAINING.y.mean():.1%} in training" in found.headline
+    assert "or more in" in found.sentences[0]
     assert "lowers the mean probability" in str(found)
 
 
@@ -54,7 +55,7 @@ def test_a_shift_is_named_with_how_far_it_moves_the_predictions(model):
         ({"group": NEW.group.mask(FIRST_FIFTH, "d")}, "new levels", "never saw, “d”, in 20% of rows"),
         ({"tiny": NEW.tiny.mask(FIRST_FIFTH)}, "gaps", "missing in 20% of rows, against 0%"),
         ({"tied": NEW.tied.mask(FIRST_FIFTH, 7)}, "outside", "range, 0 to 4, in 20% of rows"),
-        ({"huge": 2 * NEW.huge - 5e5}, "shift", "is under"),
+        ({"huge": 2 * NEW.huge - 5e5}, "shift", "in training"),
     ],
 )
 def test_each_kind_of_change_is_found(model, change, kind, words):

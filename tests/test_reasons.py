@@ -117,7 +117,7 @@ def test_reasons_that_cancel_carry_a_warning_everywhere():
         assert b"offset by the overlapping mean radius" in scored.to_csv()
         assert "“mean radius” with “mean perimeter”" in scored.reason_warning
         assert "partly cancel" in repr(scored)
-        assert "partly cancel" in waterfall_panel(scored.model, *contributions(scored.model, scored.inputs)).caption[1]
+        assert "partly cancel" in waterfall_panel(scored.model, *contributions(scored.model, scored.inputs)).caption[0]
 
 
 def test_features_that_do_not_cancel_carry_none():

@@ -129,5 +129,5 @@ def waterfall_panel(model: Model, start: float, moves: dict[str, float]) -> Pane
         "yaxis": parts.label_axis("", labels),
         "barmode": "overlay",
     }
-    caption = list(filter(None, [model.reason_basis, cancelling(model, moves)]))
+    caption = [f"{model.reason_basis} {cancelling(model, moves)}".strip()]
     return Panel("waterfall", "What moved this case", data, layout, caption=caption, height=110 + 28 * len(steps))

@@ -200,8 +200,11 @@ class _Compared:
             return ["yes"], now[1:], then[1:]
         under, over = ("before", "after") if feature.is_date else ("under", "over")
         if self.then.edges:
-            what = [f"{under} {amount(feature, edge)}" for edge in self.then.edges]
-            return what, counts.cumsum()[:-1] / counts.sum(), then.cumsum()[:-1]
+            now, then = counts.cumsum()[:-1] / counts.sum(), then.cumsum()[:-1]
+            fell, edges = now > then, [amount(feature, edge) for edge in self.then.edges]  # name the side that grew
+            onwards = "or later" if feature.is_date else "or more"
+            what = [f"{under} {e}" if down else f"{e} {onwards}" for e, down in zip(edges, fell, strict=True)]
+            return what, np.where(fell, now, 1 - now), np.where(fell, then, 1 - then)
         # Without bins, it is still known that at most half the values lay on either side of the median.
         sides = np.array([(self.values < feature.median).sum(), (self.values > feature.median).sum()]) / counts.sum()
         return [f"{side} {amount(feature, feature.median)}" for side in (under, over)], sides, sides.clip(0, 0.5)

@@ -7,7 +7,7 @@ from ..session.visitor import Visitor
 from .bound import fold
 from .text import bullets, say
 
-SHOWN = 3
+ADVICE = "If the file is right, judge the model on new rows whose class is known, or fit it again."
 
 
 def drift_notice(me: Visitor) -> None:
@@ -17,9 +17,9 @@ def drift_notice(me: Visitor) -> None:
     with st.container(gap="xsmall") if drift else st.empty():
         if not drift:
             return
-        say(drift.headline, "warning")
-        bullets(drift.sentences[:SHOWN])
-        if (rest := drift.sentences[SHOWN:]) and fold(me, "The other columns that differ"):
-            bullets(rest)
-        advice = "If the file is right, judge the model on new rows whose class is known, or fit it again."
-        say(f"{advice} {drift.basis}".strip(), "small")
+        first, *rest = drift.sentences
+        say(f"{drift.headline} {first}", "warning")
+        if not rest or fold(me, "How the other columns differ"):
+            if rest:
+                bullets(rest)
+            say(f"{ADVICE} {drift.basis}".strip(), "small")
