@@ -3,7 +3,7 @@
 import pytest
 from test_refit import frame, table_of
 
-from core import Settings, compare, fit, load_model, train
+from core import InputError, Settings, compare, fit, load_model, train
 from core.evaluate.held_out import evaluate_fit, evaluate_run
 from core.evaluate.second_file import Second, on_second_file
 from core.explain.crude import crude_ratios
@@ -56,7 +56,7 @@ OF_A_RUN = {
 
 def of_a_fit(settings):
     model = fit(TABLE, settings=settings)
-    return methods(model, settings, evaluation=evaluate_fit(model.problem, model, settings))
+    return methods(model, evaluation=evaluate_fit(model.problem, model, settings))
 
 
 def of_a_run(settings):
@@ -91,6 +91,9 @@ def test_a_run_mentions_only_what_acted_on_it():
     said = of_a_run(BASE.but(optimiser="adam", summed=True, batch_size=5000, test_share=0))
     assert [word for word in ("momentum", "summed", "batches", "held out", "Wald") if word in said] == []
     assert "flatter" in said
+    assert "fold" not in of_a_run(BASE)
+    with pytest.raises(InputError, match="Pass the run itself"):
+        methods(train(TABLE, settings=BASE).model)
 
 
 def test_a_run_that_blew_up_says_so():

@@ -321,6 +321,11 @@ def test_it_says_where_other_programs_may_differ(table, made):
     assert "may not reach" in refit_of(fit(table_of(mistyped), "y", features=BASIC)).about
 
 
+def test_a_runs_weights_are_never_passed_off_as_a_best_fit(made):
+    with pytest.raises(InputError, match="Pass the run itself"):
+        refit_of(made["run"].model)
+
+
 def test_a_saved_model_is_refused_with_the_reason(made):
     saved = load_model(made["plain"].to_json())
     assert not why_no_refit(made["plain"])

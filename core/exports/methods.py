@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 
 from ..datasets.generators import GENERATORS, drawn
+from ..errors import InputError
 from ..evaluate.comparison import Comparison
 from ..evaluate.held_out import Evaluation
 from ..explain.odds_ratios import LogRatio
@@ -37,20 +38,23 @@ WITHOUT_A_SUBJECT = re.compile(r"^(Left out|Kept|Filled)\b")
 
 def methods(
     made: Model | Run,
-    settings: Settings = DEFAULTS,
+    settings: Settings | None = None,
     *,
     evaluation: Evaluation | None = None,
     comparison: Comparison | None = None,
     paper: PaperTable | None = None,
     threshold: float | None = None,
 ) -> str:
-    """`settings` are those that a best fit was made with. A run has its own, and a saved model's are unknown."""
+    """`settings` stand in for those that a best fit holds. A run has its own, and a saved model's are unknown."""
+    settings = settings or made.settings or DEFAULTS
     if isinstance(made, Run):
         model, problem, settings = made.model, made.setup.problem, made.settings
         said = [*_data(model, problem, settings, made.tuning is not None), *_training(made)]
         uses_chance = _run_uses_chance(made)
     elif made.problem is None:
         model, said, uses_chance = made, list(_saved(made)), False
+    elif made.method == "gradient descent":
+        raise InputError("Pass the run itself, and not its model: only the run knows how it was trained.")
     else:
         model, problem = made, made.problem
         said = [*_data(model, problem, settings, settings.is_tuned), *_best_fit(model, settings)]
@@ -237,7 +241,7 @@ def _intervals(model: Model) -> str:
 
 def _judging(evaluation: Evaluation, model: Model, threshold: float) -> Iterator[str]:
     yield f"Performance was measured on {evaluation.source}."
-    if model.problem is not None and _is_by_folds(evaluation, model.problem):
+    if model.method != "gradient descent" and model.problem is not None and _is_by_folds(evaluation, model.problem):
         yield "The folds kept the classes in proportion, and all that the fit learns was learned again in each."
     yield from map(in_our_voice, evaluation.notes)
     yield (

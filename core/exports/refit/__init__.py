@@ -35,8 +35,10 @@ class Refit:
 
 def why_no_refit(made: Model | Run) -> str:
     """Empty if there is code for it."""
-    if isinstance(made, Run) or made.problem is not None:
+    if isinstance(made, Run):
         return ""
+    if made.problem is not None:
+        return "Pass the run itself, and not its model." * (made.method == "gradient descent")
     return (
         "This model does not hold the rows that it learned from, so there is no code to refit it. "
         "Fit it to its data again to get the code."
@@ -52,7 +54,7 @@ def refit_of(made: Model | Run, progress: Progress = silent) -> Refit:
         rows, outcome = f"the run's {count(model.row_count, f'training {model.unit}')}", _on_the_run(made, optimum)
         purpose = f"Makes {'the finite fit by Firth' if is_firth else 'the exact fit'} to {rows}."
         purpose += " It does not repeat the run's steps."
-    elif made.problem is None:
+    elif why_no_refit(made) or made.problem is None:
         raise InputError(why_no_refit(made))
     else:
         problem, model, is_firth = made.problem, made, made.method == "Firth"
