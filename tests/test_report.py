@@ -8,6 +8,7 @@ import shutil
 import struct
 import subprocess
 import sys
+import tomllib
 import zlib
 from html import unescape
 
@@ -280,3 +281,9 @@ def test_a_saved_model_reports_nothing_of_the_dataset_behind_it():
     text = words(tab.upload(random_frame(4).to_csv(index=False), box="second").download(WriteReport("html")).decode())
     assert "Saved model" in text and "400 rows of “mine.csv”" in text and FAILED not in text
     assert Tab().settings.target not in text
+
+
+def test_every_package_is_installed_with_the_app():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"]["packages"]
+    folders = [path.parent for top in ("core", "ui", "pages") for path in (ROOT / top).rglob("__init__.py")]
+    assert {".".join(("logitlab", *folder.relative_to(ROOT).parts)) for folder in folders} <= set(listed)
