@@ -13,6 +13,6 @@ def threshold_box(me: Visitor) -> None:
     if me.work.saved and uses_saved(me):
         number("Threshold", SetSavedThreshold(), saved_model(me).threshold, step=0.05, low=0, high=1, help=MEANING)
         if me.work.saved.threshold is not None:
-            button("Use the threshold it was saved with", SetSavedThreshold())
+            button("Use the saved threshold", SetSavedThreshold())
     else:
         setting(me, "threshold", 0.05, help=MEANING)
