@@ -26,6 +26,7 @@ from ui.session.filtering import (
 )
 from ui.session.looking import Go
 from ui.session.opened_row import BackToRow, CloseRow, ExplainRow, open_case
+from ui.session.outputting import TickOutput
 from ui.session.project import SaveProject
 from ui.session.results import predicting_model, scored
 from ui.session.scored_file import exact_mark
@@ -145,6 +146,11 @@ def test_reasons_are_the_downloads_and_are_all_found_only_to_sort_or_filter(tab,
     assert list(found.index[-3:]) == [3, 6, 8]
     raised = wanted.index[wanted.reason_1.str.contains("raises")]
     assert list(on_screen(tab.do(*where("reason_1", "has", "raises")), said).index) == list(raised)
+
+
+def test_sampled_follows_the_downloads_tick(tab, said):
+    assert list(on_screen(tab, said))[:5] == ["id", "probability", "predicted", "note", "reason_1"]
+    assert "sampled" in on_screen(tab.do(TickOutput("result:sampled")), said)
 
 
 def explain(tab, number):

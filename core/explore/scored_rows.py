@@ -19,7 +19,8 @@ from ..types import Ints, Mask, Progress
 from ..words import percent, quoted
 from .row_filter import rows_containing, rows_meeting
 
-LONGEST_LINE, NOTE_LINE = 56, 16  # characters. Notes are narrow until asked for, to leave the reasons in view.
+# In characters. Notes are narrow until asked for, to leave the reasons in view. A word that ends no line needs slack.
+USUAL_LINE, LONGEST_LINE, NOTE_LINE, SLACK = 32, 56, 16, 5
 MEASURED = 100  # rows, whose reasons give their columns a width
 
 
@@ -121,11 +122,13 @@ class ScoredRows:
         probability, note = self.scored.added["probability"], self.scored.added["note"]
         columns[probability] = replace(self._listed[probability], show=partial(percent, decimals=2))
         sample = scattered(len(self.scored.sheet), MEASURED).tolist()
-        wrapped = {name: _line_for(columns[name].texts(sample)) for name in self.reason_names}
+        longest = {name: max(map(len, columns[name].texts(sample))) for name in self.reason_names}
+        lines = 2 if max(longest.values(), default=0) <= 2 * USUAL_LINE else 3
+        wrapped = {name: min(length // lines + SLACK, LONGEST_LINE) for name, length in longest.items()}
         if self.noted:
             wrapped[note] = LONGEST_LINE if whole_notes else NOTE_LINE
         shown = tuple(columns[name] for name in self.names)
-        return Listing(shown, len(self.scored.sheet), matching=matching, wrapped=wrapped)
+        return Listing(shown, len(self.scored.sheet), matching=matching, wrapped=wrapped, lines=lines if wrapped else 1)
 
     @cached_property
     def _listed(self) -> dict[str, Listed]:
@@ -168,8 +171,3 @@ def _cases_in(places: Ints, rows: Ints) -> Ints:
     """Each row's place among the cases, which stand at `places`; -1 if it is none."""
     cases = np.searchsorted(places, rows).clip(max=len(places) - 1)
     return np.where(places[cases] == rows, cases, -1)
-
-
-def _line_for(texts: list[str]) -> int:
-    """Half the longest, and room for a word that does not fit the first line."""
-    return min(max(map(len, texts)) // 2 + 5, LONGEST_LINE)

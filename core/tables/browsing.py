@@ -95,7 +95,8 @@ class Listing:
     total: int
     kept: Mask | None = None  # the other rows are shown as left out
     matching: Mask | None = None  # the other rows are not shown at all
-    wrapped: dict[str, int] = field(default_factory=dict)  # columns of two lines, and the characters in a line
+    wrapped: dict[str, int] = field(default_factory=dict)  # columns of several lines, and the characters in a line
+    lines: int = 1  # that a row has room for
     _orders: dict[tuple[int | None, bool], Ints] = field(default_factory=dict)  # only the last is held
 
     def __len__(self) -> int:

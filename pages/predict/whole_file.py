@@ -18,7 +18,7 @@ from . import browse, download
 
 def show(me: Visitor, model: Model) -> Scored | None:
     """The newest second file is the one on screen, scored by whichever model is in use or refused for it."""
-    heading, beside = st.columns([1, 5], vertical_alignment="bottom")  # to leave the first screen to the results
+    heading, beside = st.columns([1, 5])  # to leave the first screen to the results
     heading.subheader("A whole file", anchor=False)
     with beside:
         box(me)

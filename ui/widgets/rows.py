@@ -42,6 +42,7 @@ def rows_table(
         subject=Job("", job.table, (len(listing.columns),)).name,  # the sorting and the place last as long as this does
         total=len(listing),
         unfiltered=listing.total,
+        lines=listing.lines,
         size=ROWS,
         column=part.start,
         columns=[_heading(column, listing.wrapped.get(column.name, 0)) for column in listing.columns[part]],

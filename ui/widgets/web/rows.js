@@ -5,7 +5,7 @@
 import { element } from "../../../core/stage/web/element.js";
 import { Control } from "./control.js";
 
-const [ROWS_IN_VIEW, TALL_ROWS_IN_VIEW] = [14, 10];
+const ROWS_IN_VIEW = [14, 10, 8]; // of one line, two and three
 const MOST_WINDOWS = 30;
 const SPOKEN_CELLS = 5;
 const ASK_AGAIN_MS = 1000;
@@ -49,13 +49,8 @@ export class RowsTable extends Control {
     this.scroller.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
   }
 
-  /** Whether a row has room for two lines. */
-  get isTall() {
-    return this.spec.columns.some((/** @type {any} */ { wraps }) => wraps);
-  }
-
   get inView() {
-    return Math.min(this.isTall ? TALL_ROWS_IN_VIEW : ROWS_IN_VIEW, this.spec.total);
+    return Math.min(ROWS_IN_VIEW[this.spec.lines - 1], this.spec.total);
   }
 
   /** The furthest that `first` can go. */
@@ -75,8 +70,7 @@ export class RowsTable extends Control {
     if (now.subject !== before.subject) this.order = { by: null, descending: false };
     if (now.subject !== before.subject || now.filter !== before.filter) this.first = this.cursor = 0;
     this.first = Math.min(this.first, this.last);
-    this.scroller.style.cssText = `--rows:${total};--in-view:${this.inView}`;
-    this.scroller.classList.toggle("ll-tall", this.isTall);
+    this.scroller.style.cssText = `--rows:${total};--in-view:${this.inView};--lines:${this.spec.lines}`;
     this.table.ariaRowCount = `${total + 1}`;
     this.drawHead();
     this.startAgain();
