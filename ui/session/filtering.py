@@ -16,8 +16,9 @@ from core.words import quoted
 
 from .edit import Edit
 from .looking import Turn
+from .outputting import wants_sampled
 from .results import scored, scored_job
-from .scored_file import lasting_mark, own_file
+from .scored_file import lasting_mark
 from .typed import typed_number, typed_value
 from .visitor import Visitor
 from .work import Note, Work
@@ -54,7 +55,7 @@ def scored_rows(me: Visitor, with_reasons: bool = False) -> ScoredRows:
     if with_reasons:
         finding = job.then("all reasons")
         reasons = me.compute(finding, "Finding the reasons", partial(found.with_reasons, len(REASONS))).reasons
-    sampled = me.work.output.ticks.get(found.added["sampled"], not (own_file(me)))
+    sampled = wants_sampled(me)
     return me.cache.remember(
         job.then("scored rows", with_reasons, sampled), lambda: ScoredRows(found, sampled, reasons)
     )
