@@ -505,8 +505,8 @@ def test_a_second_file_never_changes_what_a_typed_value_means():
     rows = "".join(f"{rate}%,{int(rate % 3 == 0)}\n" for rate in range(10, 90))
     tab = Tab().upload(f"rate,y\n{rows}").do(FillIn("rate", "45"))
     tab.upload("rate,id\n0.45,a\n0.8,b\n0.2,c\n", box="second")
-    assert typed_rate() < 100
+    assert typed_rate() == pytest.approx(45)
     tab.do(FillIn("rate", "0.6"))
     assert typed_rate() == pytest.approx(60)
     tab.do(RemoveSecond())
-    assert typed_rate() == 45
+    assert typed_rate() == pytest.approx(60)
