@@ -47,3 +47,9 @@ def hostile_frame(rows=60):
     frame[HOSTILE[-1]] = random.choice(["=1+1", "<img src=x>", "a*", 'say "hi"', "![z](w)"], rows)
     frame["*y*"] = np.where(random.random(rows) < expit(frame["<b>"]), "[yes](q)", "<i>no</i>")
     return frame
+
+
+def as_the_page_gives(model, table):
+    """The CSV for a file of the user's own: with reasons, and without the random draw."""
+    scored = model.predict(table, reasons=3)
+    return scored.select(columns=[name for name in scored.frame if name != "sampled"]).to_csv()

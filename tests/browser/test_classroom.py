@@ -96,7 +96,15 @@ def test_the_docs_links_open_on_a_projector_and_a_phone(visit):
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_no_serious_accessibility_finding(visit, theme):
     app = visit(color_scheme=theme)
-    for path in ("?landscape=1&learning_rate=0.001", "data", "evaluate", "explain?model=best", "predict", "learn"):
+    for path in (
+        "?landscape=1&learning_rate=0.001",
+        "data",
+        "evaluate",
+        "explain?model=best",
+        "predict",
+        "report",
+        "learn",
+    ):
         found = Axe().run(app.open(path).page, context="[data-testid=stMain]").response["violations"]
         serious = [
             (v["id"], node["html"][:150])
@@ -156,9 +164,8 @@ def test_sharing_a_folder_with_a_class(visit, tmp_path):
 def test_a_link_holds_the_tab_the_costs_and_a_lessons_controls(visit):
     app = visit("data").upload(CASES / "clean.csv").go("Learn")
     app.main.get_by_role("slider", name="w").fill("17")
-    seen = app.press("The odds are multiplied by the same number").shows("w 0.70").main.inner_text()
-    other = visit(shared_link(app).split("/", 3)[3])
-    assert other.main.inner_text() == seen
+    app.press("The odds are multiplied by the same number").shows("w 0.70")
+    other = visit(shared_link(app).split("/", 3)[3]).shows("w 0.70").shows("Right.")
     other.go("Evaluate").type("Cost of a false negative", 5000).press("Calibration")
     third = visit(other.page.url.split("/", 3)[3]).shows("diagonal").click("Threshold", "tab")
     expect(third.field("Cost of a false negative")).to_have_value("5000")

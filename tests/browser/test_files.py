@@ -3,7 +3,7 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import CASES, HOSTILE, case, hostile_frame
+from helpers import CASES, HOSTILE, as_the_page_gives, case, hostile_frame
 from playwright.sync_api import expect
 
 from core import fit, read_table, train
@@ -36,11 +36,10 @@ def test_titanic_from_upload_to_download(visit, published, request, tmp_path):
     app.page.wait_for_function("document.querySelector('[data-epoch]').dataset.epoch % 500 > 10")
     app.go("Predict").shows("Best fit: the exact optimum").upload(second).shows("418 rows")
     options = {"target": "Survived", "features": ["Pclass", "Sex", "Age", "SibSp", "Parch", "Embarked"]}
-    assert app.download("Download CSV") == fit(read_table(training), **options).predict(read_table(second)).to_csv()
+    assert app.download("Download CSV") == as_the_page_gives(fit(read_table(training), **options), read_table(second))
     downloaded = app.press("My run").go("Data").go("Predict").download("Download CSV")
-    assert (
-        downloaded
-        == train(read_table(training), learning_rate=0.05, **options).model.predict(read_table(second)).to_csv()
+    assert downloaded == as_the_page_gives(
+        train(read_table(training), learning_rate=0.05, **options).model, read_table(second)
     )
     assert len(pd.read_csv(io.BytesIO(downloaded))) == 418
     assert not any(word in app.page.url for word in ("Survived", "Pclass", "titanic"))
@@ -64,7 +63,7 @@ def test_a_file_takes_two_clicks_and_every_page_works(visit, name, request):
     table = read_table(path)
     assert suggest_target(table)["target"] == TARGETS[name]
     app = visit("data").upload(path).press("Get predictions →")
-    assert app.download("Download CSV") == fit(table, **suggest_target(table)).predict(table).to_csv()
+    assert app.download("Download CSV") == as_the_page_gives(fit(table, **suggest_target(table)), table)
     app.go("Evaluate").shows("cross-validation").go("Explain").press("Coefficients").shows("Std. error").go(
         "Playground"
     ).at_epoch(500)
@@ -81,7 +80,9 @@ def test_bad_files_name_the_cause_and_lose_nothing(visit):
         app.upload(data).shows(cause).shows("clean.csv: 40 rows")
     app.go("Predict").upload(CASES / "decimal_comma.csv").upload(b"dose\n1\n").shows("needs “age”")
     app.click("Go back to “decimal_comma.csv”").shows("decimal_comma.csv: 40 rows")
-    app.upload(b"{", box=1).shows("not a model file").shows("Best fit: the exact optimum on all 40")
+    app.upload(b'{"format": "logitlab-model", "vers').shows("not a model file").shows(
+        "Best fit: the exact optimum on all 40"
+    )
 
 
 def test_guesses_can_be_overridden(visit):
@@ -109,9 +110,9 @@ def test_pasting_stacking_and_filling(visit):
 
 def test_a_saved_model_scores_for_a_visitor_with_no_training_data(visit):
     saved = visit("data").upload(CASES / "na_is_a_place.csv").go("Predict").download("Save the model")
-    app = visit("predict").upload(saved, box=1).shows("Saved model: Best fit").upload(CASES / "new_rows.csv")
+    app = visit("predict").upload(saved).shows("Saved model: Best fit").upload(CASES / "new_rows.csv")
     app.shows("37.53%").shows("Excel comes first").shows("1 cell")
-    assert app.download("Download CSV") == fit(case("na_is_a_place"), "cured").predict(case("new_rows")).to_csv()
+    assert app.download("Download CSV") == as_the_page_gives(fit(case("na_is_a_place"), "cured"), case("new_rows"))
     assert all(app.download(name).startswith(b"PK") for name in ("Download Excel", "Workbook with formulas"))
     assert b"MODEL = " in app.download("Python script")
 

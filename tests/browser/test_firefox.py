@@ -1,6 +1,6 @@
 import pytest
 from firefox import FIREFOX, FirefoxVisit, firefox
-from helpers import CASES, run_of
+from helpers import CASES, as_the_page_gives, run_of
 from marionette_driver import By, Wait
 from marionette_driver.keys import Keys
 
@@ -40,6 +40,6 @@ def test_the_main_journey_in_firefox(server, tmp_path):
             lambda _: b"".join(path.read_bytes() for path in tmp_path.glob("*.csv"))
         )
         table = read_table(CASES / "clean.csv")
-        assert saved == fit(table, "cured").predict(table).to_csv()
+        assert saved == as_the_page_gives(fit(table, "cured"), table)
         assert app.value("faults") == []
     assert "Traceback" not in server.output()[logged:]

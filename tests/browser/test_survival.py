@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from driver import Visit
-from helpers import CASES, ROOT, case
+from helpers import CASES, ROOT, as_the_page_gives, case
 from playwright.sync_api import expect
 
 from benchmarks.servers import free_port, logit_lab, serving
@@ -28,7 +28,7 @@ def another_tab(app, path=""):
 def test_from_upload_to_download_across_a_reload_and_a_restart(visit, tmp_path):
     training, second = (shutil.copy(CASES / name, tmp_path) for name in ("na_is_a_place.csv", "new_rows.csv"))
     table = case("na_is_a_place", missing={"cover": ["Basic"]})
-    wanted = fit(table, "cured", features=["dose", "cover"]).predict(case("new_rows")).to_csv()
+    wanted = as_the_page_gives(fit(table, "cured", features=["dose", "cover"]), case("new_rows"))
     port = free_port()
     with serving(logit_lab(), port) as server:
         app = visit("?dataset=drawn", server.url).click_chart("surface", 0.1, 0.9).go("Data")
@@ -36,14 +36,14 @@ def test_from_upload_to_download_across_a_reload_and_a_restart(visit, tmp_path):
         app.wait().click("region", "checkbox").open_column("cover").choose("Missing marks", "Basic")
         app.go("Playground").click("Pin this run").type("Epochs", 80).go("Predict")
         app.page.get_by_label("Upload a second file").set_input_files(second)
-        app.wait().upload(ROOT / "tests" / "stored" / "model_v1.json", box=1).shows("37.53%")
+        app.wait().upload(ROOT / "tests" / "stored" / "model_v1.json").shows("37.53%")
         shutil.rmtree(tmp_path)
         seen, address = app.click("×").main.inner_text(), app.page.url
         app.page.reload()
         assert (app.wait().main.inner_text(), app.page.url) == (seen, address)
     with serving(logit_lab(), port) as server:
         app.page.wait_for_event("requestfinished", lambda request: request.method == "PUT")  # with no click
-        app.wait().shows("37.53%").press("Best fit")
+        app.wait().shows("37.53%").click("Leave the saved model")
         assert app.download("Download CSV") == wanted
     with serving(logit_lab(), port) as server:
         app.page.reload()
