@@ -41,7 +41,7 @@ TABS = {
 
 def show(me: Visitor) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        file_box("Upload a table, a saved model or a project", "upload", KINDS)
+        file_box("Upload your own table, a saved model or a project", "upload", KINDS)
         paste_box("upload")
     with st.container(border=True) if me.work.refused else st.empty():
         if me.work.refused:

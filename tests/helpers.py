@@ -52,4 +52,4 @@ def hostile_frame(rows=60):
 def as_the_page_gives(model, table):
     """The CSV for a file of the user's own: with reasons, and without the random draw."""
     scored = model.predict(table, reasons=3)
-    return scored.select(columns=[name for name in scored.frame if name != "sampled"]).to_csv()
+    return scored.select(columns=[name for name in scored.frame if name not in ("sampled", "sampled_2")]).to_csv()

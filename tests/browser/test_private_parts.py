@@ -37,7 +37,7 @@ def test_streamlits_page_behaves_as_the_scripts_expect(visit):
     app = visit("?dataset=election&batch_size=1&epochs=100")
     app.field("Epochs").press("ArrowUp")
     app.page.wait_for_selector("[data-test-connection-state=CONNECTED][data-test-script-state=running]")
-    assert app.page.get_by_test_id("stHeader").get_by_role("link").count() == 6
+    assert app.page.get_by_test_id("stHeader").get_by_role("link").count() == 7
     app.page.get_by_role("link", name="Data").click()
     app.shows("Columns").main.evaluate("main => main.scrollTo(0, 200)")
     assert app.main.evaluate("main => main.scrollTop") == 200

@@ -68,7 +68,7 @@ def test_another_tab_sees_nothing_and_a_duplicate_goes_its_own_way(visit):
 
 def test_forgetting_clears_the_tab_the_browser_and_the_server(visit):
     app = visit("data").upload(CASES / "windows_german.csv").upload(CASES / "clean.csv").go("Predict")
-    app.click("Paste instead").page.get_by_role("textbox").fill("private rows")
+    app.click("Paste instead").page.get_by_role("textbox", name="Cells copied").fill("private rows")
     app.page.keyboard.press("Escape")
     token = app.page.evaluate("JSON.parse(sessionStorage.logitlab).token")
     app.page.route("**/downloads/*", lambda route: route.fulfill(status=503))  # so that one stays on the server
@@ -85,7 +85,7 @@ def test_forgetting_clears_the_tab_the_browser_and_the_server(visit):
     )
     app.click("Forget my data").shows("Breast cancer").click("Undo").shows("Nothing has been replaced")
     assert (app.page.evaluate(STORED_FILES), on_the_server()) == (0, False)
-    expect(app.click("Paste instead").page.get_by_role("textbox")).to_have_value("")
+    expect(app.click("Paste instead").page.get_by_role("textbox", name="Cells copied")).to_have_value("")
     kept = app.page.evaluate("JSON.stringify([sessionStorage, localStorage])") + app.page.content()
     assert [word for word in ("clean.csv", "cured", "geheilt", token) if word in kept] == []
 
@@ -124,7 +124,7 @@ def test_a_project_can_be_dropped_on_the_uploader(visit):
         data,
     )
     app.page.get_by_text("or drop it here").dispatch_event("drop", {"dataTransfer": dropped})
-    app.shows("37.53%").go("Playground").at_epoch(30).shows("Pin 1: learning rate 0.05")
+    app.shows("37.53%").click("Leave the saved model").go("Playground").at_epoch(30).shows("Pin 1: learning rate 0.05")
 
 
 def test_an_upload_named_like_a_class_file_stays_the_upload(visit, tmp_path):
