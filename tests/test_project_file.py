@@ -54,6 +54,15 @@ def test_a_version_2_project_opens_whole():
     assert tab.me.work.saved.threshold == 0.3
 
 
+def test_a_version_3_project_opens_whole():
+    tab = Tab(forgetful=True).upload(ROOT / "tests" / "stored" / "project_v3.logitlab")
+    work = tab.me.work
+    assert (work.report.title, work.report.remarks, work.report.ticks) == ("Trial", "Two\nlines", {"code": False})
+    assert work.answers[1].result == "Wrong"
+    header, *rows = tab.download(Predictions("csv")).decode("utf-8-sig").splitlines()
+    assert (header.split(",")[-1], len(rows), work.uses_saved) == ("risk", 2, True)
+
+
 def test_a_project_gives_the_same_predictions_and_can_be_undone():
     first = Tab().upload(CASES / "windows_german.csv").do(Set("degree", 2), Set("model", "run"))
     second = Tab().upload(CASES / "clean.csv").upload(first.download(SaveProject()), box="second")
@@ -105,7 +114,7 @@ def study(index):
     [
         (STORED[:-200], "cut off"),
         (altered(dict, without="files/2"), "cut off or damaged"),
-        (altered(lambda index: index.update(version=3)), "Update Logit Lab"),
+        (altered(lambda index: index.update(version=4)), "Update Logit Lab"),
         (altered(lambda index: index.update(dataset="iris")), "choices are missing"),
         (altered(lambda index: index["view"].update(page="admin")), "damaged"),
         (altered(lambda index: study(index)["chosen"].update(penalty="L2")), "Penalty must be"),

@@ -17,7 +17,7 @@ from .report_choices import ReportChoices
 from .results import saved_model
 from .undo import replacing
 from .visitor import Visitor
-from .work import SAVED, UPLOAD, File, Note, Work, from_json, to_json
+from .work import SAVED, UPLOAD, File, Note, Work, from_json, to_json, version_of
 
 SUFFIX, COPIES = ".logitlab", "project/"
 
@@ -53,7 +53,8 @@ def _class_file(key: str) -> bytes | None:
 
 def opened_project(me: Visitor, file: File) -> Work:
     """Every part is tried first, so that a damaged project replaces nothing."""
-    stored = _lasting(from_json(member_of(me.content(file), INDEX, MAX_MODEL_BYTES)))
+    index = member_of(me.content(file), INDEX, MAX_MODEL_BYTES)
+    stored = _lasting(from_json(index))
     if not all(part.member for part in stored.files):
         raise InputError("It is damaged: one of its files is missing.")
     work = stored.with_files(lambda part: replace(part, id=file.id, size=file.size))
@@ -64,7 +65,7 @@ def opened_project(me: Visitor, file: File) -> Work:
     after.check()
     if work.saved:
         saved_model(after)
-    work = _with_untouched(_with_models_file(after), me.work)
+    work = _with_untouched(_with_models_file(after) if version_of(index) < 3 else work, me.work)
     work = replace(work, answers=with_project_answers(me.work.answers, work.answers))
     lost = [
         *["your answers to the lessons"] * lost_answers(me.work.answers, work.answers),
@@ -90,9 +91,9 @@ def _with_untouched(work: Work, old: Work) -> Work:
 
 
 def _with_models_file(me: Visitor) -> Work:
-    """In older projects a saved model has no file of its own. It scored its dataset's second file, or the upload."""
+    """Before version 3 a saved model had no file of its own. It scored its dataset's second file, or the upload."""
     work = me.work
-    if work.saved is None or not work.saved.used_on or SAVED in work.seconds:
+    if work.saved is None or not work.saved.used_on:
         return work
     key = work.dataset if work.uses_saved else work.saved.used_on[-1]
     source = work.seconds.get(key) or (work.upload.source if work.upload and key == UPLOAD else None)

@@ -20,7 +20,7 @@ from .answers import Answered
 from .output import Output
 from .report_choices import ReportChoices
 
-VERSION = 2
+VERSION = 3
 UPLOAD, SAVED = "upload", "saved"  # in the picker, among the datasets
 MOST_PINS = 4
 MOST_KEPT, LONGEST_NAME = 4, 60
@@ -357,16 +357,20 @@ def to_json(work: Work) -> str:
 def from_json(text: str | bytes) -> Work:
     """Checked field by field, since it comes from a browser or a file."""
     try:
-        version = msgspec.json.decode(text, type=_Versioned).version
-        if version not in (1, VERSION):
+        version = version_of(text)
+        if version not in range(1, VERSION + 1):
             raise InputError(f"It is version {version}, and this Logit Lab reads up to {VERSION}. Update Logit Lab.")
-        work = msgspec.json.decode(text, type=Work)
+        work = replace(msgspec.json.decode(text, type=Work), version=VERSION)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise InputError(f"It is damaged: {str(error)[:200]}.") from None
     has_study = work.upload if work.dataset == UPLOAD else work.dataset in work.studies
     if not has_study or any(study.settings.dataset != key for key, study in work.studies.items()):
         raise InputError("It is damaged: a dataset's choices are missing.")
     return _from_version_1(work) if version == 1 else work
+
+
+def version_of(text: str | bytes) -> int:
+    return msgspec.json.decode(text, type=_Versioned).version
 
 
 def _from_version_1(work: Work) -> Work:
@@ -386,7 +390,7 @@ def _from_version_1(work: Work) -> Work:
         }
 
     upload = work.upload and replace(work.upload, studies=migrated(work.upload.studies))
-    return replace(work, version=VERSION, studies=migrated(work.studies), upload=upload)
+    return replace(work, studies=migrated(work.studies), upload=upload)
 
 
 @dataclass(frozen=True)
