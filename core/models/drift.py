@@ -17,8 +17,8 @@ from ..tables.columns.guided import exact_counts
 from ..tables.table import Table
 from ..types import Floats, Ints, Mask
 from ..words import count, names, percent, quoted
+from .amounts import amount
 from .fitted import Fitted
-from .reasons import amount
 from .training_summary import WIDEST_SHARE, FeatureSummary, counts_in, gaps_in, outside_of, sample_size
 
 FALSE_ALARMS = 0.01  # for all of a file's tests together. The bound that is used is loose, so far fewer happen.

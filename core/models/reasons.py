@@ -10,14 +10,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..parallel import TEXT_COST, each
-from ..prepare.features import MISSING, UNSEEN, YES_NO, Category, Input, Quantity
+from ..prepare.features import MISSING, UNSEEN, Category, Input, Quantity
 from ..rules import Rule
 from ..streams import scattered
 from ..tables.table import Table
 from ..tables.values.cells import Cells
 from ..tables.values.labels import Labels
 from ..types import Floats, Ints, Mask, Progress, silent
-from ..words import figure, listing, quoted
+from ..words import listing, quoted
+from .amounts import amount, amounts
 from .fitted import Fitted
 from .offsets import ROWS_FOR_OVERLAP, Partners, offset_by, partners_by_covariance, partners_in
 from .training_summary import WIDEST_SHARE, sample_size
@@ -27,7 +28,6 @@ HOW_MANY = Rule("view", "The number of reasons", "whole", 0, len(REASONS))
 AGAINST = 1 / 3  # what a share counts for in the ranking if the row went the other way
 SMALLEST = 0.01  # log-odds. A smaller share changes the odds by under 1%, and is no reason.
 LONGEST = 40  # characters of a name or a label
-CURRENCY_SIGNS = tuple("$€£¥₹₩₽")
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,39 +164,8 @@ def _number_words(feature: Quantity, values: Floats, middle: str, usual: float) 
     name, gaps = _short(feature.name), np.isnan(values)
     remarks = ["" if feature.is_yes_no else f" ({middle} {amount(feature, usual, 3)})", " (far outside training)"]
     remark = pa.array(remarks).take(feature.is_far(values).astype(np.int8))
-    texts = _joined(f"{name} = ", _amounts(feature, np.where(gaps, feature.median, values)), remark)
+    texts = _joined(f"{name} = ", amounts(feature, np.where(gaps, feature.median, values)), remark)
     return pc.if_else(gaps, f"{name} missing (median {amount(feature, feature.median)} used)", texts)
-
-
-def amount(feature: Quantity, value: float, digits: int = 6) -> str:
-    """With its unit, and with more digits where the feature's range is narrow beside its size."""
-    if feature.is_date or feature.is_yes_no:
-        return feature.text(value)
-    digits += int(np.log10(max(abs(value) / (feature.high - feature.low or 1), 1)))
-    before, after = _around(feature.unit)
-    return f"{before}{figure(value, min(max(digits, len(f'{abs(value):.0f}')), 12))}{after}"
-
-
-def _amounts(feature: Quantity, values: Floats) -> Cells:
-    """To six significant digits or two decimals, whichever is more."""
-    if feature.is_date:
-        return pa.array(np.floor(values).clip(-719162, 2932896).astype(np.int32)).cast(pa.date32()).cast(pa.string())
-    with np.errstate(all="ignore"):
-        scale = 10.0 ** np.maximum(5 - np.floor(np.log10(np.abs(values))), 2)
-        rounded = np.where((scale < 1e22) & (np.abs(values) < 1e13), np.round(values * scale) / scale, values)
-    before, after = _around(feature.unit)
-    texts = _joined(before, pa.array(rounded + 0.0).cast(pa.string()), after)
-    if feature.is_yes_no:
-        return pc.if_else(np.isin(values, (0, 1)), pa.array(YES_NO).take((values == 1).astype(np.int8)), texts)
-    return texts
-
-
-def _around(unit: str) -> tuple[str, str]:
-    """What goes before a number, and after it."""
-    unit = unit.strip()
-    if unit.endswith(CURRENCY_SIGNS):
-        return unit, ""
-    return "", unit if unit in ("", "%") else f" {unit}"
 
 
 def _joined(*pieces: Cells) -> Cells:

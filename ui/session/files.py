@@ -14,7 +14,7 @@ from .archive import is_project
 from .edit import Edit
 from .project import opened_project
 from .results import saved_model
-from .saved import is_unrelated, with_model
+from .saved import KEPT, is_unrelated, with_model
 from .undo import replacing
 from .visitor import Visitor
 from .work import File, Note, Source, Work
@@ -65,7 +65,7 @@ def _beside_the_model(me: Visitor, source: Source) -> Work:
     """The saved model scores the table, unless that is about something else and can be trained on."""
     if is_unrelated(me, source, saved_model(me)) and not (work := adopt(me, source)).refused:
         left = "This table has none of the saved model's features, so it gets a model of its own."
-        return work.noting(Note("info", f"{left} The saved one stays in the list under Dataset."))
+        return work.noting(Note("info", f"{left} {KEPT}"))
     return _with_second(me, source)
 
 

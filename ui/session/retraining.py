@@ -9,11 +9,10 @@ from .adoption import adopt
 from .edit import Edit
 from .renaming import Names
 from .results import saved_model
+from .saved import KEPT
 from .usable import most_of, usable
 from .visitor import Visitor
 from .work import SAVED, SIDES, Note, Work
-
-KEPT = "The saved model stays in the list under Dataset."
 
 
 class Retrain(Edit, frozen=True):

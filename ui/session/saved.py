@@ -13,6 +13,8 @@ from .undo import replacing
 from .visitor import Halted, Visitor
 from .work import SAVED, File, Note, SavedModel, Source, Work
 
+KEPT = "The saved model stays in the list under Dataset."
+
 
 def with_model(me: Visitor, file: File, to_score: Source | None = None) -> Work:
     """With no file `to_score`, it takes the one that the visitor has brought for it already."""
@@ -50,4 +52,4 @@ class LeaveSaved(Edit, frozen=True):
     def apply(self, me: Visitor) -> Work:
         if not me.work.uses_saved:
             return me.work
-        return me.work.using_saved(False).noting(Note("info", "The saved model stays in the list under Dataset."))
+        return me.work.using_saved(False).noting(Note("info", KEPT))

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from core import InputError, Model
 from core.explore.scored_rows import OpenCase
-from core.models.reasons import amount
+from core.models.amounts import amount
 from core.prepare.features import MISSING, UNSEEN, Category, Feature, Input, Quantity
 from core.rounding import round_down
 from core.rules import Rule
