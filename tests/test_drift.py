@@ -45,7 +45,18 @@ def test_a_shift_is_named_with_how_far_it_moves_the_predictions(model):
     assert found.changes[0].moves == pytest.approx(after - before, abs=0.01)
     assert f"is {after:.1%}, against {TRAINING.y.mean():.1%} in training" in found.headline
     assert "or more in" in found.sentences[0]
-    assert "lowers the mean probability" in str(found)
+    assert found.changes[0].affects == pytest.approx(before - after, abs=0.01)
+    assert "mostly down" in str(found)
+
+
+@pytest.mark.parametrize("change", [{"group": NEW.group + "?"}, {"huge": np.nan}, {"huge": 3 * NEW.huge - 1e6}])
+def test_a_change_that_leaves_the_mean_alone_is_ranked_by_what_it_does_to_rows(model, change):
+    before, after = (model.predict(read_table(frame)).probability for frame in (NEW, NEW.assign(**change)))
+    (alone,) = drift(model, NEW.assign(**change)).changes
+    assert alone.affects == pytest.approx(np.abs(after - before).mean(), rel=0.15)
+    assert "some up and some down" in alone.sentence
+    nudged = NEW.assign(**change, tied=NEW.tied.mask(FIRST_FIFTH, 4))
+    assert drift(model, nudged).columns == [*change, "tied"]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import rel_entr
+from scipy.special import ndtri, rel_entr
 
 from ..fitting.objective import sigmoid
 from ..limits import MAX_CASES
@@ -27,6 +27,8 @@ SHIFT = 0.1  # of the cases, that must have changed bin or level
 STRAYS = 0.05  # of the cases: the rise in gaps, new levels, or values outside the range
 MATTERS = 0.1  # log-odds, which is a tenth of the odds
 OF_A_SPREAD = 0.25  # a move of a feature's mean share that is no trifle, however few cases made it
+PUT_BACK = 2000  # cases, on which the effect of a change is measured
+GOLDEN = (5**0.5 - 1) / 2  # its multiples fall evenly between whole numbers, in step with no pattern of rows
 OLDER_FILE = (
     "This model was saved without a summary of its training rows, so the file is compared only with each number's "
     "median and range, and each level's share. Fit and save the model again to check gaps and spreads too."
@@ -38,6 +40,7 @@ class Change:
     column: str
     kinds: tuple[str, ...]  # of "shift", "gaps", "new levels" and "outside"
     moves: float  # the mean probability, by this column's change alone
+    affects: float  # how far that change moves a case's probability either way, on average
     sentence: str
 
 
@@ -72,7 +75,7 @@ def drift_of(model: Fitted, table: Table, inputs: Sequence[Input], z: Floats) ->
     values = [column[rows] for column in inputs]
     shares = model.shares.of(values, len(rows))
     compared = (_Compared(model, table, rows, values, z, place, own) for place, own in enumerate(shares))
-    changes = sorted(filter(None, (one.change() for one in compared)), key=lambda change: -abs(change.moves))
+    changes = sorted(filter(None, (one.change() for one in compared)), key=lambda change: -change.affects)
     if not changes:
         return Drift((), "No column clearly differs from the training data by enough to matter.", basis)
     headline = f"This file differs from the training data in {names((change.column for change in changes), 4)}."
@@ -141,16 +144,56 @@ class _Compared:
         found = dict(self._findings())
         if not found:
             return None
-        z = self.z[self._scored]
-        as_before = z - self.shares[self._scored] + self._bounded - self._pushed
-        moves = float((sigmoid(z) - sigmoid(as_before)).mean()) if z.size else 0.0
+        moved = self._moved()
+        moves, affects = (float(moved.mean()), float(np.abs(moved).mean())) if moved.size else (0.0, 0.0)
         sentences = [f"{quoted(self.feature.name)} {'. It '.join(found.values())}."]
         if found.keys() & {"gaps", "new levels"}:
             sentences.append(f"Those {self.units} are scored as if they had a typical value.")
-        if abs(moves) >= 0.0005:
-            way = "raises" if moves > 0 else "lowers"
-            sentences.append(f"This column alone {way} the mean probability by {100 * abs(moves):.1f} points.")
-        return Change(self.feature.name, tuple(found), moves, " ".join(sentences))
+        if affects >= 0.0005:
+            way = "some up and some down" if abs(moves) < affects / 2 else "mostly up" if moves > 0 else "mostly down"
+            sentences.append(
+                f"This column alone moves probabilities by about {100 * affects:.1f} points a {self.model.unit}, {way}."
+            )
+        return Change(self.feature.name, tuple(found), moves, affects, " ".join(sentences))
+
+    def _moved(self) -> Floats:
+        """Some cases' probabilities, less what they would be if each kept its rank among training's values."""
+        scored = np.flatnonzero(self._scored)
+        cases = scored[scattered(len(scored), PUT_BACK)]
+        if not cases.size:
+            return np.empty(0)
+        inputs, lots = [values[cases] for values in self.inputs], np.arange(len(cases)) * GOLDEN % 1
+        values, gaps = inputs[self.place], gaps_in(self.feature, inputs[self.place])
+        stays = gaps if self.then.gaps is None else gaps & (lots * gaps.mean() < self.then.gaps)  # as in training
+        if isinstance(self.feature, Category):
+            sizes = np.where(values < 0, 0, self._level_shares[values.clip(0)])
+        else:
+            sizes = np.where(gaps, self.feature.median, values)
+        order = np.lexsort((lots, sizes))
+        order = order[~stays[order]]
+        values[order] = self._in_training((np.arange(len(order)) + 0.5) / len(order))
+        moved = sigmoid(self.z[cases]) - sigmoid(self.model.log_odds(inputs, len(cases)))
+        return moved[np.isfinite(moved)]
+
+    def _in_training(self, quantiles: Floats) -> Input:
+        """The values at these quantiles, as near as the summary tells. Levels are in the order of their effects."""
+        feature, bins, edges = self.feature, np.array(self.then.bins), self.then.edges
+        if isinstance(feature, Category):
+            levels = np.argsort(self._level_shares)
+            return levels[np.searchsorted(bins[levels].cumsum()[:-1], quantiles)]
+        if not edges:  # a range is about five standard deviations
+            bell = feature.median + ndtri(quantiles) * (feature.high - feature.low) / 5
+            return np.asarray(bell.clip(feature.low, feature.high))
+        inside = np.sort(self.values[(self.values >= feature.low) & (self.values <= feature.high)])
+        by_bin = zip(np.split(inside, np.searchsorted(inside, edges)), (feature.low, *edges), strict=True)
+        typical = np.array([own[len(own) // 2] if own.size else edge for own, edge in by_bin])
+        return typical[np.searchsorted(bins.cumsum()[:-1], quantiles)]
+
+    @cached_property
+    def _level_shares(self) -> Floats:
+        inputs = self.model.recipe.unknown(len(self.then.bins))
+        inputs[self.place] = np.arange(len(self.then.bins))
+        return np.asarray(self.model.shares.of(inputs, len(self.then.bins))[self.place])
 
     def _findings(self) -> Iterator[tuple[str, str]]:
         feature, is_used = self.feature, self.then.spread >= MATTERS
@@ -189,9 +232,7 @@ class _Compared:
             if len(what) < 4:
                 return what, now, then
             # Many small levels may each change by little, and all the same way.
-            inputs = self.model.recipe.unknown(len(what))
-            inputs[self.place] = np.arange(len(what))
-            raises = self.model.shares.of(inputs, len(what))[self.place] > 0
+            raises = self._level_shares > 0
             if 1 < raises.sum() < len(what) - 1:
                 what.append(f"one of the {raises.sum():,} levels that raise the chance")
                 now, then = np.append(now, counts[raises].sum() / counts.sum()), np.append(then, then[raises].sum())
