@@ -120,6 +120,22 @@ def test_reasons_that_cancel_carry_a_warning_everywhere():
         assert "partly cancel" in waterfall_panel(scored.model, *contributions(scored.model, scored.inputs)).caption[0]
 
 
+@pytest.mark.parametrize(("noise", "warns"), [(0.85, True), (1.3, True), (5, False)])
+def test_large_reasons_that_cancel_carry_one_at_a_moderate_correlation(noise, warns):
+    """The correlations are 0.76, 0.61 and 0.2."""
+    random = np.random.default_rng(0)
+    a, apart = random.normal(size=(2, 1000))
+    b = (a + noise * apart) / np.hypot(1, noise)
+    table = read_table(pd.DataFrame({"a": a, "b": b, "y": (3 * (a - b) > random.logistic(size=1000)).astype(int)}))
+    assert bool(fit(table, "y", features=["a", "b"]).predict(table).reason_warning) == warns
+
+
+def test_the_waterfall_gives_an_unseen_level_a_plain_zero():
+    model = fit(TABLE, "y", features=["tied", "group"])
+    bars = waterfall_panel(model, 0, {"tied": -0.25, "group": 2.65e-17}).data
+    assert [text for bar in bars[:2] for text in bar["text"]] == ["-0.25", "0"]
+
+
 def test_features_that_do_not_cancel_carry_none():
     assert not fit(TABLE, "y", degree=2).predict(TABLE, reasons=3).reason_warning
     twins = read_table(FRAME.assign(twin=FRAME.huge * 2))

@@ -23,6 +23,7 @@ from . import parts
 OVERLAPPING = "overlaps other features, so its share is unsure"
 PALE = "rgba(140,140,150,0.45)"
 MOST_STEPS = 12
+NO_MOVE = 5e-4  # log-odds. An average effect is 0 but for rounding.
 
 
 def importance_panel(model: Model, shown: Sequence[Importance], overlapping: Container[int], longest: float) -> Panel:
@@ -98,10 +99,11 @@ def _ratio_ticks(low: float, high: float) -> Json:
 
 def waterfall_panel(model: Model, start: float, moves: dict[str, float]) -> Panel:
     steps, sizes, ends = largest_moves(start, moves, MOST_STEPS)
+    sizes = np.where(np.abs(sizes) < NO_MOVE, 0.0, sizes)
     rows = np.arange(len(steps), 0, -1)
     data = []
     for label, pushed in enumerate((sizes < 0, sizes >= 0)):
-        texts = [f"{'+' * (move >= 0)}{figure(move, 3)}" for move in sizes[pushed].tolist()]
+        texts = [f"{'+' * (move > 0)}{figure(move, 3)}" for move in sizes[pushed].tolist()]
         style = {
             "base": ends[:-1][pushed].tolist(),
             "text": texts,

@@ -8,6 +8,7 @@ from ..types import Floats, Ints
 Partners = tuple[tuple[int, ...], ...]  # for each feature, the places of those that offset it
 
 OVERLAPPING = 0.6  # of the variance of a feature's share, that the other shares explain
+OVERLAP_IN_LOG_ODDS = 1.0  # or the standard deviation of what they explain, since less of a large share is as much
 PULL, CORRELATION = 0.1, 0.5  # against that share, in its regression on the others or alone, that makes a partner
 LARGE = 0.5  # log-odds, both for a share and for what offsets it
 CANCELLED = 1 / 3  # of a share
@@ -18,19 +19,21 @@ ROWS_FOR_OVERLAP = 30  # of a scored file, to stand in for the training rows of 
 def partners_in(shares: Floats) -> Partners:
     """From the shares of many rows."""
     centred = shares - shares.mean(axis=1, keepdims=True)
-    return _partners(centred @ centred.T, shares.shape[1])
+    return _partners(centred @ centred.T / max(shares.shape[1], 1), shares.shape[1])
 
 
 def partners_by_covariance(recipe: Recipe, weights: Floats, covariance: Floats, rows: int) -> Partners:
-    """Without rows. The inverse of the weights' covariance is, up to a factor, a weighted covariance of the terms."""
+    """Without rows. The inverse of the weights' covariance holds the terms' weighted products, and first the total weight."""
     owned = np.zeros((len(recipe.features), len(recipe.terms)))
     for at, term in enumerate(recipe.terms):
         owned[[place for place, _ in term.factors], at] = weights[at + 1] / len(term.factors)
-    return _partners(owned @ np.linalg.pinv(covariance[1:, 1:], hermitian=True) @ owned.T, rows)
+    products = owned @ np.linalg.pinv(covariance[1:, 1:], hermitian=True) @ owned.T
+    return _partners(products / (np.linalg.pinv(covariance, hermitian=True)[0, 0] or 1), rows)
 
 
 @np.errstate(all="ignore")
 def _partners(products: Floats, rows: int) -> Partners:
+    """`products` is the covariance of the shares."""
     size = len(products)
     if size < 2 or rows < FEWEST_ROWS:
         return ((),) * size
@@ -45,7 +48,8 @@ def _partners(products: Floats, rows: int) -> Partners:
         is_against |= (inverse / inverse.diagonal()[:, None] >= PULL) & (correlations <= -PULL)
     sums = is_against * np.nan_to_num(spread)  # of each feature's partners' shares
     with_their_sum = np.vecdot(sums, correlations) / np.sqrt(np.vecdot(sums @ correlations, sums))
-    is_offset = (explained >= OVERLAPPING) & (with_their_sum <= -CORRELATION)
+    overlaps = (explained >= OVERLAPPING) | (explained * spread**2 >= OVERLAP_IN_LOG_ODDS**2)
+    is_offset = overlaps & (with_their_sum <= -CORRELATION)
     return tuple(tuple(np.flatnonzero(row).tolist()) for row in is_against & is_offset[:, None])
 
 
