@@ -81,6 +81,7 @@ def test_a_name_that_ends_in_xlsx_gets_a_workbook():
     [
         ("model.json new.csv -o ./new.csv", "overwrite new.csv"),
         ("model.json new.csv -o model.json", "overwrite model.json"),
+        ("model.json new.csv -o out.json", ".csv, .tsv or .xlsx"),
         ("model.json new.csv -o .", "is a folder"),
         ("model.json new.csv -o nowhere/out.csv", "no folder nowhere"),
         ("new.csv model.json -o out.csv", "not a model file"),
@@ -98,6 +99,35 @@ def test_a_name_that_ends_in_xlsx_gets_a_workbook():
 )
 def test_bad_input_is_one_line_and_writes_nothing(line, words):
     assert words in refusal(line)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such names")
+@pytest.mark.parametrize("name", ["/dev/fd/{}", "link"])
+def test_an_open_stream_is_added_to(name):
+    Path("log.txt").write_text("earlier\n")
+    with Path("log.txt").open("a") as log:
+        Path("link").symlink_to(f"/dev/fd/{log.fileno()}")  # as /dev/stdout is
+        score(f"model.json new.csv --top 1 --columns age -o {name.format(log.fileno())}")
+    assert Path("log.txt").read_text() == "earlier\nage\n62\n"
+
+
+def test_a_name_that_ends_in_tsv_gets_tabs():
+    score("model.json new.csv -o out.tsv --top 1 --columns dose,age")
+    assert Path("out.tsv").read_text() == "dose\tage\n0.9\t62\n"
+
+
+@pytest.mark.parametrize(
+    ("words", "last"),
+    [
+        ("new.csv --columns age,reason_1", "reason_1"),
+        ("--reasons new.csv", "reason_3"),
+        ("--reasons 2 new.csv", "reason_2"),
+    ],
+)
+def test_reasons_can_be_asked_for_by_column_or_before_the_file(words, last):
+    score(f"model.json {words} -o out.csv")
+    found = pd.read_csv("out.csv")
+    assert (list(found)[-1], "the chance" in found.reason_1[0]) == (last, True)
 
 
 def test_another_name_for_the_input_is_not_overwritten():

@@ -5,10 +5,12 @@ import csv
 import os
 import shlex
 import subprocess
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from ..errors import Answer
+from ..models.reasons import REASONS
 from ..tables.options import DECIMALS, SEPARATORS, TYPES
 from ..words import listing, quoted
 
@@ -25,12 +27,21 @@ def _column_and_value(text: str) -> tuple[str, str]:
 BY_COLUMN: dict[str, Any] = {"type": _column_and_value, "action": "append", "default": []}
 
 
-def parser_of_score() -> argparse.ArgumentParser:
+def arguments_of_score(words: list[str]) -> argparse.Namespace:
+    """Left alone, argparse would take a file's name after --reasons for their number."""
+    words = words.copy()
+    for at, (word, following) in enumerate(pairwise(words)):
+        if word.startswith("--rea") and "--reasons".startswith(word) and not following.lstrip("-").isdecimal():
+            words[at] = f"--reasons={len(REASONS)}"
+    return _parser().parse_intermixed_args(words)
+
+
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("logitlab score", description="Score a file with a saved model.")
     parser.add_argument("model", type=Path, metavar="MODEL", help="the model.json from the Predict page")
     parser.add_argument("files", type=Path, metavar="FILE", nargs="+", help="the table to score; several are stacked")
     parser.add_argument(
-        "-o", "--output", type=Path, metavar="OUT", required=True, help="a workbook if it ends in .xlsx, or else CSV"
+        "-o", "--output", type=Path, metavar="OUT", required=True, help="CSV, unless it ends in .xlsx or .tsv"
     )
     _add_choices(parser)
     _add_reading(parser)

@@ -3,24 +3,24 @@
 import argparse
 import sys
 
-import numpy as np
-
 from ..errors import InputError, Question
 from ..models.model import load_model
+from ..models.reasons import REASONS
 from ..models.scoring import Scored
 from ..models.selection import TOP, place_of, taken_names_note, tie_at_the_cut
 from ..settings import RULES
 from ..tables.read import read_table
+from ..tables.values.spelling import name_key
 from ..tables.writing.sheet import Sheet
 from ..types import part
 from ..words import count
-from .destination import check_output, write_whole
-from .options import as_options, listed_columns, parser_of_score, reading_overrides
+from .destination import check_output, content_for, write_whole
+from .options import arguments_of_score, as_options, listed_columns, reading_overrides
 from .terminal import printable, report, unwinding_on_signals, watching
 
 
 def score(words: list[str]) -> None:
-    arguments = parser_of_score().parse_intermixed_args(words)
+    arguments = arguments_of_score(words)
     try:
         with unwinding_on_signals():
             _run(arguments)
@@ -34,14 +34,14 @@ def _run(arguments: argparse.Namespace) -> None:
     with watching("Reading") as progress:
         table = read_table(arguments.files, progress=progress, **reading_overrides(arguments))
     with watching("Scoring") as progress:
-        scored = model.predict(table, arguments.threshold, arguments.seed, progress, reasons=arguments.reasons)
+        scored = model.predict(table, arguments.threshold, arguments.seed, part(progress, 0, 0.5))
+        scored = scored.with_reasons(_reasons_wanted(scored, arguments), part(progress, 0.5, 1))
         remarks = _remarks(scored, arguments)
     with watching("Writing") as progress:
         sheet = scored.select(
             arguments.top, arguments.by_probability, _columns(scored, arguments), dict(arguments.rename)
         )
-        write = sheet.to_xlsx if arguments.output.suffix.lower() == ".xlsx" else sheet.to_csv
-        write_whole(arguments.output, write(part(progress, 0, 0.95)))
+        write_whole(arguments.output, content_for(arguments.output, sheet, part(progress, 0, 0.95)))
     report([*remarks, _summary(scored, sheet, arguments)])
 
 
@@ -51,6 +51,14 @@ def _check(arguments: argparse.Namespace) -> None:
     for name, rule in (("threshold", RULES["threshold"]), ("seed", RULES["seed"]), ("top", TOP)):
         if getattr(arguments, name) is not None:
             rule.checked(getattr(arguments, name))
+
+
+def _reasons_wanted(scored: Scored, arguments: argparse.Namespace) -> int:
+    """To name a reason's column is to ask for it."""
+    named = [*listed_columns(arguments.columns or [], scored.table.names), *dict(arguments.rename)]
+    keys = set(map(name_key, named))
+    ranks = [rank for rank, reason in enumerate(REASONS, start=1) if name_key(scored.added[reason]) in keys]
+    return max([int(arguments.reasons), *ranks])
 
 
 def _columns(scored: Scored, arguments: argparse.Namespace) -> list[str]:
@@ -66,7 +74,7 @@ def _remarks(scored: Scored, arguments: argparse.Namespace) -> list[str]:
         *scored.table.notes,
         *scored.rescalings,
         *([drift.headline, *drift.sentences, drift.basis] if drift else []),
-        scored.reason_warning if arguments.reasons else "",
+        scored.reason_warning if scored.reasons else "",
         taken_names_note(scored.added),
         tie_at_the_cut(scored.z, arguments.top) if arguments.top else "",
     ]
@@ -84,7 +92,7 @@ def _explained(error: Exception) -> str:
 
 
 def _summary(scored: Scored, sheet: Sheet, arguments: argparse.Namespace) -> str:
-    wrote, usable = f"Wrote {count(len(sheet), 'row')} to {arguments.output}", np.count_nonzero(~np.isnan(scored.z))
+    wrote, usable = f"Wrote {count(len(sheet), 'row')} to {arguments.output}", scored.scored_count
     if arguments.top:
         return f"{wrote}: the likeliest of {usable:,} scored."
     notes = scored.sheet.cells[scored.sheet.names.index(scored.added["note"])]

@@ -49,6 +49,11 @@ class Scored(Displayed):
     inputs: Sequence[Input]  # each feature's values, as the model read them
     reasons: Reasons | None = None
 
+    @property
+    def scored_count(self) -> int:
+        """How many rows have a probability."""
+        return int(np.count_nonzero(~np.isnan(self.z)))
+
     def with_reasons(self, how_many: int = 3, progress: Progress = silent) -> Scored:
         how_many = HOW_MANY.checked(how_many)
         if how_many == (len(self.reasons.columns) if self.reasons else 0):
