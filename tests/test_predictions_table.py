@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from tab import Tab
 
-from pages.predict import browse, one_case
+from pages.predict import browse, one_case, whole_file
 from pages.predict.take_away import TakeModel
 from ui.session.address import Navigate
 from ui.session.choices import Tick
@@ -228,3 +228,15 @@ def test_a_link_holds_a_built_in_row_and_nothing_of_an_uploaded_one():
     assert unquote(tab.address) == f"{plain}&view.row=own"
     assert open_case(Tab().do(Navigate(tab.address)).me) is None
     assert open_case(tab.do(Navigate(plain)).me) is None
+
+
+@pytest.mark.parametrize("saved", [False, True])
+def test_accuracy_on_the_training_file_is_said_to_flatter(tab, said, saved):
+    if saved:
+        tab.upload(predicting_model(tab.me).to_json(), "model.json", "second")
+    for frame, flatters in ((training(), True), (training().assign(age=lambda rows: rows.age + 0.01), False)):
+        said.clear()
+        tab.upload(frame.to_csv(index=False), "again.csv", "second")
+        whole_file._results(tab.me, scored(tab.me), "again.csv", is_new=True)
+        (verdict,) = (text for text in said if isinstance(text, str) and "accuracy" in text)
+        assert ("flatter" in verdict) == flatters

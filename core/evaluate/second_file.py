@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..errors import InputError, Question
+from ..models.fitted import Fitted
 from ..models.model import Model
 from ..models.scoring import Scored
 from ..prepare.cases import Cases, cases_for
@@ -34,9 +35,17 @@ def on_second_file(
     model: Model, second: Second, training: tuple[Cases, Ints] | None = None, progress: Progress = silent
 ) -> Evaluation:
     """`training` is the model's own cases and the rows of them that it learned from. A saved model has none."""
-    table, keep = _with_filter(second.table, training[0] if training else None)
+    table, _ = _with_filter(second.table, training[0] if training else None)
     scored = model.predict(table, progress=part(progress, 0, 0.7))
-    cases, z = with_classes(scored)
+    return on_scored_file(scored, second.title, training, part(progress, 0.7, 1))
+
+
+def on_scored_file(
+    scored: Scored, title: str, training: tuple[Cases, Ints] | None, progress: Progress = silent
+) -> Evaluation:
+    """This is where a file's rows are ruled to be held out, or not."""
+    table, keep = _with_filter(scored.table, training[0] if training else None)
+    cases, z = with_classes(replace(scored, table=table))
     usable, notes = _usable(cases, z, keep)
     if not usable.any():
         raise InputError(f"No {cases.unit} is left to judge by. {' '.join(notes)}".strip())
@@ -48,13 +57,13 @@ def on_second_file(
             f"{count(guessed, cases.unit)} with a missing, unseen or far-off value stayed in, "
             "scored as on Predict, where each has a note."
         )
-    judged, these = Judged(cases.y[rows], z[rows]), f"{count(len(rows), cases.unit)} of {second.title}"
+    judged, these = Judged(cases.y[rows], z[rows]), f"{count(len(rows), cases.unit)} of {title}"
     if training is None:
-        held_out = not any(_made(model, judged.y[some], judged.z[some]) for some in (slice(None), ~noted[rows]))
+        held_out = not any(_made(scored.model, judged.y[some], judged.z[some]) for some in (slice(None), ~noted[rows]))
         unknown = "They judge the saved model fairly if it did not learn from them"
         source = f"{these}. {unknown}" if held_out else f"{these}, which is the model's training file again. {FLATTER}"
     else:
-        seen = rows_seen_before(cases, rows, *training, part(progress, 0.7, 1))
+        seen = rows_seen_before(cases, rows, *training, progress)
         held_out = seen < FLATTERING_SHARE * len(rows)
         share = "all" if seen == len(rows) else f"{seen:,}"
         repeats = f"{these}, and {share} of them {'repeats' if seen == 1 else 'repeat'} what the model learned from"
@@ -172,7 +181,7 @@ def _meeting(table: Table, conditions: Sequence[Condition]) -> Mask:
     return meeting(table, present) & have_values(table, conditions) & (must_equal(present) == must_equal(conditions))
 
 
-def _made(model: Model, y: Floats, z: Floats) -> bool:
+def _made(model: Fitted, y: Floats, z: Floats) -> bool:
     """A saved model holds no rows, but only its own give its deviance to nine digits."""
     if len(y) != model.row_count:
         return False

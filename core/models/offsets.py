@@ -23,7 +23,7 @@ def partners_in(shares: Floats) -> Partners:
 
 
 def partners_by_covariance(recipe: Recipe, weights: Floats, covariance: Floats, rows: int) -> Partners:
-    """Without rows. The inverse of the weights' covariance holds the terms' weighted products, and first the total weight."""
+    """Without rows. The inverse of the weights' covariance holds the rows' total weight, and the terms' products."""
     owned = np.zeros((len(recipe.features), len(recipe.terms)))
     for at, term in enumerate(recipe.terms):
         owned[[place for place, _ in term.factors], at] = weights[at + 1] / len(term.factors)

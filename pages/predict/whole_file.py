@@ -1,9 +1,13 @@
 """Every row of a file, scored."""
 
+from functools import partial
+
 import streamlit as st
 
 from core import InputError, Model, Scored
-from core.evaluate.second_file import filter_notes, known_rows
+from core.evaluate.held_out import Evaluation
+from core.evaluate.second_file import filter_notes, known_rows, on_scored_file
+from core.types import Progress
 from core.words import count, names, percent, quoted
 from ui.session.results import scored, scored_job, scored_title, uses_saved
 from ui.session.visitor import Visitor
@@ -57,23 +61,34 @@ def _results(me: Visitor, found: Scored, title: str, is_new: bool) -> None:
     )
     for rescaling in found.rescalings:
         say(rescaling, "info")
-    if verdict := me.cache.remember(scored_job(me).then("verdict"), lambda: _verdict(me, found, is_new)):
+    if verdict := me.compute(scored_job(me).then("verdict"), "Judging", partial(_verdict, me, found, is_new)):
         say(verdict)
     if is_new:
         drift_notice(me)
     download.show(me, found)
 
 
-def _verdict(me: Visitor, found: Scored, is_new: bool) -> str:
+def _verdict(me: Visitor, found: Scored, is_new: bool, progress: Progress) -> str:
     training = None if uses_saved(me) else me.setup.problem.cases
     judged = known_rows(found, training)
     if judged is None:
         return ""
     auc = f", AUC {judged.auc.value:.3f}" if judged.has_both else " (no AUC, with one class only)"
     caveat = "".join(f" {note}" for note in filter_notes(found.table, training))
-    caveat += "" if is_new else " The model learned from these rows, so see Evaluate for fair figures."
+    if not is_new:
+        caveat += " The model learned from these rows, so see Evaluate for fair figures."
+    elif not (ruling := _ruling(me, found, progress)).held_out:
+        caveat += f" These figures come from {ruling.source}."
     return (
         f"On the {count(len(judged), found.model.unit)} whose class is known: accuracy "
         f"{percent(judged.accuracy(found.threshold).value)} against a baseline of "
         f"{percent(judged.baseline['accuracy'])}, log loss {judged.log_loss.value:.3f}{auc}.{caveat}"
     )
+
+
+def _ruling(me: Visitor, found: Scored, progress: Progress) -> Evaluation:
+    training = None
+    if not uses_saved(me):
+        setup = me.setup
+        training = setup.problem.cases, setup.training.index if me.settings.model == "run" else setup.problem.rows
+    return on_scored_file(found, "this file", training, progress)
