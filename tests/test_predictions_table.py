@@ -240,3 +240,14 @@ def test_accuracy_on_the_training_file_is_said_to_flatter(tab, said, saved):
         whole_file._results(tab.me, scored(tab.me), "again.csv", is_new=True)
         (verdict,) = (text for text in said if isinstance(text, str) and "accuracy" in text)
         assert ("flatter" in verdict) == flatters
+
+
+def test_search_finds_the_reasons(tab, said):
+    assert list(on_screen(tab.do(SearchRows("age = 72")), said).index) == [2]
+
+
+@pytest.mark.parametrize(("typed", "words"), [("1", "read as 1%"), ("0.99", "read as 99%"), ("1%", ""), ("80", "")])
+def test_a_probability_that_could_be_meant_either_way_is_spelled_out(tab, typed, words):
+    for edits in ([AtLeast(typed)], where("probability", "<", typed)):
+        assert words in tab.do(*edits).notes
+        assert bool(tab.notes) == bool(words)

@@ -113,8 +113,8 @@ class ScoredRows:
         return met
 
     def containing(self, text: str, progress: Progress) -> Mask:
-        """The rows that have it in one of the file's cells, or in their note."""
-        searched = [*self.scored.table.names, self.scored.added["note"]]
+        """The rows that have it in any cell but their probability. Reasons count once they are all known."""
+        searched = [name for name in self.names if name in self._listed and name != self.scored.added["probability"]]
         return rows_containing([self._listed[name].cells for name in searched], text, progress)
 
     def listing(self, matching: Mask | None = None, whole_notes: bool = False) -> Listing:

@@ -83,7 +83,7 @@ def _matching(me: Visitor, rows: ScoredRows, held: RowFilter) -> Mask | None:
     if not held.search:
         return met
     with or_the_reason():
-        job = scored_job(me).then("containing", held.search)
+        job = scored_job(me).then("containing", held.search, rows.with_sampled, rows.reasons is None)
         return met & me.compute(job, "Searching", partial(rows.containing, held.search))
     return None
 
@@ -92,7 +92,7 @@ def _controls(rows: ScoredRows, held: RowFilter) -> None:
     probability, note = (rows.scored.added[name] for name in ("probability", "note"))
     limits = [value for name, test, value in held.conditions if (name, test) == (probability, ">=")]
     with together("row filter"):
-        control("text", "Search", SearchRows(), 170, value=held.search, placeholder="in cells and notes")
+        control("text", "Search", SearchRows(), 170, value=held.search, placeholder="in cells and reasons")
         control("text", "Probability at least", AtLeast(), 130, value="".join(map(_percent, limits)), placeholder="80%")
         choose("Filter by column", FilterBy(), rows.names, held.column or None, width=180)
         with suppress(InputError):  # the column has gone

@@ -34,7 +34,7 @@ class RowFilter:
     table: str
     search: str = ""
     conditions: tuple[Condition, ...] = ()
-    all_reasons: bool = False  # every row's have been asked for, to sort or filter by
+    all_reasons: bool = False  # every row's have been asked for, to sort, search or filter by
     # The condition that is being put together.
     column: str = ""
     test: str = ""
@@ -83,11 +83,22 @@ def _share(text: str) -> str:
     return number_label(float(f"{number / 100:.15g}") if "%" in text or number >= 1 else number)
 
 
+def _as_understood(text: str) -> list[Note]:
+    """Up to 1, a bare number could be meant either way."""
+    if "%" in text or not 0 < (number := typed_number(text, PROBABILITY)) <= 1:
+        return []
+    read, other = (1, 100) if number == 1 else (100 * number, number)
+    return [
+        Note("info", f"{quoted(text)} was read as {read:.10g}%. If you meant {other:.10g}%, type it with the sign.")
+    ]
+
+
 class SearchRows(Edit, frozen=True):
     value: str = ""
 
     def apply(self, me: Visitor) -> Work:
-        return _keeping(me, replace(row_filter(me), search=self.value.strip()[:LONGEST_TEXT]))
+        held, text = row_filter(me), self.value.strip()[:LONGEST_TEXT]
+        return _keeping(me, replace(held, search=text, all_reasons=held.all_reasons or bool(text)))
 
 
 class AtLeast(Edit, frozen=True):
@@ -98,7 +109,9 @@ class AtLeast(Edit, frozen=True):
     def apply(self, me: Visitor) -> Work:
         name = scored(me).added["probability"]
         held = _without(row_filter(me), name, ">=")
-        return _keeping(me, _with(held, (name, ">=", _share(self.value))) if self.value.strip() else held)
+        if not (text := self.value.strip()):
+            return _keeping(me, held)
+        return _keeping(me, _with(held, (name, ">=", _share(text)))).noting(*_as_understood(text))
 
 
 class OnlyNoted(Edit, frozen=True):
@@ -153,7 +166,9 @@ class AddFilter(Edit, frozen=True):
         except InputError as error:
             refusal = Note("error", f"{quoted(text)} was not used as a filter. {error.for_the_page}")
             return _keeping(me, replace(held, value=text)).noting(refusal)
-        return _keeping(me, replace(_with(held, condition), value=""))
+        work = _keeping(me, replace(_with(held, condition), value=""))
+        is_probability = held.column == rows.scored.added["probability"] and test not in GAP_TESTS
+        return work.noting(*_as_understood(text)) if is_probability else work
 
 
 def _condition(rows: ScoredRows, name: str, test: str, text: str) -> Condition:
