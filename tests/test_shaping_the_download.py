@@ -13,7 +13,7 @@ from tab import Tab
 from core import InputError, fit
 from core.models.selection import tie_at_the_cut
 from core.prepare.row_names import id_column
-from pages.predict.download import Predictions
+from pages.predict.download import Predictions, _preview
 from pages.predict.take_away import TakeModel
 from ui.session.offered import OpenOffered
 from ui.session.outputting import (
@@ -181,3 +181,21 @@ def test_the_commands_file_opens_on_the_page_that_suits_it():
         ("predict", "saved"),
         ("playground", "upload"),
     ]
+
+
+@pytest.mark.parametrize("typed", ["0", "", "few"])
+def test_a_refused_number_of_rows_holds_up_the_download(typed):
+    tab = with_second().do(SetTop("2"), SetTop(typed), Predictions("csv"))
+    assert "whole number from 1" in tab.notes
+    assert not tab.connection.cache.deliveries
+    for edit, rows in ((ChooseRows("only_top", False), 3), (SetTop("1"), 1)):
+        assert len(pd.read_csv(io.BytesIO(tab.do(edit).download(Predictions("csv"))))) == rows
+        assert not tab.notes
+
+
+def test_the_count_of_apostrophes_is_the_downloads():
+    tab = Tab().upload(pd.read_csv(CASES / "clean.csv").rename(columns={"dose": "=dose"}).to_csv(index=False))
+    found = scored(tab.do(NameOutput("result:probability", "@risk")).me)
+    counted = _preview(tab.me, found, [c for c in offered_columns(tab.me, found) if c.ticked]).formula_count
+    written = tab.download(Predictions("csv"))
+    assert counted == written.count(b"'=") + written.count(b"'@") > 30

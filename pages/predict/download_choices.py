@@ -1,6 +1,6 @@
 """The controls that shape the download."""
 
-from ui.session.outputting import RESULT, ChooseLayout, ChooseRows, NameOutput, Offered, SetTop, TickOutput
+from ui.session.outputting import RESULT, ChooseLayout, ChooseRows, NameOutput, Offered, SetTop, TickOutput, refused_top
 from ui.session.visitor import Visitor
 from ui.widgets.bound import fold, page_of
 from ui.widgets.controls import control, line, number, row_of, switch, together
@@ -25,7 +25,9 @@ def show(me: Visitor, offered: list[Offered]) -> None:
     with together("download rows"):
         row_of("Rows", ChooseRows("only_top"), {False: "All rows", True: "Top N"}, output.only_top)
         if output.only_top:
-            number("Number of top rows", SetTop(), output.top, width=110, low=1, bare=True)
+            refused = refused_top(me)
+            value, problem = (refused.text, "Not used") if refused else (output.top, "")
+            number("Number of top rows", SetTop(), value, width=110, low=1, bare=True, problem=problem)
         orders = {False: "In file order", True: "By probability"}
         row_of("Order", ChooseRows("by_probability"), orders, output.by_probability)
     results_first = sorted(offered, key=lambda column: not column.key.startswith(RESULT))

@@ -3,12 +3,13 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from core import Scored
-from core.models.selection import TOP, checked_name
+from core import InputError, Scored
+from core.models.selection import LONGEST_NAME, TOP, checked_name
 from core.prepare.row_names import id_column
 from core.tables.values.spelling import tidy
 
 from .edit import Edit
+from .looking import Turn
 from .output import Layout
 from .results import scored_job
 from .scored_file import own_file
@@ -18,6 +19,7 @@ from .visitor import Visitor
 from .work import Work
 
 FILE, RESULT = "file:", "result:"
+REFUSED_TOP = "refused top"  # a knob that no link holds
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,23 @@ def absent_columns(me: Visitor, offered: list[Offered]) -> list[str]:
     return [key.removeprefix(FILE) for key, on in me.work.output.ticks.items() if on and key not in keys]
 
 
+@dataclass(frozen=True)
+class Refused:
+    text: str
+    problem: str
+
+
+def refused_top(me: Visitor) -> Refused | None:
+    """It stays in its box and holds up the download, which would otherwise have rows that were not asked for."""
+    text = me.view.knobs.get("", {}).get(REFUSED_TOP)
+    if text is not None and me.work.output.only_top:
+        try:
+            typed_number(text, TOP)
+        except InputError as error:
+            return Refused(text, error.for_the_page)
+    return None
+
+
 class ChooseRows(Edit, frozen=True):
     name: Literal["only_top", "by_probability"]
     value: bool = False
@@ -86,7 +105,11 @@ class SetTop(Edit, frozen=True):
     value: str = ""
 
     def apply(self, me: Visitor) -> Work:
-        return me.work.with_output(replace(me.work.output, only_top=True, top=int(typed_number(self.value, TOP))))
+        try:
+            top, refused = int(typed_number(self.value, TOP)), None
+        except InputError:
+            top, refused = me.work.output.top, self.value[:LONGEST_NAME]
+        return Turn("", REFUSED_TOP, refused).apply(me).with_output(replace(me.work.output, only_top=True, top=top))
 
 
 class ChooseLayout(Edit, frozen=True):
