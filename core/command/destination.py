@@ -20,15 +20,15 @@ MOST_LINKS = 40
 def check_output(output: Path, inputs: list[Path]) -> None:
     if output.is_dir():
         raise InputError(f"{output} is a folder. Give -o the name of a file.")
+    for path in inputs:
+        if output.exists() and path.exists() and output.samefile(path):
+            raise InputError(f"The predictions would overwrite {path}. Give -o another name.")
     if output.name == "-" or output.suffix.lower() in OTHER_FORMATS:
         raise InputError("The predictions are a .csv, .tsv or .xlsx file. Give -o a name that says so.")
     if not output.parent.is_dir():
         raise InputError(f"There is no folder {output.parent} to write {output.name} in.")
     if output.is_file() and not os.access(output, os.W_OK):  # replacing it would get round that
         raise InputError(f"{output} is read-only. Give -o another name.")
-    for path in inputs:
-        if output.exists() and path.exists() and output.samefile(path):
-            raise InputError(f"The predictions would overwrite {path}. Give -o another name.")
 
 
 def content_for(output: Path, sheet: Sheet, progress: Progress) -> bytes:
