@@ -93,3 +93,10 @@ def test_counted_rows_count_as_cases():
     model = fit(read_table(counted), "ill", trials="of")
     assert not drift(model, counted[["dose", "of"]])
     assert "cases" in drift(model, counted.assign(of=500)).sentences[0]
+
+
+def test_a_column_that_leaves_rows_with_no_prediction_comes_first():
+    model = fit(read_table(NEW), "y", shapes={"huge": "log"})
+    found = drift(model, NEW.assign(huge=NEW.huge.mask(FIRST_FIFTH, -NEW.huge), group="b"))
+    assert found.columns == ["huge", "group"]
+    assert "leaves 20.0% of rows with no prediction" in found.sentences[0]

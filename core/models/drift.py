@@ -41,6 +41,7 @@ class Change:
     kinds: tuple[str, ...]  # of "shift", "gaps", "new levels" and "outside"
     moves: float  # the mean probability, by this column's change alone
     affects: float  # how far that change moves a case's probability either way, on average
+    unscored: float  # the share of the cases that it leaves with no probability
     sentence: str
 
 
@@ -75,7 +76,9 @@ def drift_of(model: Fitted, table: Table, inputs: Sequence[Input], z: Floats) ->
     values = [column[rows] for column in inputs]
     shares = model.shares.of(values, len(rows))
     compared = (_Compared(model, table, rows, values, z, place, own) for place, own in enumerate(shares))
-    changes = sorted(filter(None, (one.change() for one in compared)), key=lambda change: -change.affects)
+    changes = sorted(
+        filter(None, (one.change() for one in compared)), key=lambda change: -change.affects - change.unscored
+    )
     if not changes:
         return Drift((), "No column clearly differs from the training data by enough to matter.", basis)
     headline = f"This file differs from the training data in {names((change.column for change in changes), 4)}."
@@ -154,7 +157,9 @@ class _Compared:
             sentences.append(
                 f"This column alone moves probabilities by about {100 * affects:.1f} points a {self.model.unit}, {way}."
             )
-        return Change(self.feature.name, tuple(found), moves, affects, " ".join(sentences))
+        if unscored := float(np.isnan(self.shares).mean()):
+            sentences.append(f"It leaves {percent(unscored)} of {self.units} with no prediction.")
+        return Change(self.feature.name, tuple(found), moves, affects, unscored, " ".join(sentences))
 
     def _moved(self) -> Floats:
         """Some cases' probabilities, less what they would be if each kept its rank among training's values."""
