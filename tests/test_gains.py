@@ -30,7 +30,7 @@ def twenty():
 
 def test_the_sentence_for_a_table_worked_by_hand():
     assert twenty().sentence == (
-        "The top 10% by probability (2 of 20 rows) hold 40.0% of those that are churn: 4.0 times better than chance."
+        "The top 10% by probability (2 of 20 rows) hold 40.0% of those that are churn. That is 4.0 times better than chance."
     )
     assert twenty().frame["hits"].tolist() == [2, 3, 3, 3, 4, 4, 4, 4, 4, 5]
 
@@ -65,7 +65,7 @@ def test_the_area_under_the_gains_follows_from_the_auc():
 
 def test_a_model_that_cannot_tell_rows_apart_is_no_better_than_chance():
     assert gains_of([1] * 10 + [0] * 90, [0] * 100).sentence.endswith(
-        "10.0% of those that are churn: no better than chance."
+        "10.0% of those that are churn. That is no better than chance."
     )
 
 

@@ -60,7 +60,7 @@ class Gains:
         against = f"{lift:.1f} times better than chance" if lift >= 1.05 else "no better than chance"
         return (
             f"The top {tried[0] / rows:.0%} by probability ({tried[0]:,} of {count(rows, self.unit)}) hold "
-            f"{percent(self.found(tried)[0])} of those that are {self.event}: {against}."
+            f"{percent(self.found(tried)[0])} of those that are {self.event}. That is {against}."
         )
 
     @property

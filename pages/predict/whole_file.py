@@ -5,10 +5,10 @@ from functools import partial
 import streamlit as st
 
 from core import InputError, Model, Scored
-from core.evaluate.held_out import Evaluation
 from core.evaluate.second_file import filter_notes, known_rows, on_scored_file
 from core.types import Progress
 from core.words import count, names, percent, quoted
+from ui.session.judging import learned_rows
 from ui.session.results import scored, scored_job, scored_title, uses_saved
 from ui.session.visitor import Visitor
 from ui.session.work import UPLOAD
@@ -77,18 +77,10 @@ def _verdict(me: Visitor, found: Scored, is_new: bool, progress: Progress) -> st
     caveat = "".join(f" {note}" for note in filter_notes(found.table, training))
     if not is_new:
         caveat += " The model learned from these rows, so see Evaluate for fair figures."
-    elif not (ruling := _ruling(me, found, progress)).held_out:
+    elif not (ruling := on_scored_file(found, "this file", learned_rows(me), progress)).held_out:
         caveat += f" These figures come from {ruling.source}."
     return (
         f"On the {count(len(judged), found.model.unit)} whose class is known: accuracy "
         f"{percent(judged.accuracy(found.threshold).value)} against a baseline of "
         f"{percent(judged.baseline['accuracy'])}, log loss {judged.log_loss.value:.3f}{auc}.{caveat}"
     )
-
-
-def _ruling(me: Visitor, found: Scored, progress: Progress) -> Evaluation:
-    training = None
-    if not uses_saved(me):
-        setup = me.setup
-        training = setup.problem.cases, setup.training.index if me.settings.model == "run" else setup.problem.rows
-    return on_scored_file(found, "this file", training, progress)

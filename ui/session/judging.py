@@ -5,7 +5,9 @@ from dataclasses import replace
 from core import InputError, Model
 from core.evaluate.held_out import Evaluation, evaluate_fit, evaluate_run, judge_of
 from core.evaluate.second_file import Second, on_second_file
+from core.prepare.cases import Cases
 from core.settings import RULES
+from core.types import Ints
 from core.words import quoted
 
 from .cache import Job
@@ -90,8 +92,13 @@ def evaluation(me: Visitor) -> Evaluation:
 
 
 def _on_second_file(me: Visitor, model: Model, job: Job) -> Evaluation:
-    second, training = second_file(me), None
-    if not uses_saved(me):
-        setup = me.setup
-        training = setup.problem.cases, setup.training.index if me.settings.model == "run" else setup.problem.rows
+    second, training = second_file(me), learned_rows(me)
     return me.compute(job, "Scoring", lambda progress: on_second_file(model, second, training, progress))
+
+
+def learned_rows(me: Visitor) -> tuple[Cases, Ints] | None:
+    """Those of the model in use. A saved model does not hold its own."""
+    if uses_saved(me):
+        return None
+    setup = me.setup
+    return setup.problem.cases, setup.training.index if me.settings.model == "run" else setup.problem.rows
