@@ -30,7 +30,8 @@ def twenty():
 
 def test_the_sentence_for_a_table_worked_by_hand():
     assert twenty().sentence == (
-        "The top 10% by probability (2 of 20 rows) hold 40.0% of those that are churn. That is 4.0 times better than chance."
+        "The top 10% by probability (2 of 20 rows) hold 40.0% of those that are churn. "
+        "That is 4.0 times better than chance."
     )
     assert twenty().frame["hits"].tolist() == [2, 3, 3, 3, 4, 4, 4, 4, 4, 5]
 
