@@ -262,6 +262,20 @@ def test_r_reads_the_same_words_in_a_utf8_locale(made, folders):
     check_all(run_in_r({"hostile": folders["hostile"]}, "C.UTF-8"), made)
 
 
+@pytest.mark.parametrize("language", ["python", "r"])
+def test_the_code_refuses_another_models_rows(language, tmp_path):
+    table = table_of(frame())
+    first, second = (refit_of(train(table, "y", features=["Age"], epochs=1, seed=seed)) for seed in (1, 2))
+    (tmp_path / ROWS_FILE).write_bytes(second.to_csv())
+    (tmp_path / "refit.py").write_text(first.python, "utf-8")
+    (tmp_path / "refit.R").write_text(first.r, "utf-8")
+    here = {"stale": tmp_path}
+    said = (
+        run_in_r(here, "C") if language == "r" else run_all([sys.executable, "-c", IN_PYTHON], here, "python.txt", "C")
+    )
+    assert "is for another model" in said["stale"] and "Age" not in said["stale"]
+
+
 def test_the_cases_are_what_they_say(made):
     assert {name for name in FITS if made[name].method == "Firth"} == {name for name in FITS if "Firth" in name}
     assert any(made["merged and pooled"].recipe.features[0].pooled)

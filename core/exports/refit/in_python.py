@@ -7,7 +7,8 @@ import numpy as np
 
 from ...prepare.shapes import Spline
 from .plan import ROWS_FILE
-from .spelling import CASES
+from .rows import MODULUS
+from .spelling import CASES, ROW
 from .writer import Writer, number, separated, wrapped
 
 FIRTH = """
@@ -26,6 +27,7 @@ for _ in range(1000):
 
 class PythonWriter(Writer):
     assign, intercept, power = "=", "Intercept", " ** "
+    row_numbers = f'rows["{ROW}"]'
     functions: ClassVar[dict[str, str]] = {"MIN": "np.minimum", "MAX": "np.maximum", "LN": "np.log"}
 
     def text(self, words: str) -> str:
@@ -59,6 +61,12 @@ class PythonWriter(Writer):
             types[-1] += "}"
         return [wrapped("rows = pd.read_csv(", separated(arguments + types), ")")]
 
+    def checking(self, summed: str, size: int, checksum: int, complaint: str) -> list[str]:
+        return [
+            f"if len(rows) != {size} or ({summed}).sum() % {MODULUS} != {checksum}:",
+            f"    raise ValueError({complaint})",
+        ]
+
     def days(self, column: str) -> str:
         return f'(pd.to_datetime({column}) - pd.Timestamp("1970-01-01")).dt.days.astype(float)'
 
@@ -75,7 +83,8 @@ class PythonWriter(Writer):
 
     def spline(self, column: str, shape: Spline, k: int) -> str:
         """A natural spline is fixed by its heights at its knots."""
-        knots, heights = (", ".join(map(number, v)) for v in (shape.knots, shape.column(np.array(shape.knots), k)))
+        knots = ", ".join([f"{column}.min()", *map(number, shape.knots[1:-1]), f"{column}.max()"])
+        heights = ", ".join(map(number, shape.column(np.array(shape.knots), k)))
         return f'CubicSpline([{knots}],\n    [{heights}],\n    bc_type="natural")({column})'
 
     def fitting(self) -> list[str]:

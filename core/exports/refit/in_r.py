@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from ...prepare.shapes import Spline
 from .plan import ROWS_FILE
+from .rows import MODULUS
 from .spelling import CASES
 from .writer import Writer, number, separated, wrapped
 
@@ -26,6 +27,7 @@ for (step in 1:1000) {{
 
 class RWriter(Writer):
     assign, intercept, power = "<-", "(Intercept)", "^"
+    row_numbers = "rows[[1]]"  # in some locales a byte order mark spoils its name
     functions: ClassVar[dict[str, str]] = {"MIN": "pmin", "MAX": "pmax", "LN": "log"}
 
     def text(self, words: str) -> str:
@@ -53,6 +55,9 @@ class RWriter(Writer):
         types = [f'{name} = "{"character" if is_text else "numeric"}"' for name, is_text in self.types.items()]
         return [f"{start},", wrapped("    colClasses = c(", separated(types), "))")] if types else [f"{start})"]
 
+    def checking(self, summed: str, size: int, checksum: int, complaint: str) -> list[str]:
+        return [f"if (nrow(rows) != {size} || sum({summed}) %% {MODULUS} != {checksum})", f"    stop({complaint})"]
+
     def days(self, column: str) -> str:
         return f"as.numeric(as.Date({column}))"
 
@@ -68,8 +73,7 @@ class RWriter(Writer):
         return f"as.numeric({column} == {level})"
 
     def spline(self, column: str, shape: Spline, k: int) -> str:
-        first, *inner, last = map(number, shape.knots)
-        return f"ns({column}, knots = c({', '.join(inner)}), Boundary.knots = c({first}, {last}))[, {k}]"
+        return f"ns({column}, knots = c({', '.join(map(number, shape.knots[1:-1]))}))[, {k}]"
 
     def fitting(self) -> list[str]:
         plan = self.plan

@@ -8,6 +8,8 @@ from ...tables.writing.sheet import Sheet
 from .plan import Plan, Variable
 from .spelling import CASES, ROW
 
+MODULUS = 9973
+
 
 def rows_sheet(plan: Plan) -> Sheet:
     problem = plan.problem
@@ -19,6 +21,13 @@ def rows_sheet(plan: Plan) -> Sheet:
     for variable in plan.variables:
         columns[variable.name] = _cells(variable, problem.values_of(variable.feature, rows))
     return Sheet.of(pd.DataFrame(columns))
+
+
+def fingerprint(plan: Plan) -> tuple[int, int]:
+    """How many rows the file has, and a checksum of their numbers, classes and counts."""
+    problem = plan.problem
+    numbers, classes = problem.rows // problem.cases.rows_each + 1, problem.y[problem.rows].astype(np.int64)
+    return len(np.unique(problem.rows)), int((numbers * (classes + 1)).sum() % MODULUS)
 
 
 def _cells(variable: Variable, values: Input) -> Input:

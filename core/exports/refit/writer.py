@@ -14,7 +14,8 @@ import numpy as np
 from ...prepare.features import Category, Quantity
 from ...prepare.shapes import Spline
 from ...tables.values.spelling import number_label
-from .plan import Part, Plan, Variable
+from .plan import ROWS_FILE, Part, Plan, Variable
+from .rows import fingerprint
 from .spelling import CASES
 
 WIDTH = 88  # fits across a printed page
@@ -25,6 +26,7 @@ class Writer(ABC):
     intercept: ClassVar[str]  # as the library names it
     functions: ClassVar[dict[str, str]]  # for those in a shape's formula
     power: ClassVar[str]
+    row_numbers: ClassVar[str]
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
@@ -32,7 +34,7 @@ class Writer(ABC):
     def code(self, purpose: str) -> str:
         """`purpose` holds none of a user's words."""
         head = textwrap.wrap(purpose, WIDTH, initial_indent="# ", subsequent_indent="# ")
-        reading = [*self._legend(), *self.reading()]
+        reading = [*self._legend(), *self.reading(), *self._check()]
         parts = [[*head, *self.imports()], reading, self.preparing, self.fitting(), self._table()]
         return "\n\n".join("\n".join(lines) for lines in parts if lines) + "\n"
 
@@ -61,6 +63,13 @@ class Writer(ABC):
                 yield f"# {variable.name} is {self.text(feature.name)}."
             if isinstance(feature, Quantity) and feature.is_date:
                 yield f"# The model takes {variable.name} as days since 1970-01-01."
+
+    def _check(self) -> list[str]:
+        """Every report's file has the same name, and another's would give other coefficients without a word."""
+        plan = self.plan
+        factors = [self.row_numbers, f"({self.column(plan.target)} + 1)", *[self.column(CASES)] * plan.is_counted]
+        complaint = self.text(f"This {ROWS_FILE} is for another model. Download it again.")
+        return self.checking(" * ".join(factors), *fingerprint(plan), complaint)
 
     def _prepared(self, variable: Variable) -> Iterator[str]:
         feature, own = variable.feature, self.column(variable.name)
@@ -126,6 +135,9 @@ class Writer(ABC):
     def reading(self) -> list[str]: ...
 
     @abstractmethod
+    def checking(self, summed: str, size: int, checksum: int, complaint: str) -> list[str]: ...
+
+    @abstractmethod
     def days(self, column: str) -> str: ...
 
     @abstractmethod
@@ -138,7 +150,8 @@ class Writer(ABC):
     def indicator(self, column: str, level: str, for_a_gap: str) -> str: ...
 
     @abstractmethod
-    def spline(self, column: str, shape: Spline, k: int) -> str: ...
+    def spline(self, column: str, shape: Spline, k: int) -> str:
+        """The outer knots are single rows' values, so the code finds them in the file."""
 
     @abstractmethod
     def fitting(self) -> list[str]:
