@@ -3,7 +3,9 @@
 import pytest
 from tab import Tab
 
+from core.exports.report.parts import PARTS
 from pages.learn import AnswerQuestion, NextLesson, OpenInPlayground, OpenLesson
+from pages.report.edits import TickPart, WriteReport
 from ui.lessons import answered
 from ui.session.address import Navigate
 from ui.session.answers import ANSWER_HEADER, answer_rows, answers_note
@@ -22,6 +24,13 @@ def answering(*options, link="learn?lesson=1"):
 
 def rows(tab):
     return [dict(zip(ANSWER_HEADER, row, strict=True)) for row in answer_rows(tab.me.work.answers)]
+
+
+def test_the_report_has_the_first_answer_and_the_change():
+    tab = answering("1", "2").do(Go("report"), *(TickPart(key, key == "answers") for key in PARTS))
+    html = tab.download(WriteReport("html")).decode()
+    for said in (ODDS, "The probability rises by the same amount", "Wrong", f"{SAME_ODDS} (right)", "0 were right"):
+        assert said in html
 
 
 def test_a_changed_answer_does_not_hide_the_first():
