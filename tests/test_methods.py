@@ -129,6 +129,12 @@ def test_a_comparison_names_its_models_and_only_its_tests():
     assert [(word in nested, word in penalised) for word in ("likelihood-ratio", "AIC")] == [(True, False)] * 2
 
 
+def test_a_run_does_not_take_credit_for_a_comparison():
+    found = compare(TABLE, {"small": {"features": ["Age"]}, "other": {"features": ["plan"]}}, target="y")
+    said = methods(train(TABLE, settings=BASE), comparison=found).split("We compared")[1]
+    assert "exactly, and did not use the run" in said and "5-fold cross-validation" in said
+
+
 def test_rare_labels_are_not_named():
     said = of_a_fit(BASE.but(features=("town",)))
     assert "pooled 6 levels" in said

@@ -176,7 +176,7 @@ def test_it_holds_no_individual_rows_unless_asked(maker):
         labels, numbers = payloads(html)
         text = f"{words(html)} {labels} {word_text(one.to_docx())}"
         doses = [d for d in frame.dose if f"{d:.3f}" in text or (np.abs(numbers - d) < 6e-4).any()]
-        return set(re.findall(r"SECRET \w+|\brow \d+", text)), set(doses) - {frame.dose.min(), frame.dose.max()}
+        return set(re.findall(r"SECRET \w+|\brow \d+", text)), set(doses)
 
     cells, doses = leaks(rows=False)
     assert cells == set()
@@ -190,6 +190,35 @@ def test_a_reason_that_quotes_a_cell_is_withheld():
     model = fit(read_table(FRAME.assign(n=1)), "y", counts="n")
     for rows in (False, True):
         assert ("row 400" in words(report(model, second=new, parts=["evaluation"], rows=rows).to_html())) == rows
+
+
+def test_a_comparison_says_what_its_models_are():
+    models = {"a": {"features": ["tied"], "shapes": {"tied": "square"}}, "b": {"features": ["group"], "penalty": "l2"}}
+    made = report(fit(TABLE, "y"), comparison=compare(read_table(FRAME), models, target="y"), parts=["comparison"])
+    assert tables(made)["The models"].rows == [["a", "tied, tied squared"], ["b", "group, an L2 penalty of 0.01"]]
+
+
+@pytest.mark.parametrize(("other", "target"), [(random_frame(4), "y"), (FRAME.assign(z=FRAME.tied > 1), "z")])
+def test_a_comparison_of_something_else_is_refused(other, target):
+    found = compare(read_table(other), {"a": {"features": ["tiny"]}, "b": {"features": []}}, target=target)
+    with pytest.raises(InputError, match="The comparison"):
+        report(fit(TABLE, "y"), comparison=found, parts=[])
+
+
+def test_it_gives_no_advice_about_the_screen():
+    table = read_table(FRAME.assign(y=FRAME.y.where(FRAME.index > 0)))
+    run = train(table, "y", epochs=5)
+    text = words(report(run, parts=["data", "odds", "coefficients", "methods", "code"], rows=True).to_html())
+    assert "We left out 1 row with no class." in text
+    assert not re.search("(Use|choose) Best fit|can be scored", text)
+    lacking = report(run, parts=["evaluation"], second=read_table(FRAME.drop(columns="y")))
+    assert "The file to judge by has no column “y”" in words(lacking.to_html())
+
+
+def test_progress_never_steps_back():
+    shares = []
+    report(fit(TABLE, "y"), parts=["odds", "effects"], progress=shares.append)
+    assert shares == sorted(shares)
 
 
 def test_users_text_stays_text():

@@ -10,13 +10,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..display import Display, Displayed
 from ..errors import InputError
 from ..models.arguments import FOR_FIT, check_columns_are_used, from_arguments
+from ..models.model import Model
+from ..notes import harmless
 from ..prepare.problem import pose
 from ..settings import Settings
 from ..tables.table import Table
 from ..types import Progress, part, silent
-from ..words import count, listing, names, quoted
+from ..words import count, figure, listing, names, quoted
 from .held_out import Evaluation
 from .metrics import Estimate, Judged
 from .paired import NO_DIFFERENCE, auc_difference, log_loss_difference
@@ -24,6 +27,7 @@ from .second_file import Second
 from .traits import SHARED
 from .trials import RatioTest, Trial, are_nested, in_all, on_shared_rows, ratio_test, tried
 
+DISPLAYED = {"terms": "Terms", "aic": "AIC", "log_loss": "Log loss", "auc": "AUC"}
 NO_AIC = {
     "Firth": "the classes are separated, so the likelihood has no maximum and the fit is Firth's",
     "penalised": "a penalty holds the weights back, so the number of terms overstates how freely they fit",
@@ -31,8 +35,8 @@ NO_AIC = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Comparison:
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison(Displayed):
     trials: dict[str, Trial]
     judged: dict[str, Judged]  # all on the same rows
     ratio_tests: tuple[RatioTest, ...]
@@ -45,6 +49,21 @@ class Comparison:
         judged, on_rows = _on_the_same_rows({name: trial.evaluation for name, trial in trials.items()})
         tests = tuple(ratio_test(trials, pair) for pair in nested)
         return cls(trials, judged, tests, (*notes, *on_rows), next(iter(trials)))
+
+    def _display(self) -> Display:
+        rows = [[str(name), *map(figure, row)] for name, row in self.table[list(DISPLAYED)].iterrows()]
+        title = f"A comparison on {count(self.row_count, self.unit)}"
+        remarks = [self.verdict, *self.notes, "See .table and .tests."]
+        return Display(title, ["Model", *DISPLAYED.values()], rows, remarks)
+
+    def check_is_about(self, model: Model) -> None:
+        """A saved model holds no table, so only its outcome can be checked."""
+        for cases in filter(None, (trial.learned_from for trial in self.trials.values())):
+            if len({(one.column, one.labels, one.counting) for one in (cases.outcome, model.outcome)}) > 1:
+                theirs, own = (quoted(one.names[1]) for one in (cases.outcome, model.outcome))
+                raise InputError(f"The comparison predicts {theirs}, and not this model's outcome, {own}.")
+            if model.problem and not _are_the_same_rows(cases.source, model.problem.cases.source):
+                raise InputError("The comparison was made from another table than this model. Use one for both.")
 
     @property
     def held_out(self) -> bool:
@@ -78,10 +97,10 @@ class Comparison:
         rows = []
         for name, trial in self.trials.items():
             row = {"terms": trial.terms, "deviance": trial.deviance, "aic": trial.aic}
-            for figure, differences in (("log_loss", self.log_loss_differences), ("auc", self.auc_differences)):
+            for score, differences in (("log_loss", self.log_loss_differences), ("auc", self.auc_differences)):
                 gap = differences.get(name, Estimate(np.nan))
-                row[figure] = getattr(self.judged[name], figure).value
-                row |= {f"{figure}_difference": gap.value, f"{figure}_low": gap.low, f"{figure}_high": gap.high}
+                row[score] = getattr(self.judged[name], score).value
+                row |= {f"{score}_difference": gap.value, f"{score}_low": gap.low, f"{score}_high": gap.high}
             rows.append(row)
         return pd.DataFrame(rows, pd.Index(list(self.trials), name="model"))
 
@@ -137,6 +156,12 @@ class Comparison:
         return f"{flattered} AIC, which charges for each term, favours {quoted(best)} by {lead:,.1f}."
 
 
+def _are_the_same_rows(first: Table, second: Table) -> bool:
+    """A file may have been read twice, or have gained a column."""
+    shared = set(first.names) & set(second.names)
+    return first is second or all(first[name].as_typed.equals(second[name].as_typed) for name in shared)
+
+
 def _on_the_same_rows(found: dict[str, Evaluation]) -> tuple[dict[str, Judged], list[str]]:
     """Of a second file, one model may take rows that another cannot."""
     first = next(iter(found.values()))
@@ -147,7 +172,8 @@ def _on_the_same_rows(found: dict[str, Evaluation]) -> tuple[dict[str, Judged], 
     if not rows:
         raise InputError(f"No {first.unit} of the second file can be scored by all of these models.")
     judged = {n: Judged(one.judged.y[shared[one.index]], one.judged.z[shared[one.index]]) for n, one in found.items()}
-    return judged, [f"All are judged on the {count(rows, first.unit)} of the second file that each of them can take."]
+    note = f"All are judged on the {count(rows, first.unit)} of the second file that each of them can take."
+    return judged, [harmless(note)]
 
 
 def compare(

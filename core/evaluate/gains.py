@@ -113,6 +113,9 @@ class Profit:
             f"{_money(self.at(tried)[0])}."
         )
 
+    def __repr__(self) -> str:
+        return self.sentence
+
 
 def gains(made: Model | Run, second: Table | None = None, progress: Progress = silent) -> Gains:
     """From rows that the model never learned from: a run's test rows, a best fit's folds, or a `second` table."""

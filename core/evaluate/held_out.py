@@ -1,6 +1,6 @@
 """Judging a model on rows of its own table: test rows, folds, the far side of a split, or those it learned from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,8 +8,8 @@ from ..models.best_fit import refitted
 from ..models.model import Model
 from ..models.run import Run
 from ..models.tuning import fold_count
+from ..notes import Note, all_worded, around, worded
 from ..prepare.cases import Cases
-from ..prepare.conditions import in_words
 from ..prepare.features import Category
 from ..prepare.problem import Problem, folds
 from ..settings import DEFAULTS, Settings
@@ -32,6 +32,11 @@ class Evaluation:
     @property
     def unit(self) -> str:
         return self.cases.unit
+
+    def for_a_report(self, in_full: bool) -> Evaluation:
+        """Only a split's source quotes the data, and that one is a Note."""
+        source = worded(self.source, in_full) if isinstance(self.source, Note) else self.source
+        return replace(self, source=source, notes=tuple(dict.fromkeys(all_worded(self.notes, in_full))))
 
 
 def judge_of(settings: Settings) -> str:
@@ -109,7 +114,8 @@ def _own(rows: int, unit: str) -> str:
 
 
 def _apart(problem: Problem, settings: Settings) -> str:
-    return (
-        f"the {count(len(problem.apart), problem.cases.unit)} that the split sets apart. The model learned only from "
-        f"the {len(problem.rows):,} where {in_words(settings.learn_from)}"
+    apart = f"the {count(len(problem.apart), problem.cases.unit)} that the split sets apart"
+    return around(
+        problem.cases.where(settings.learn_from),
+        lambda where: f"{apart}. The model learned only from the {len(problem.rows):,} where {where}",
     )

@@ -9,6 +9,7 @@ from ..errors import InputError, Question
 from ..models.fitted import Fitted
 from ..models.model import Model
 from ..models.scoring import Scored
+from ..notes import Note, around, harmless
 from ..prepare.cases import Cases, cases_for
 from ..prepare.conditions import LABEL_TESTS, Condition, have_values, in_words, meeting
 from ..prepare.counting import counting_of
@@ -46,17 +47,15 @@ def on_scored_file(
     """This is where a file's rows are ruled to be held out, or not."""
     table, keep = _with_filter(scored.table, training[0] if training else None)
     cases, z = with_classes(replace(scored, table=table))
-    usable, notes = _usable(cases, z, keep)
+    usable, notes = _usable(cases, z, keep, training[0].telling if training else ())
     if not usable.any():
         raise InputError(f"No {cases.unit} is left to judge by. {' '.join(notes)}".strip())
 
     rows = cases.written_out(usable)
     noted = np.repeat(np.asarray(scored.notes.is_valid()), cases.rows_each)
     if guessed := cases.among(usable & noted):
-        notes.append(
-            f"{count(guessed, cases.unit)} with a missing, unseen or far-off value stayed in, "
-            "scored as on Predict, where each has a note."
-        )
+        said = f"{count(guessed, cases.unit)} with a missing, unseen or far-off value stayed in"
+        notes.append(harmless(f"{said}.", "On Predict, each has a note."))
     judged, these = Judged(cases.y[rows], z[rows]), f"{count(len(rows), cases.unit)} of {title}"
     if training is None:
         held_out = not any(_made(scored.model, judged.y[some], judged.z[some]) for some in (slice(None), ~noted[rows]))
@@ -98,12 +97,16 @@ def _with_filter(table: Table, training: Cases | None) -> tuple[Table, Sequence[
     return table.answering_to({name: own for name, own in former.items() if own}), training.keep
 
 
-def _unchecked(keep: Sequence[Condition], applied: Sequence[Condition], unit: str) -> list[str]:
+def _unchecked(
+    keep: Sequence[Condition], applied: Sequence[Condition], unit: str, telling: Sequence[Condition] = ()
+) -> list[str]:
     others = [condition for condition in keep if condition not in applied]
     if not others:
         return []
     absent = names(dict.fromkeys(name for name, _, _ in others))
-    return [f"The model is for {unit}s where {in_words(others)}, but this file has no {absent} to check."]
+    words = Note(in_words(others), in_words(others, telling))
+    lack = f"this file has no {absent} to check"
+    return [around(words, lambda where: f"The model is for {unit}s where {where}, but {lack}.")]
 
 
 def with_classes(scored: Scored) -> tuple[Cases, Floats]:
@@ -111,7 +114,8 @@ def with_classes(scored: Scored) -> tuple[Cases, Floats]:
     table, outcome = scored.table, scored.model.outcome
     if table.find(outcome.column) is None:
         raise InputError(
-            f"It has no column {quoted(outcome.column)}, so the real classes are unknown. Predict can still score it."
+            f"The file to judge by has no column {quoted(outcome.column)}, so the real classes are unknown. "
+            "Its rows can still be scored."
         )
     try:
         cases = cases_for(table, replace(outcome, counting=_counting_in(scored)))
@@ -138,21 +142,24 @@ def _counting_in(scored: Scored) -> Counting:
     return found if found.counts_events == own.counts_events else own
 
 
-def _usable(cases: Cases, z: Floats, keep: Sequence[Condition] = ()) -> tuple[Mask, list[str]]:
+def _usable(
+    cases: Cases, z: Floats, keep: Sequence[Condition] = (), telling: Sequence[Condition] = ()
+) -> tuple[Mask, list[str]]:
     """The rows that can judge, and a sentence for each reason why others cannot."""
-    table, outcome, usable, notes = cases.table, cases.outcome, ~np.isnan(cases.y), []
+    table, outcome, usable = cases.table, cases.outcome, ~np.isnan(cases.y)
+    notes: list[str] = []
     if classless := _classless(cases):
         wanted = f"neither {listing(map(quoted, outcome.labels[::-1]), last='nor')}"
         lack = "no count" if outcome.counting.counts_events else wanted
-        notes.append(f"Left out {count(classless, 'row')} with no class: {quoted(outcome.column)} has {lack} there.")
+        said = f"Left out {count(classless, 'row')} with no class: {quoted(outcome.column)} has {lack} there."
+        notes.append(harmless(said))
     if applied := [condition for condition in keep if table.find(condition[0])]:
         known, usable = cases.among(usable), usable & _meeting(table, applied)
-        notes.append(
-            f"As in training, kept {cases.among(usable):,} of {count(known, cases.unit)}: {in_words(applied)}."
-        )
-    notes += _unchecked(keep, applied, cases.unit)
+        kept = f"As in training, kept {cases.among(usable):,} of {count(known, cases.unit)}"
+        notes.append(Note(f"{kept}: {in_words(applied)}.", f"{kept}: {in_words(applied, telling)}."))
+    notes += _unchecked(keep, applied, cases.unit, telling)
     if unscored := cases.among(usable & ~np.isfinite(z)):
-        notes.append(f"Left out {count(unscored, cases.unit)} with a value that the model cannot take.")
+        notes.append(harmless(f"Left out {count(unscored, cases.unit)} with a value that the model cannot take."))
     return usable & np.isfinite(z), notes
 
 

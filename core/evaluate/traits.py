@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from ..notes import Note, around, harmless
 from ..prepare.conditions import TESTS, in_words
+from ..prepare.problem import Problem
 from ..prepare.shapes import SHAPES
 from ..rules import BETWEEN
 from ..settings import DEFAULTS, RULES, Settings
@@ -51,14 +53,29 @@ def in_brief(settings: Settings, most: int = 3) -> str:
     return ", ".join([listing(features, most) or "no features", *list(traits.values())[len(features) :]])
 
 
+def in_detail(settings: Settings, problem: Problem) -> Note:
+    """With every feature, though the settings may have left them to be suggested."""
+    features = [column.name for column in problem.columns]
+    said = in_brief(settings.but(features=features, keep=()), max(len(features), 1))
+    if not problem.cases.keep:
+        return harmless(said)
+    return around(problem.cases.where(problem.cases.keep), lambda where: f"{said}, rows where {where}")
+
+
 def difference(settings: Settings, other: Settings) -> str:
     """What the first has or lacks, such as “with a spline in age, without race”."""
     own, others = _traits(settings), _traits(other)
-    gained = [words for key, words in own.items() if others.get(key) != words]
+    gained = [_unnamed(key, words, settings) for key, words in own.items() if others.get(key) != words]
     gone = set(other.features or ()) - set(settings.features or ())  # their shapes and the like go without saying
-    lost = [words for key, words in others.items() if key not in own and (key[0] == "features" or key[1] not in gone)]
+    absent = [key for key in others if key not in own and (key[0] == "features" or key[1] not in gone)]
+    lost = [_unnamed(key, others[key], other) for key in absent]
     sides = {"with": gained, "without": lost}
     return ", ".join(f"{side} {listing(traits, 3)}" for side, traits in sides.items() if traits)
+
+
+def _unnamed(key: tuple[str, str], words: str, settings: Settings) -> str:
+    """A difference becomes a model's name, which a report prints. A filter's value may be a person's."""
+    return f"a filter on {listing(dict.fromkeys(c[0] for c in settings.keep))}" if key[0] == "keep" else words
 
 
 def _traits(settings: Settings) -> dict[tuple[str, str], str]:

@@ -10,6 +10,8 @@ from ..errors import InputError
 from ..models.best_fit import best_on
 from ..models.fitted import Method
 from ..models.model import Model
+from ..notes import harmless
+from ..prepare.cases import Cases
 from ..prepare.problem import Problem
 from ..prepare.recipe import Recipe
 from ..settings import Settings
@@ -18,6 +20,9 @@ from ..words import count, listing, quoted
 from .held_out import Evaluation, evaluate_fit
 from .nesting import nests_in
 from .second_file import Second, on_second_file
+from .traits import in_detail
+
+AS_SAVED = harmless("the terms and weights in its file")
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,10 +33,14 @@ class Trial:
     method: Method | None  # None for a saved model, which was fitted elsewhere
     deviance: float
     evaluation: Evaluation
+    what: str = AS_SAVED  # its features, shapes and penalty
+    learned_from: Cases | None = None
 
     @classmethod
     def of(cls, model: Model, evaluation: Evaluation) -> Trial:
-        return cls(model.recipe, model.method, model.deviance, evaluation)
+        assert model.settings and model.problem
+        what = in_detail(model.settings, model.problem)
+        return cls(model.recipe, model.method, model.deviance, evaluation, what, model.problem.cases)
 
     @property
     def terms(self) -> int:
@@ -77,9 +86,11 @@ def on_shared_rows(problems: Mapping[str, Problem]) -> tuple[dict[str, Problem],
     if max(alone.values()) == len(rows) + len(apart):
         return shared, []
     return shared, [
-        f"These models would use different {unit}s, so all were refitted and judged on the "
-        f"{count(len(rows) + len(apart), unit)} that they share. Alone, "
-        f"{listing(f'{quoted(name)} has {own:,}' for name, own in alone.items())}."
+        harmless(
+            f"These models would use different {unit}s, so all were refitted and judged on the "
+            f"{count(len(rows) + len(apart), unit)} that they share. Alone, "
+            f"{listing(f'{quoted(name)} has {own:,}' for name, own in alone.items())}."
+        )
     ]
 
 

@@ -57,7 +57,8 @@ def _with_everyone_at(
 
 def _along(feature: Quantity) -> Floats:
     """Closer together where a shape can turn sharply: at its knots, and near the least value."""
-    low, high, knots = feature.low, feature.high, np.array(feature.shape.knots)
+    low, high = feature.low, feature.high
+    knots = np.array(feature.shape.knots if feature.groups else feature.shape.knots[1:-1])
     even = np.linspace(low, high, len(feature.steps) or 80)
     if feature.shape.is_polynomial:
         return even

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from ..models.model import Model
+from ..notes import SMALLEST_GROUP
 from ..prepare.features import Feature, Quantity
 from ..prepare.recipe import Factor
 from ..text_table import TextTable
@@ -36,6 +37,7 @@ class Line:
     adjusted: LogRatio | str = ""
     test: tuple[int, float, float] | None = None  # df, χ² and p
     warning: str = ""
+    is_withheld: bool = False  # its counts are, in a report without rows
 
     @property
     def has_no_df(self) -> bool:
@@ -72,7 +74,7 @@ class PaperTable:
         return [self._cells(line, digits)[:width] for line in self.lines]
 
     def _cells(self, line: Line, digits: int) -> list[str]:
-        counts, test = ["", ""], ["", "", ""]
+        counts, test = ["withheld" * line.is_withheld] * 2, ["", "", ""]
         if line.cases and line.events is not None:
             counts = [f"{line.cases:,}", f"{line.events:,} ({percent(line.events / line.cases)})"]
         if line.test:
@@ -117,6 +119,11 @@ class PaperTable:
             notes.append(
                 f"Missing values of {listing(self.filled)} are counted apart and left out of the crude ratios. For the "
                 "adjusted ones they are filled: a number with its median, and a category with its average effect."
+            )
+        if any(line.is_withheld for line in self.lines):
+            notes.append(
+                f"Counts and crude ratios are withheld for groups of under {SMALLEST_GROUP}, and where they would "
+                "give such a group away."
             )
         if self.has_tests:
             notes.append(f"χ², df and p are the {name_of_test(model).lower()} for dropping the whole feature.")

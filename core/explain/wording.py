@@ -58,7 +58,7 @@ def curves_help(model: Model, is_split: bool) -> str:
     rows = f"{model.unit}s"
     observed = f"The marks are the rates observed in groups of {rows}"
     if len(model.recipe.features) == 1 and not is_split:
-        return f"{observed}. Where they stray from the model in a pattern, try another shape. {BANDS[model.method]}"
+        return f"{observed}. If they stray from the model in a pattern, its shape is wrong. {BANDS[model.method]}"
     curve = (
         f"A curve is the average probability of {'its' if is_split else 'the'} {rows} if that feature alone changed."
     )

@@ -12,6 +12,7 @@ from ..fitting.optimisers import OPTIMISERS
 from ..models.fitted import null_deviance
 from ..models.run import Run, Setup, run_on, set_up
 from ..models.strength import SCALES
+from ..notes import Note, harmless
 from ..settings import Settings
 from ..tables.values.outliers import outlying_rows
 from ..types import Floats, Progress, silent
@@ -34,7 +35,8 @@ class Diagnosis:
 
     @classmethod
     def of(cls, kind: str, sentence: str, remedy: Remedy) -> Diagnosis:
-        return cls(kind, sentence, remedy.words, remedy.cures)
+        """For a sentence that quotes no row's value."""
+        return cls(kind, harmless(sentence), remedy.words, remedy.cures)
 
 
 def diagnose(run: Run) -> Diagnosis | None:
@@ -216,11 +218,9 @@ def _squeezed(run: Run) -> Diagnosis | None:
         return None
     for column in run.setup.problem.columns:
         if column.kind == "number" and (far := column.values[outlying_rows(column.values)].tolist()):
-            sentence = (
-                f"The run cannot finish: {figure(max(far, key=abs))} in {quoted(column.name, 24)} dwarfs the other "
-                "values. Correct it, mark it as missing, or use the best fit."
-            )
-            return Diagnosis("outlier", sentence)
+            value, rest = figure(max(far, key=abs)), f"in {quoted(column.name, 24)} dwarfs the other values."
+            said, discreet = (f"The run cannot finish: {what} {rest}" for what in (value, "a value"))
+            return Diagnosis("outlier", Note(said, discreet, "Correct it, mark it as missing, or use the best fit."))
     return None
 
 

@@ -15,10 +15,10 @@ from ..explain.paper import PaperTable, name_of_test
 from ..fitting.optimisers import OPTIMISERS
 from ..models.about import about
 from ..models.model import Model
-from ..models.notes import Caution
 from ..models.run import Run
 from ..models.strength import penalty_words
-from ..prepare.features import POOL_BELOW_ROWS, Category, Feature
+from ..notes import all_worded, of_kind, worded
+from ..prepare.features import LABELS_IN_A_NAME, POOL_BELOW_ROWS, Category, Feature
 from ..prepare.problem import Problem
 from ..prepare.recipe import Recipe, has_powers
 from ..prepare.shapes import STRAIGHT, Spline, Square
@@ -43,35 +43,40 @@ def methods(
     evaluation: Evaluation | None = None,
     comparison: Comparison | None = None,
     paper: PaperTable | None = None,
-    threshold: float | None = None,
+    rows: bool = False,
 ) -> str:
-    """`settings` stand in for those that a best fit holds. A run has its own, and a saved model's are unknown."""
+    """`settings` stand in for those that a best fit holds. A run has its own, and a saved model's are unknown.
+
+    Without `rows` it quotes no cell, extreme value or filter that could point at a person.
+    """
     settings = settings or made.settings or DEFAULTS
     if isinstance(made, Run):
         model, problem, settings = made.model, made.setup.problem, made.settings
-        said = [*_data(model, problem, settings, made.tuning is not None), *_training(made)]
+        said = [*_data(model, problem, settings, rows), *_training(made)]
         uses_chance = _run_uses_chance(made)
     elif made.problem is None:
-        model, said, uses_chance = made, list(_saved(made)), False
+        model, said, uses_chance = made, list(_saved(made, rows)), False
     elif made.method == "gradient descent":
         raise InputError("Pass the run itself, and not its model: only the run knows how it was trained.")
     else:
         model, problem = made, made.problem
-        said = [*_data(model, problem, settings, settings.is_tuned), *_best_fit(model, settings)]
-        judges = [evaluation, *(trial.evaluation for trial in (comparison.trials.values() if comparison else ()))]
-        uses_chance = settings.is_tuned or any(_is_by_folds(one, problem) for one in judges if one)
+        said = [*_data(model, problem, settings, rows), *_best_fit(model, settings, rows)]
+        uses_chance = settings.is_tuned or bool(evaluation and _is_by_folds(evaluation, problem))
     said += _inference(model, paper)
     if evaluation:
-        said += _judging(evaluation, model, model.threshold if threshold is None else threshold)
+        said += _judging(evaluation.for_a_report(rows), model)
     if comparison:
-        said += _comparing(comparison)
+        comparison.check_is_about(model)
+        said += _comparing(comparison, isinstance(made, Run), rows)
+        judges = (trial.evaluation for trial in comparison.trials.values())
+        uses_chance |= any(model.problem and _is_by_folds(judge, model.problem) for judge in judges)
     if uses_chance:
         order = f", with {quoted(settings.shuffled_last)} shuffled last" * bool(settings.shuffled_last)
         said.append(f"Random choices were made from seed {model.seed}{order}.")
     return " ".join(said)
 
 
-def _data(model: Model, problem: Problem, settings: Settings, is_tuned: bool) -> Iterator[str]:
+def _data(model: Model, problem: Problem, settings: Settings, in_full: bool) -> Iterator[str]:
     """The rows, the outcome and the terms."""
     rows = count(len(problem.cases.source), "row")
     if settings.dataset == drawn.__name__:
@@ -80,24 +85,16 @@ def _data(model: Model, problem: Problem, settings: Settings, is_tuned: bool) ->
         yield f"The data were {rows}, simulated with a noise setting of {number_label(settings.noise)}."
     else:
         yield f"The data had {rows}."
-    yield from map(in_our_voice, problem.notes)
-    yield from _terms(model.recipe)
-    on_the_penalty = (model.method == "penalised") + is_tuned
-    on_the_terms = [note for note in model.notes[len(problem.notes) :] if not isinstance(note, Caution)]
-    yield from map(in_our_voice, _without_rare_labels(on_the_terms[: len(on_the_terms) - on_the_penalty], model))
+    yield from map(_in_our_voice, all_worded(problem.notes, in_full))
+    yield from _terms(model.recipe, in_full)
+    yield from map(_in_our_voice, all_worded(of_kind(model.notes, "terms"), in_full))
 
 
-def in_our_voice(note: str) -> str:
+def _in_our_voice(note: str) -> str:
     return WITHOUT_A_SUBJECT.sub(lambda verb: f"We {verb[0].lower()}", note)
 
 
-def _without_rare_labels(notes: list[str], model: Model) -> list[str]:
-    """A label that only one row has may be a person's name."""
-    rare = [names(f.pooled) for f in model.recipe.features if isinstance(f, Category) and f.pooled]
-    return [note for note in notes if not any(labels in note for labels in rare)]
-
-
-def _terms(recipe: Recipe) -> Iterator[str]:
+def _terms(recipe: Recipe, in_full: bool) -> Iterator[str]:
     features = recipe.features
     if not features:
         yield "The model had an intercept and no predictors."
@@ -106,7 +103,7 @@ def _terms(recipe: Recipe) -> Iterator[str]:
     yield f"The {verb} {listing(map(_predictor, features), ALL)}."
     for feature in features:
         if isinstance(feature, Category):
-            yield from _joined_levels(feature)
+            yield from _joined_levels(feature, in_full)
     yield from _products(recipe)
 
 
@@ -126,12 +123,12 @@ def _predictor(feature: Feature) -> str:
     return f"{name} ({', '.join(ways)})" if ways else name
 
 
-def _joined_levels(feature: Category) -> Iterator[str]:
+def _joined_levels(feature: Category, in_full: bool) -> Iterator[str]:
     groups: dict[str, list[str]] = {}
     for label, level in feature.merged:
         groups.setdefault(level, []).append(label)
     if groups:
-        merged = "; and ".join(names(labels, ALL) for labels in groups.values())
+        merged = "; and ".join(names(labels, ALL if in_full else LABELS_IN_A_NAME) for labels in groups.values())
         yield f"In {quoted(feature.name)}, we merged {merged}."
     if feature.pooled:
         few = f"{len(feature.pooled):,} levels with under {POOL_BELOW_ROWS} rows each"
@@ -155,14 +152,13 @@ def _products(recipe: Recipe) -> Iterator[str]:
         yield f"We included the interaction{'s' * (len(pairs) > 1)} {listing(each, ALL)}."
 
 
-def _what_it_is(model: Model, settings: Settings) -> str:
-    return about(model, settings.but(strength=model.strength)).removeprefix(f"{model.title}: ")
+def _what_it_is(model: Model, settings: Settings, in_full: bool = False) -> str:
+    return about(model, settings.but(strength=model.strength), in_full).removeprefix(f"{model.title}: ")
 
 
-def _best_fit(model: Model, settings: Settings) -> Iterator[str]:
-    yield f"We fitted a logistic regression by {ESTIMATORS[model.method]}: {_what_it_is(model, settings)}"
-    if settings.is_tuned:
-        yield model.notes[-1]
+def _best_fit(model: Model, settings: Settings, in_full: bool) -> Iterator[str]:
+    yield f"We fitted a logistic regression by {ESTIMATORS[model.method]}: {_what_it_is(model, settings, in_full)}"
+    yield from of_kind(model.notes, "tuning")
 
 
 def _training(run: Run) -> Iterator[str]:
@@ -201,14 +197,14 @@ def _is_by_folds(evaluation: Evaluation, problem: Problem) -> bool:
     return evaluation.held_out and evaluation.cases.source is problem.cases.source and not problem.apart.size
 
 
-def _saved(model: Model) -> Iterator[str]:
+def _saved(model: Model, in_full: bool) -> Iterator[str]:
     penalty = f", with {penalty_words(model.penalty, model.strength)}" if model.strength else ""
     negative, positive = map(quoted, model.outcome.names)
     yield (
         f"We used a saved logistic regression of {positive} against {negative}. It had been fitted to "
         f"{count(model.row_count, model.unit)} by {ESTIMATORS[model.method]}{penalty}, and was not refitted."
     )
-    yield from _terms(model.recipe)
+    yield from _terms(model.recipe, in_full)
     yield "Its file does not hold those rows, or all the settings that it was made with."
 
 
@@ -239,26 +235,33 @@ def _intervals(model: Model) -> str:
     return f"The coefficients' 95% confidence intervals are {source}{rest}; their two-sided p-values are Wald's."
 
 
-def _judging(evaluation: Evaluation, model: Model, threshold: float) -> Iterator[str]:
+def _judging(evaluation: Evaluation, model: Model) -> Iterator[str]:
     yield f"Performance was measured on {evaluation.source}."
     if model.method != "gradient descent" and model.problem is not None and _is_by_folds(evaluation, model.problem):
         yield "The folds kept the classes in proportion, and all that the fit learns was learned again in each."
-    yield from map(in_our_voice, evaluation.notes)
+    yield from map(_in_our_voice, evaluation.notes)
     yield (
         f"A {evaluation.unit} was predicted to be {quoted(model.outcome.names[1])} where its probability was "
-        f"at least {chance(threshold, 6)}."
+        f"at least {chance(model.threshold, 6)}."
     )
     judged = evaluation.judged
     has_delong = judged.auc.low <= judged.auc.high  # false of NaN
     yield f"The 95% interval for accuracy is Wilson's{", and that for the AUC is DeLong's" * has_delong}."
 
 
-def _comparing(comparison: Comparison) -> Iterator[str]:
+def _comparing(comparison: Comparison, beside_a_run: bool, in_full: bool) -> Iterator[str]:
     others = [name for name in comparison.trials if name != comparison.baseline]
     rows = f"the same {comparison.row_count:,} {'held-out ' * comparison.held_out}{comparison.unit}s"
     by = ["log loss (paired t interval)", "AUC (paired DeLong interval)"]
     by += ["AIC"] * (sum(trial.is_likeliest for trial in comparison.trials.values()) > 1)
     yield f"We compared {names(others, ALL)} with {quoted(comparison.baseline)} on {rows}, by {listing(by)}."
+    fitted = {name: trial for name, trial in comparison.trials.items() if trial.method}
+    judge = next(iter(fitted.values())).evaluation.for_a_report(in_full)
+    yield (
+        f"For this, we fitted {names(fitted, ALL)} exactly{', and did not use the run' * beside_a_run}. "
+        f"The figures come from {judge.source}."
+    )
+    yield from (f"{quoted(name)} had {worded(trial.what, in_full)}." for name, trial in fitted.items())
     if any(test.df for test in comparison.ratio_tests):
         yield "Nested models were also compared by the likelihood-ratio test."
-    yield from comparison.notes
+    yield from map(_in_our_voice, all_worded(comparison.notes, in_full))

@@ -108,8 +108,10 @@ def _histograms(judged: Judged, names: Names, thresholds: Floats) -> Panel:
     return Panel("histogram", "Probabilities", data, layout, [parts.cursor(thresholds)], height=185)
 
 
-def calibration_panel(judged: Judged, names: Names, unit: str = "row") -> Panel:
-    groups = judged.calibration()
+def calibration_panel(judged: Judged, names: Names, unit: str = "row", fewest: int = 1) -> Panel:
+    """A group of fewer than `fewest` rows has no point."""
+    every = judged.calibration()
+    groups = {name: values[every["rows"] >= fewest] for name, values in every.items()}
     label = f"a group of {unit}s, with its 95% interval"
     whiskers = parts.whiskers(groups["seen"], groups["low"], groups["high"], ACCENT)
     data = [

@@ -7,14 +7,15 @@ from .fitted import Fitted
 from .strength import equals, penalty_words
 
 
-def about(model: Fitted, settings: Settings) -> str:
+def about(model: Fitted, settings: Settings, in_full: bool = True) -> str:
     """`settings` are those that it was made with."""
     if model.method == "gradient descent":
         rows = count(model.row_count, f"training {model.unit}")
         return f"My run: the weights after the last epoch, from {rows}{_penalty(model, settings)}."
     rows = count(model.row_count, f"usable {model.unit}")
     conditions = (*settings.keep, *settings.learn_from)
-    rows = f"the {rows} where {in_words(conditions)}" if conditions else f"all {rows}"
+    where = in_words(conditions) if in_full or not model.problem else model.problem.cases.where(conditions).discreet
+    rows = f"the {rows} where {where}" if conditions else f"all {rows}"
     if model.method == "Firth":
         return f"{model.title}: a finite fit to {rows}, at least some of which can be classed without error."
     return f"{model.title}: the exact optimum on {rows}{_penalty(model, settings) or ', with no penalty'}."

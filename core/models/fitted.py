@@ -14,6 +14,7 @@ from ..fitting.objective import Rows, sigmoid
 from ..fitting.profile import Z_95 as Z_95
 from ..fitting.profile import information, profile_intervals, profile_tests
 from ..fitting.refits import Refits
+from ..notes import Kind, of_kind
 from ..prepare.design import learn_design
 from ..prepare.features import Input
 from ..prepare.outcome import Outcome
@@ -22,7 +23,6 @@ from ..prepare.recipe import Recipe
 from ..settings import Settings
 from ..types import Floats, Ints, Mask, Progress, part, silent
 from ..words import percent
-from .notes import Caution, Kind
 from .offsets import ROWS_FOR_OVERLAP
 from .profile_budget import LITTLE_INFORMATION, firth_seconds, is_quick, plain_seconds, thinnest_affordable
 from .shares import Shares
@@ -75,7 +75,7 @@ class Fitted:
         return self.outcome.counting.unit
 
     def cautions(self, kind: Kind) -> list[str]:
-        return [note for note in self.notes if isinstance(note, Caution) and note.kind == kind]
+        return of_kind(self.notes, kind)
 
     def log_odds(self, inputs: Sequence[Input], rows: int, progress: Progress = silent) -> Floats:
         z = np.empty(rows)
@@ -126,11 +126,11 @@ class Fitted:
     def why_no_tests(self) -> str:
         """Empty for a fit that has standard errors."""
         if self.method == "gradient descent":
-            return "A run has no tests or intervals: they need the exact optimum. Use Best fit, with no penalty."
+            return "A run has no tests or intervals: they need the exact optimum, which is Best fit with no penalty."
         if self.covariance is None:
             return (
                 "A penalised fit has no tests or intervals: the penalty shrinks every weight on purpose, so they "
-                "would mislead. Set the penalty to none to get them."
+                "would mislead. Only a fit with no penalty has them."
             )
         return ""
 

@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from ..display import Display, Displayed
 from ..errors import InputError
 from ..prepare.features import Input
 from ..tables.read import read_table
 from ..tables.table import Table
 from ..types import Progress, part, silent
-from .display import Display, Displayed, model_display
+from .display import model_display
 from .feature_tests import feature_tests
 from .fitted import Fitted
 from .intervals import Interval, intervals

@@ -1,17 +1,19 @@
-"""Sentences about a model. Those that need attention say so by their kind, not by their words."""
+"""Notes about a model that need attention. They say so by their kind, not by their words."""
 
-from typing import Literal, Self
+from typing import Self
 
-Kind = Literal["blow-up", "separation"]
+from ..notes import Kind, Note
+
+IN_GENERAL = {
+    "blow-up": "The run blew up and was stopped early.",
+    "separation": "At least some rows can be classed without error, so this is Firth's fit.",
+}
 
 
-class Caution(str):
-    """Still a string, since users print a model's notes."""
-
-    kind: Kind
-
+class Caution(Note):
     @classmethod
-    def of(cls, kind: Kind, text: str) -> Self:
-        note = cls(text)
-        note.kind = kind
-        return note
+    def of(cls, kind: Kind, note: str) -> Self:
+        """A saved model's is bare text, of which only the kind is known."""
+        if isinstance(note, Note):
+            return cls(note.written, note.discreet, note.advice, kind)
+        return cls(note, IN_GENERAL[kind], kind=kind)

@@ -9,12 +9,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..display import Display, Displayed
 from ..errors import InputError, Unsettled
 from ..fitting.descent import Path, descend, recorded_epochs, starting_weights
 from ..fitting.history import Draws, curves
 from ..fitting.objective import Rows, mean_loss, penalty
 from ..fitting.optimisers import OPTIMISERS
 from ..fitting.optimum import Optimum, find_optimum
+from ..notes import harmless
 from ..prepare.design import Design, learn_design
 from ..prepare.problem import Problem, pose, split
 from ..rounding import round_down
@@ -24,7 +26,6 @@ from ..tables.table import Table
 from ..types import Floats, Mask, Progress, part, silent
 from ..words import count, figure, percent
 from .arguments import FOR_TRAIN, check_columns_are_used, from_arguments
-from .display import Display, Displayed
 from .fitted import null_deviance
 from .model import Model
 from .notes import Caution
@@ -165,7 +166,8 @@ class Run(Displayed):
     @cached_property
     def model(self) -> Model:
         design, problem = self.setup.training, self.setup.problem
-        stopped = f"The run blew up and was stopped after epoch {self.path.epochs[-1]:,}. Lower the learning rate."
+        said = f"The run blew up and was stopped after epoch {self.path.epochs[-1]:,}."
+        stopped = harmless(said, "Lower the learning rate.")
         chosen = (self.tuning.note,) if self.tuning else ()
         return Model(
             recipe=design.recipe,

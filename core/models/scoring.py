@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..display import Display, Displayed
 from ..errors import InputError
 from ..fitting.objective import logit, sigmoid
 from ..prepare.features import MISSING, UNSEEN, Category, Feature, Input, Quantity
@@ -23,7 +24,6 @@ from ..tables.values.spelling import name_key
 from ..tables.writing.sheet import Sheet, csv_separator
 from ..types import Floats, Ints, Mask, Progress, silent
 from ..words import chance, count, percent, quoted
-from .display import Display, Displayed
 from .drift import Drift, drift_of
 from .fitted import Fitted
 from .intervals import UNSCORED, intervals, why_no_intervals

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..fitting.far.rows import FarRows
+from ..notes import Note
 from ..prepare.design import Design
 from ..prepare.features import Category, Feature, Input
 from ..prepare.problem import Problem
@@ -54,7 +55,9 @@ def separation_note(problem: Problem, design: Design, escape: Floats) -> str:
         pace *= design.rows.typical
     moving = np.flatnonzero(pace[1:] > 1e-6 * pace[1:].max())
     involved = sorted({place for at in moving for place, _ in recipe.terms[at].factors})
+    blamed = [feature.name for feature, (phrases, _) in zip(recipe.features, alone, strict=True) if phrases]
     if not one_does_it_all and any(not alone[place][0] for place in involved):
+        blamed += [recipe.features[place].name for place in involved]
         jointly = names((recipe.features[place].name for place in involved), 12)
         culprits.insert(0, f"{jointly} together" if len(involved) > 1 else jointly)
 
@@ -65,9 +68,11 @@ def separation_note(problem: Problem, design: Design, escape: Floats) -> str:
         isinstance(feature, Category) and len(feature.levels) > 2 and phrases and not completely
         for feature, (phrases, completely) in zip(recipe.features, alone, strict=True)
     )
-    remedies = f"{FIRTH} {MERGING}" if can_merge else FIRTH
-    responsible = "; ".join(culprits[:MOST_CULPRITS]) + more
-    return f"{extent} can be classed without error. Responsible: {responsible}. {remedies}"
+    written, discreet = (
+        f"{extent} can be classed without error. Responsible: {responsible}. {FIRTH}"
+        for responsible in ("; ".join(culprits[:MOST_CULPRITS]) + more, names(dict.fromkeys(blamed), MOST_CULPRITS))
+    )
+    return Note(written, discreet, MERGING * can_merge)
 
 
 def _alone(feature: Feature, values: Input, y: Mask, classes: tuple[str, str]) -> tuple[list[str], bool]:

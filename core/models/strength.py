@@ -7,6 +7,7 @@ scikit-learn's C is one over that. The same holds for L1 and for L2.
 import math
 from typing import Literal
 
+from ..notes import harmless
 from ..prepare.problem import Problem
 from ..settings import Settings
 from ..words import count, figure
@@ -39,7 +40,7 @@ def penalty_note(settings: Settings, problem: Problem) -> str:
     """For settings whose strength is a number."""
     strength = settings.l1 + settings.l2
     terms = "standardised terms" if settings.standardise else "terms in the data's own units"
-    return (
+    return harmless(
         f"Fitted with {penalty_words(settings.penalty, strength)}, on {terms}. "
         f"For {count(len(problem.rows), problem.cases.unit)}, that is {equals(strength, len(problem.rows))}."
     )

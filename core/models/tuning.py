@@ -7,6 +7,7 @@ import numpy as np
 from ..fitting.objective import Rows, cross_entropy
 from ..fitting.penalised import path
 from ..fitting.strengths import strengths_for
+from ..notes import harmless
 from ..prepare.design import Design, learn_design
 from ..prepare.problem import Problem, folds
 from ..prepare.recipe import Recipe
@@ -36,6 +37,10 @@ class Tuning:
 
     @property
     def note(self) -> str:
+        return harmless(self._how_chosen, kind="tuning")
+
+    @property
+    def _how_chosen(self) -> str:
         chosen = f"λ = {figure(self.best)}"
         if not self.fold_count:
             return f"Cross-validation needs two of each class, so {chosen} is a usual value: a summed-loss λ of 1."

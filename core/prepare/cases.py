@@ -1,5 +1,6 @@
 """The cases that a table holds: one for each row, or as many as its rows count."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from ..errors import Answer, InputError, Question
 from ..limits import MAX_CASES
+from ..notes import SMALLEST_GROUP, Note, around, harmless
 from ..settings import Settings, Triple
 from ..tables.columns.column import Column
 from ..tables.columns.guided import exact_counts
@@ -15,7 +17,7 @@ from ..tables.table import Table
 from ..types import Floats, Ints, Mask
 from ..words import count, figure, listing, quoted
 from .breakdowns import repeated_rows
-from .conditions import in_words, meeting
+from .conditions import LABEL_TESTS, in_words, meeting
 from .count_signs import SPREAD_NAMES, holds_counts, name_of
 from .counted_events import events_from_shares
 from .counting import counting_of, is_share, restates, summaries
@@ -35,6 +37,7 @@ class Cases:
     zeros: int = 0  # empty cells and dashes that the source now has as counts of 0
     keep: tuple[Triple, ...] = ()  # the conditions that these rows meet
     unkept: int = 0  # cases, or rows with no class, that failed them
+    telling: tuple[Triple, ...] = ()  # those of them whose values point at a few cases
 
     @property
     def unit(self) -> str:
@@ -62,7 +65,20 @@ class Cases:
             raise InputError(f"No row where {in_words(conditions)} {found}.")
         weights = None if self.weights is None else np.where(kept, self.weights, 0)
         cases = replace(self, y=np.where(kept, self.y, np.nan), weights=weights)
-        return replace(cases, outcome=cases._with_present_labels(), keep=conditions, unkept=self.among(~kept))
+        cases = replace(cases, keep=conditions, telling=tuple(filter(self._is_telling, conditions)))
+        return replace(cases, outcome=cases._with_present_labels(), unkept=self.among(~kept))
+
+    def where(self, conditions: Sequence[Triple]) -> Note:
+        """In words. The discreet form has no value that could name someone."""
+        withheld = [one for one in conditions if (one in self.telling if one in self.keep else self._is_telling(one))]
+        return Note(in_words(conditions), in_words(conditions, withheld))
+
+    def _is_telling(self, condition: Triple) -> bool:
+        name, test, value = condition
+        if test in LABEL_TESTS:
+            return self.among(meeting(self.table, [(name, "=", value)])) < SMALLEST_GROUP
+        met = meeting(self.table, [condition])
+        return min(self.among(met), self.among(~met & ~self.table[name].missing)) < SMALLEST_GROUP
 
     def _with_present_labels(self) -> Outcome:
         outcome = self.outcome
@@ -90,42 +106,42 @@ class Cases:
     @property
     def kept_note(self) -> str:
         kept = len(self.table) - self.unkept if self.weights is None else int(self.weights.sum())
-        return f"Kept {kept:,} of {count(kept + self.unkept, self.unit)}: {in_words(self.keep)}."
+        share = f"{kept:,} of {count(kept + self.unkept, self.unit)}"
+        return around(self.where(self.keep), lambda where: f"Kept {share}: {where}.")
 
     @property
     def _on_the_classes(self) -> list[str]:
-        counting, target = self.outcome.counting, quoted(self.outcome.column)
-        held = (
-            f"The {count(len(self.source), 'row')} hold {count(self.among(~np.isnan(self.y)) + self.unkept, 'case')}."
-        )
-        if self.totals:
-            rows = listing((f"{row + 1:,}" for row in self.totals), 5)
-            held += (
-                f" Skipped {count(len(self.totals), 'total')} of other rows: row{'s' * (len(self.totals) > 1)} {rows}."
-            )
-        if self.zeros:
-            held += f" Counted {count(self.zeros, 'empty cell or dash', 'empty cells or dashes')} as 0."
+        counting, target, held = self.outcome.counting, quoted(self.outcome.column), self._held
         if counting.counts_events:
             way = "out of" if counting.trials else "beside those without it in"
-            return [
-                f"{target} counts the cases with the event, {way} {quoted(counting.column)}. {held}",
-                *self._uncounted,
-            ]
-        counted = [f"{quoted(counting.counts)} says how many cases a row stands for. {held}"] if counting.counts else []
-        return [sides_of(self.outcome, self.source[self.outcome.column]), *counted, *self._uncounted]
+            said = f"{target} counts the cases with the event, {way} {quoted(counting.column)}."
+            return [around(held, lambda held: f"{said} {held}"), *self._uncounted]
+        counted = around(held, lambda held: f"{quoted(counting.counts)} says how many cases a row stands for. {held}")
+        sides = sides_of(self.outcome, self.source[self.outcome.column])
+        return [sides, *[counted] * bool(counting.counts), *self._uncounted]
+
+    @property
+    def _held(self) -> Note:
+        cases = count(self.among(~np.isnan(self.y)) + self.unkept, "case")
+        held = f"The {count(len(self.source), 'row')} hold {cases}."
+        zeros = f" Counted {count(self.zeros, 'empty cell or dash', 'empty cells or dashes')} as 0." * bool(self.zeros)
+        if not self.totals:
+            return harmless(held + zeros)
+        held += f" Skipped {count(len(self.totals), 'total')} of other rows"
+        rows = listing((f"{row + 1:,}" for row in self.totals), 5)
+        return Note(f"{held}: row{'s' * (len(self.totals) > 1)} {rows}.{zeros}", f"{held}.{zeros}")
 
     @property
     def _uncounted(self) -> list[str]:
         """A sentence for each column of counts in which some are withheld, as by “*” or “<5”."""
-        counting, notes = self.outcome.counting, []
+        counting = self.outcome.counting
+        notes: list[str] = []
         for name in filter(None, (counting.column, self.outcome.column * counting.counts_events)):
             column = self.source[name]
             if rows := np.flatnonzero(np.isnan(exact_counts(column))).tolist():
                 cells = (f"{quoted(str(column.as_typed[row].as_py() or ''))} (row {row + 1:,})" for row in rows[:5])
-                notes.append(
-                    f"Left out {count(len(rows), 'row')} with no count in {quoted(name)}: {listing(cells, 5)}"
-                    f"{', among others' * (len(rows) > 5)}."
-                )
+                said = f"Left out {count(len(rows), 'row')} with no count in {quoted(name)}"
+                notes.append(Note(f"{said}: {listing(cells, 5)}{', among others' * (len(rows) > 5)}.", f"{said}."))
         return notes
 
     @cached_property

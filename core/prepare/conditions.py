@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -35,10 +35,10 @@ def have_values(table: Table, conditions: Sequence[Condition]) -> Mask:
     return ~np.logical_or.reduce([np.zeros(len(table), bool), *(table[name].missing for name, _, _ in conditions)])
 
 
-def in_words(conditions: Sequence[Condition]) -> str:
+def in_words(conditions: Sequence[Condition], withheld: Collection[Condition] = ()) -> str:
     values: dict[tuple[str, str], list[str]] = {}
     for name, test, value in conditions:
-        values.setdefault((name, test), []).append(value)
+        values.setdefault((name, test), []).append("(a withheld value)" if (name, test, value) in withheld else value)
     return " and ".join(
         f"{name} {TESTS[test]} {listing(given, last='or' if test in LABEL_TESTS else 'and')}"
         for (name, test), given in values.items()

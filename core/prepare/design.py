@@ -13,6 +13,7 @@ from ..fitting.far.rows import BlurredRows, FarRows, is_typically_within, steady
 from ..fitting.objective import Rows
 from ..fitting.redundancy import redundant_columns
 from ..limits import check_terms
+from ..notes import Note, harmless
 from ..parallel import each
 from ..tables.columns.column import Column
 from ..types import Floats, Ints
@@ -59,12 +60,8 @@ def learn_design(
     features, inputs = tuple(pair[0] for pair in learned), [pair[1] for pair in learned]
     recipe = Recipe(features, _terms(features, problem, len(index)))
     constant = [feature.name for feature in features if not feature.width]
-    notes = [f"Left out {names(constant, 20)}: constant in the rows used."] if constant else []
-    notes += [
-        f"In {quoted(f.name)}, {len(f.pooled)} levels with under five rows each were pooled: {names(f.pooled)}."
-        for f in features
-        if isinstance(f, Category) and f.pooled
-    ]
+    notes = [harmless(f"Left out {names(constant, 20)}: constant in the rows used.", kind="terms")] if constant else []
+    notes += [_pooling_note(f) for f in features if isinstance(f, Category) and f.pooled]
     notes += filter(None, (_shape_note(f, problem.shapes[f.name]) for f in features if f.name in problem.shapes))
 
     y, complaint = problem.y[rows], _far_value_complaint(problem, features, inputs)
@@ -78,7 +75,8 @@ def learn_design(
     whole = recipe
     recipe, made, left_out = _without_redundant(recipe, inputs, y, scaled, complaint)
     if left_out:
-        notes.append(f"Left out {names(left_out, 50)}: redundant, being constant or a combination of other terms.")
+        said = f"Left out {names(left_out, 50)}: redundant, being constant or a combination of other terms."
+        notes.append(harmless(said, kind="terms"))
     if isinstance(made, FarRows) and standardise is not None:  # a run trains on its usual terms even so
         sharp = recipe
         recipe, X = _built(_with_terms(features, sharp.terms), inputs, len(y), standardise)
@@ -86,16 +84,23 @@ def learn_design(
     return Design(_without_unused(recipe), made, index, tuple(notes), whole if left_out else None)
 
 
-def _shape_note(feature: Feature, asked: Shape) -> str:
+def _pooling_note(feature: Category) -> Note:
+    said = f"In {quoted(feature.name)}, {len(feature.pooled)} levels with under five rows each were pooled"
+    return Note(f"{said}: {names(feature.pooled)}.", f"{said}.")
+
+
+def _shape_note(feature: Feature, asked: Shape) -> Note | None:
     if not (isinstance(feature, Quantity) and feature.width):
-        return ""
+        return None
     name, knots = quoted(feature.name), feature.shape.knots
     if isinstance(asked, Spline):
         inner = f"knots at {listing(map(feature.text, knots[1:-1]))}" if knots[2:] else "no knot, having two values"
         ends = f"{feature.text(feature.low)} and {feature.text(feature.high)}"
-        return f"The spline in {name} has {inner}. It is straight beyond {ends}."
+        said = f"The spline in {name} has {inner}. It is straight beyond"
+        return Note(f"{said} {ends}.", f"{said} the least and greatest values.", kind="terms")
     unused = [feature.exact_text(edge) for edge in asked.knots if edge not in knots]
-    return f"In {name}, no band starts at {listing(unused, last='or')}, since one would have no rows." if unused else ""
+    said = f"In {name}, no band starts at {listing(unused, last='or')}, since one would have no rows."
+    return harmless(said, kind="terms") if unused else None
 
 
 def _without_redundant(

@@ -30,6 +30,7 @@ Input = NDArray[Any]
 MISSING, UNSEEN = -1, -2
 POOL_ABOVE_LEVELS, POOL_BELOW_ROWS = 10, 5
 POOLED = "(rare levels)"
+LABELS_IN_A_NAME = 4  # of a level that merges several
 YES_NO = ("no", "yes")
 
 
@@ -283,7 +284,7 @@ def _merged_levels(column: Column, groups: Groups) -> dict[str, str]:
     """The level of each merged label, under a name that no other has."""
     merged: dict[str, str] = {}
     for group in groups:
-        name = listing(group, 4, last="or")
+        name = listing(group, LABELS_IN_A_NAME, last="or")
         while label_key(name) in map(label_key, column.labels.names):
             name += " (merged)"
         merged |= dict.fromkeys(group, name)

@@ -7,6 +7,7 @@ from itertools import permutations
 import numpy as np
 
 from ..errors import InputError
+from ..notes import SMALLEST_GROUP, Note, harmless
 from ..tables.columns.column import Column
 from ..tables.columns.guided import labels_like, numbers_like
 from ..tables.values.missing import is_no_answer
@@ -183,14 +184,18 @@ def usual_positive(column: Column) -> str:
 def sides_of(outcome: Outcome, column: Column) -> str:
     """Which labels are on each side, and which on neither."""
     said = f"The positive class is {quoted(outcome.labels[1])} in {quoted(outcome.column)}"
+    briefly = f"{said}, and the negative class is {quoted(outcome.labels[0])}."
     if outcome.cut is not None:
         values = column.values[~column.missing]
         if len(np.unique(values[:2000])) > 20:
-            return f"{said}, and the negative class is {quoted(outcome.labels[0])}."
+            return harmless(briefly)
         low, high = (
             listing(map(number_label, np.unique(values[(values > outcome.cut) == s]).tolist()), 10) for s in (0, 1)
         )
-        return f"{said}: {high or 'none'}. The negative class is {low or 'none'}."
+        return Note(f"{said}: {high or 'none'}. The negative class is {low or 'none'}.", briefly)
     neither = [label for label in column.labels.names if label not in outcome.positive + outcome.negative]
     apart = f" {names(neither)} {'is' if len(neither) == 1 else 'are'} in neither class." if neither else ""
-    return f"{said}, and the negative class is {listing(map(quoted, outcome.negative), 12, 'or')}.{apart}"
+    said += f", and the negative class is {listing(map(quoted, outcome.negative), 12, 'or')}.{apart}"
+    if column.labels.counts.min(initial=SMALLEST_GROUP) >= SMALLEST_GROUP:
+        return harmless(said)
+    return Note(said, briefly + " Other labels are in neither class." * bool(neither))

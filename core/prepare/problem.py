@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..errors import InputError
+from ..notes import around, harmless
 from ..settings import Settings, Triple
 from ..streams import Stream
 from ..tables.columns.column import Column
@@ -100,7 +101,7 @@ def pose(table: Table, settings: Settings) -> Problem:
         apart=cases.written_out(apart),
         shuffled_last=_shuffled_last(cases, settings.shuffled_last),
         incomplete=cases.among(~np.isnan(cases.y) & ~usable),
-        notes=(*notes, *on_features, *on_gaps, *on_split),
+        notes=(*notes, *map(harmless, on_features), *on_gaps, *on_split),
         learn_from=settings.learn_from,
     )
 
@@ -130,17 +131,20 @@ def _columns(cases: Cases, settings: Settings, categorical: frozenset[str]) -> t
 
 def _usable(cases: Cases, columns: tuple[Column, ...], fill_missing: bool) -> tuple[Mask, list[str]]:
     """The rows that have a class and enough features, and notes on the others."""
-    usable, notes = ~np.isnan(cases.y), []
+    usable = ~np.isnan(cases.y)
+    notes: list[str] = []
     known = cases.among(usable)
     if cases.weights is None and (classless := len(cases.table) - known - cases.unkept):
-        notes.append(f"{count(classless, 'row')} with no class can be scored, but not trained on.")
+        rows = f"{count(classless, 'row')} with no class"
+        notes.append(harmless(f"Left out {rows}.", "Such rows can be scored, but not trained on."))
     gaps = {c: gap for c in columns if c.missing_count and (gap := cases.among(c.missing & usable))}
     blamed = listing(f"{quoted(column.name)} in {gaps[column]:,}" for column in sorted(gaps, key=lambda c: -gaps[c]))
     if gaps and fill_missing:
-        notes.append(f"Filled the gaps ({blamed}) with the training median, or a category's average effect.")
+        notes.append(harmless(f"Filled the gaps ({blamed}) with the training median, or a category's average effect."))
     elif gaps:
         usable &= ~np.logical_or.reduce([column.missing for column in gaps])
-        notes.append(f"Left out {count(known - cases.among(usable), f'incomplete {cases.unit}')}. Missing: {blamed}.")
+        incomplete = count(known - cases.among(usable), f"incomplete {cases.unit}")
+        notes.append(harmless(f"Left out {incomplete}. Missing: {blamed}."))
     if absent := cases.absent_class(usable):
         advice = f"Missing: {blamed}. Fill the gaps, or leave those features out." if gaps else "Check the target."
         raise InputError(f"No usable row is {quoted(absent)}, and training needs both classes. {advice}")
@@ -163,12 +167,11 @@ def _sides(cases: Cases, usable: Mask, settings: Settings, shapes: dict[str, Sha
         raise InputError(f"Splitting where {where} leaves no rows to {side}. Choose another value.")
     if absent := cases.absent_class(learning):
         raise InputError(f"No usable row where {where} is {quoted(absent)}, and training needs both classes.")
-    note = (
-        f"The model learns from the {count(cases.among(learning), cases.unit)} where {where}, "
-        f"and is judged on the other {cases.among(apart):,}."
-    )
     neither = cases.among(usable & ~known)
-    return learning, apart, [note + f" {neither:,} with no value there are on neither side." * bool(neither), *notes]
+    rows, rest = count(cases.among(learning), cases.unit), f"and is judged on the other {cases.among(apart):,}."
+    rest += f" {neither:,} with no value there are on neither side." * bool(neither)
+    note = around(cases.where(conditions), lambda where: f"The model learns from the {rows} where {where}, {rest}")
+    return learning, apart, [note, *map(harmless, notes)]
 
 
 def _shuffled_last(cases: Cases, wanted: str) -> int:

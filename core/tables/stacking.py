@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from ..errors import InputError
+from ..notes import around, harmless
 from ..types import Floats, Mask, silent
 from ..words import count, names, quoted
 from .columns.column import Column, OutlineQuestion
@@ -37,11 +38,13 @@ def stacked(tables: list[Table], options: ReadOptions, grids: Sequence[Grid]) ->
     )
     joined = typed(_with_declarations(grid, parts, grids), options, silent)
     columns = tuple(map(_with_outlines, parts, map(_column, parts, joined.columns, strict=False), strict=False))
-    notes = [f"Stacked {count(len(tables), 'file')}, in the order given."]
-    notes += [f"File {number}: {note}" for number, table in enumerate(tables, start=1) for note in table.notes]
+    notes = [harmless(f"Stacked {count(len(tables), 'file')}, in the order given.")]
+    for number, table in enumerate(tables, start=1):
+        notes += [around(note, f"File {number}: {{}}".format) for note in table.notes]
     for same, column in zip(parts, columns, strict=True):
         if column.kind == "number" and (more := column.missing_count - sum(part.missing_count for part in same)) > 0:
-            notes.append(f"In {quoted(column.name)}, the files together show {count(more, 'more cell')} to be missing.")
+            said = f"In {quoted(column.name)}, the files together show {count(more, 'more cell')} to be missing."
+            notes.append(harmless(said))
     return replace(joined, columns=columns, decimal=first.decimal, notes=tuple(notes))
 
 

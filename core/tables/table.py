@@ -6,16 +6,17 @@ from functools import cached_property
 
 import pandas as pd
 
+from ..display import MOST_ROWS, Display, Displayed
 from ..errors import InputError
 from ..types import Ints
-from ..words import names, quoted
+from ..words import count, names, quoted
 from .columns.column import Column
 from .shape.grid import Form, LeftOut
 from .values.spelling import label_key, name_key
 
 
-@dataclass(frozen=True, eq=False)
-class Table:
+@dataclass(frozen=True, eq=False, repr=False)
+class Table(Displayed):
     """Compared by identity, so a table is its own cache key and an edited file is never mistaken for it."""
 
     columns: tuple[Column, ...]
@@ -27,6 +28,11 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.columns[0].cells)
+
+    def _display(self) -> Display:
+        rows = [[column.name, column.kind, f"{column.missing_count:,}"] for column in self.columns[:MOST_ROWS]]
+        title = f"A table of {count(len(self), 'row')} and {count(len(self.columns), 'column')}"
+        return Display(title, ["Column", "Type", "Missing"], rows, ["See .frame for its cells, and .notes."])
 
     @cached_property
     def frame(self) -> pd.DataFrame:

@@ -54,7 +54,7 @@ def _rows(me: Visitor, found: Findings) -> None:
     if found.with_rows:
         say(WITH_ROWS, "warning")
     else:
-        say("That adds the points on the surface, the worst mistakes, and notes that quote the file's cells.", "small")
+        say("That adds the points on the surface, the worst mistakes, quoted cells and groups under five.", "small")
 
 
 def _parts(me: Visitor, found: Findings) -> None:

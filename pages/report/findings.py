@@ -17,6 +17,7 @@ from core.explain.saved import StandIn
 from core.exports.report.document import Block
 from core.exports.report.findings import Findings
 from core.figures.look import Look
+from core.notes import all_worded
 from core.prepare.recipe import Factor
 from core.settings import DEFAULTS
 from core.text_table import TextTable
@@ -122,7 +123,7 @@ class PageFindings(Findings):
     def comparison(self) -> Comparison:
         found, chosen = self._lineup.comparison, BASELINE.of(self.on("evaluate"))
         if found is None:
-            raise InputError(" ".join(self._lineup.faults))
+            raise InputError(" ".join(all_worded(self._lineup.faults, self.in_full)))
         name = next((name for name, number in self.model_numbers.items() if number == chosen), found.baseline)
         return replace(found, baseline=name)
 
@@ -151,6 +152,7 @@ def findings(me: Visitor) -> PageFindings:
         credit="" if is_saved or me.source else me.dataset.credit,
         answers=_answers(me.work),
         digits=explaining.digits(me.at(me.work.showing(page="explain"))),
+        is_public=not (is_saved or me.source or me.work.second),
         me=me,
     )
 

@@ -13,6 +13,7 @@ from core import InputError, Settings
 from core.evaluate.comparison import Comparison, blaming
 from core.evaluate.traits import model_alone, with_model
 from core.evaluate.trials import Trial, are_nested, on_shared_rows, tried
+from core.notes import Note
 from core.prepare.problem import Problem, pose
 from core.types import Progress
 from core.words import names, quoted
@@ -48,15 +49,18 @@ def lineup(me: Visitor) -> Lineup:
 def _lineup(me: Visitor) -> Lineup:
     if uses_saved(me) and not has_rivals(me):
         raise InputError(no_rivals(me))
-    entrants, problems, faults = {}, {}, []
+    entrants, problems = {}, {}
+    faults: list[str] = []
     for kept in _models(me):
         try:
             settings, problems[kept.name], set_aside = _posed(me, kept)
         except InputError as error:
-            faults.append(f"{quoted(kept.name)} is left out. {error.for_the_page}")
+            said = f"{quoted(kept.name)} is left out."
+            faults.append(Note(f"{said} {error.for_the_page}", said))
         else:
             entrants[kept.name] = replace(kept, settings=settings)
-            faults += [f"{quoted(kept.name)} is not as it was kept. {reason}" for reason in set_aside]
+            said = f"{quoted(kept.name)} is not as it was kept."
+            faults += [Note(f"{said} {reason}", said) for reason in set_aside]
     saved = _saved(me, list(entrants))
     numbers = {name: kept.number for name, kept in entrants.items()} | dict.fromkeys(saved, SAVED)
     if len(numbers) < 2:

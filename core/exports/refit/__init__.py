@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...display import Display, Displayed
 from ...errors import InputError, Unsettled
 from ...fitting.far.rows import FarRows
 from ...fitting.optimum import Optimum
@@ -21,8 +22,8 @@ from .plan import Estimator, Plan, is_ill_conditioned, is_standardised, plan_for
 from .rows import rows_sheet
 
 
-@dataclass(frozen=True, eq=False)
-class Refit:
+@dataclass(frozen=True, eq=False, repr=False)
+class Refit(Displayed):
     python: str
     r: str
     about: str  # what the code reproduces, and what it needs
@@ -31,6 +32,9 @@ class Refit:
     def to_csv(self, progress: Progress = silent) -> bytes:
         """The file that the code reads as ROWS_FILE."""
         return rows_sheet(self.plan).to_csv(progress)
+
+    def _display(self) -> Display:
+        return Display("Code to refit the model", remarks=[self.about, "See .python, .r and .to_csv()."])
 
 
 def why_no_refit(made: Model | Run) -> str:
@@ -104,7 +108,7 @@ def _on_the_run(run: Run, optimum: Optimum | None) -> str:
     return (
         "The run ended short of that optimum, so the coefficients will differ from the report's: for "
         f"{quoted(model.recipe.names[furthest])}, {figure(exact[furthest], 6)} against the run's "
-        f"{figure(model.estimates[furthest], 6)}. For code that matches the report, choose Best fit."
+        f"{figure(model.estimates[furthest], 6)}."
     )
 
 

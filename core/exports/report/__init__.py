@@ -1,8 +1,9 @@
 """`report`: a model's report, as one HTML file or for Word. parts.py lists what it can hold."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
+from ...display import Display, Displayed
 from ...errors import InputError
 from ...evaluate.comparison import Comparison
 from ...evaluate.gains import COST, VALUE
@@ -20,10 +21,10 @@ from .parts import PARTS
 from .web_page import web_page
 
 
-@dataclass(frozen=True, eq=False)
-class Report:
-    document: Document = field(repr=False)
-    made: Model | Run = field(repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
+class Report(Displayed):
+    document: Document
+    made: Model | Run
 
     def to_html(self) -> str:
         """One file that opens offline. Save it as UTF-8."""
@@ -38,6 +39,11 @@ class Report:
     def rows_to_csv(self, progress: Progress = silent) -> bytes:
         """The file that the report's code reads."""
         return rows_for_the_code(self.made, progress)
+
+    def _display(self) -> Display:
+        titles = "; ".join(section.title for section in self.document.sections) or "none"
+        remarks = [f"Parts: {titles}.", self.document.small_print, "Save it with .to_html() or .to_docx()."]
+        return Display(f"Report: {self.document.title}", remarks=remarks)
 
 
 def rows_for_the_code(made: Model | Run, progress: Progress = silent) -> bytes:
@@ -61,10 +67,12 @@ def report(
     """Of what `fit`, `train` or `load_model` gave. Without `parts`, it has all that suit the model.
 
     A `second` table judges the model. The `value` of a hit and the `cost` of a try add the profit to the gains.
-    With `rows`, it shows individual rows: as points, as the worst mistakes, and in notes.
+    With `rows`, it shows individual rows: as points, as the worst mistakes, in notes, and in small groups.
     """
     _check(made, comparison, second, rows, (title, name, remarks))
     found = Findings(made, _settings_of(made), rows, second, comparison, _prices(value, cost))
+    if comparison:
+        comparison.check_is_about(found.model)
     usual = [key for key, one in PARTS.items() if one.is_usual(found)]
     return Report(assemble(found, usual if parts is None else _known(parts), title, name, remarks, progress), made)
 

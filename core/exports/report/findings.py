@@ -42,6 +42,12 @@ class Findings:
     answers: Sequence[Block] = ()
     digits: int = 0  # significant ones, or 0 for the usual rounding
     progress: Progress = silent
+    is_public: bool = False  # all the data are built into the app
+
+    @property
+    def in_full(self) -> bool:
+        """Whether notes, small groups and extreme values stand as they are."""
+        return self.with_rows or self.is_public
 
     @property
     def model(self) -> Model:

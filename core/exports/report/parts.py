@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..refit import why_no_refit
 from .document import Block
 from .findings import Findings
-from .sections import closing, explaining, judging, making
+from .sections import closing, data, explaining, judging, settings, training
 
 Need = Callable[[Findings], str]  # gives why a part cannot be made, or "". It must be quick.
 
@@ -48,10 +48,10 @@ def _answers(found: Findings) -> str:
 
 
 PARTS = {
-    "data": Part("The data", making.data),
-    "settings": Part("Settings", making.settings),
-    "training": Part("Training curves", making.training, (_run,), is_about_a_run=True),
-    "surface": Part("Probability surface", making.surface, (_features,)),
+    "data": Part("The data", data.data),
+    "settings": Part("Settings", settings.settings),
+    "training": Part("Training curves", training.training, (_run,), is_about_a_run=True),
+    "surface": Part("Probability surface", training.surface, (_features,)),
     "evaluation": Part("Evaluation", judging.evaluation, (_judge,)),
     "gains": Part("Gains and lift", judging.gains, (_judge,)),
     "sampling": Part("Threshold or sampling", judging.sampling, (_judge,), is_about_a_run=True),

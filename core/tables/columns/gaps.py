@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...notes import Note
 from ...words import count, listing, names, quoted
 from ..values.cells import distinct
 from ..values.spelling import label_key, tidy
@@ -28,7 +29,13 @@ def with_gaps(column: Column, look: Glance) -> tuple[Column, Counter[str]]:
 def mark_notes(column: Column, asked: Collection[str] = ()) -> list[str]:
     """`asked` are the words that a question is about, of which the report says nothing."""
     marks = [mark for mark in column.marks_found if mark not in asked]
-    return [f"In {quoted(column.name)}, {were(marks)} read as missing."] if marks else []
+    if not marks:
+        return []
+    texts, places = distinct(column.cells.take(np.flatnonzero(column.missing)) if column.is_quantity else column.cells)
+    keys, where = set(map(label_key, marks)), f"In {quoted(column.name)},"
+    total = int(np.array([label_key(text) in keys for text in texts], bool)[places].sum())
+    counted = count(total, "cell with a mark for “no value” was", "cells with a mark for “no value” were")
+    return [Note(f"{where} {were(marks)} read as missing.", f"{where} {counted} read as missing.")]
 
 
 def were(texts: Collection[str]) -> str:
@@ -45,8 +52,9 @@ def gap_notes(column: Column, expected: str, asked: Collection[str] = ()) -> lis
     if total := int(stray.sum()):
         shown = zip(places[stray][:10], rows[stray][:10], strict=True)
         cells = listing((f"{quoted(texts[place])} (row {row + 1:,})" for place, row in shown), 10)
-        notes.append(
+        said = (
             f"In {quoted(column.name)}, {count(total, 'cell')} could not be read as {expected}, "
-            f"and so count{'s' * (total == 1)} as missing: {cells}{', among others' * (total > 10)}."
+            f"and so count{'s' * (total == 1)} as missing"
         )
+        notes.append(Note(f"{said}: {cells}{', among others' * (total > 10)}.", f"{said}."))
     return notes

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pyarrow.compute as pc
 
-from ...words import names, quoted
+from ...notes import Note, harmless
+from ...words import count, names, quoted
 from ..values.cells import as_text, distinct
 from ..values.codes import codes_among_words
 from ..values.dates import looks_like_dates, order_question, read_dates
@@ -39,7 +40,7 @@ def _date_column(look: Glance) -> Column:
     values, day_first, guessed = read_dates(look.cells, order)
     column = Column(look.name, look.cells, "date", values, day_first=day_first, marks=AMONG_NUMBERS)
     column, _ = with_gaps(column, look)
-    note = f"{quoted(look.name)} holds dates. As a feature, it counts days."
+    note = harmless(f"{quoted(look.name)} holds dates. As a feature, it counts days.")
     question = order_question(look.name) if guessed else None
     return replace(column, unsure=guessed, question=question, notes=(note, *gap_notes(column, "a date")))
 
@@ -85,10 +86,9 @@ def _list_notes(look: Glance) -> list[str]:
     pairs = (text for text in look.texts if re.fullmatch("[0-9]+,[0-9]+", text))
     if look.wanted or not look.lists.are_possible or not (example := next(pairs, "")):
         return []
-    return [
-        f"In {quoted(look.name)}, cells such as {quoted(example)} were read as lists of answers. "
-        "If they are decimals, change the column's type to number."
-    ]
+    where, read = f"In {quoted(look.name)},", "were read as lists of answers."
+    advice = "If they are decimals, change the column's type to number."
+    return [Note(f"{where} cells such as {quoted(example)} {read}", f"{where} cells with commas {read}", advice)]
 
 
 def _is_ticked_or_blank(column: Column) -> bool:
@@ -101,9 +101,11 @@ def _is_ticked_or_blank(column: Column) -> bool:
 
 def _label_notes(column: Column, spellings: dict[str, list[str]]) -> list[str]:
     where = f"In {quoted(column.name)},"
-    notes = [
-        f"{where} {quoted(tidy(spellings[key][0]))} was kept as a label, not read as missing. "
-        "If it means “no value”, add it to the column's missing marks."
+    notes: list[str] = [
+        harmless(  # it is one of our own words for “missing”
+            f"{where} {quoted(tidy(spellings[key][0]))} was kept as a label, not read as missing.",
+            "If it means “no value”, add it to the column's missing marks.",
+        )
         for key in sorted(((ALWAYS | SOMETIMES) - column.marks) & spellings.keys())
     ]
     groups = {key: texts for key, texts in spellings.items() if key not in column.marks}
@@ -114,9 +116,13 @@ def _label_notes(column: Column, spellings: dict[str, list[str]]) -> list[str]:
             groups.setdefault(spelled_as(key, labels), []).extend(texts)
     merged = [names(texts, 4) for texts in groups.values() if len(texts) > 1]
     if merged:
-        notes.append(f"{where} these spellings were read as one label each: {'; '.join(merged[:5])}.")
+        spelled = sum(len(texts) for texts in groups.values() if len(texts) > 1)
+        counted = f"{where} {spelled:,} spellings were merged into {count(len(merged), 'label')}."
+        notes.append(Note(f"{where} these spellings were read as one label each: {'; '.join(merged[:5])}.", counted))
     if column.ticked_or_blank:
-        notes.append(f"{where} an empty cell means “not ticked”. If it is a gap, add {BLANK} to the missing marks.")
+        advice = f"If it is a gap, add {BLANK} to the missing marks."
+        notes.append(harmless(f"{where} an empty cell means “not ticked”.", advice))
     if column.coded:
-        notes.append(f"{quoted(column.name)} holds codes such as leading zeros, so it was not read as numbers.")
+        said = f"{quoted(column.name)} holds codes such as leading zeros, so it was not read as numbers."
+        notes.append(harmless(said))
     return notes

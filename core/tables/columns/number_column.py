@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ...errors import Answer, Question
+from ...notes import Note, harmless
 from ...types import Floats
 from ...words import count, figure, listing, quoted
 from ..options import DECIMALS, FACTORS
@@ -59,7 +60,7 @@ def number_column(look: Glance, habits: Habits) -> Column | None:
         column,
         unsure=bool(style.unsure) and not (habits.forced_decimal or habits.decimal),
         question=question or nd_question(column, nds) or column.question,
-        notes=(*style_notes, *gaps, *column.notes, *_outlier_notes(column)),
+        notes=(*map(harmless, style_notes), *gaps, *column.notes, *_outlier_notes(column)),
     )
 
 
@@ -167,10 +168,9 @@ def _outlier_notes(column: Column) -> list[str]:
         return []
     farthest = rows[np.argsort(-np.abs(column.values[rows]), kind="stable")[:3]].tolist()
     said = listing(f"{figure(column.values[row], 6)} (row {row + 1:,})" for row in farthest)
-    return [
-        f"In {quoted(column.name)}, {count(len(rows), 'value is', 'values are')} far from all the others: {said}"
-        f"{', among others' * (len(rows) > 3)}. Correct a typing error in the file, or mark a code as missing."
-    ]
+    far = f"In {quoted(column.name)}, {count(len(rows), 'value is', 'values are')} far from all the others"
+    advice = "Correct a typing error in the file, or mark a code as missing."
+    return [Note(f"{far}: {said}{', among others' * (len(rows) > 3)}.", f"{far}.", advice)]
 
 
 def _decimal_question(look: Glance, style: Style) -> Question:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from ...errors import Answer
+from ...notes import harmless
 from ...words import quoted
 from ..values.cells import Cells
 from ..values.yes_no import BLANK
@@ -26,5 +27,6 @@ def with_outline(column: Column, is_filled: bool | None, as_typed: Cells) -> Col
             Answer("No, it is missing", "missing", [BLANK], column.name),
         )
         return replace(column, question=question)
-    note = f"{where} an empty cell was read as the label above it. If it is a gap, add {BLANK} to the missing marks."
+    advice = f"If it is a gap, add {BLANK} to the missing marks."
+    note = harmless(f"{where} an empty cell was read as the label above it.", advice)
     return replace(column, with_ragged=as_typed).noted(note) if is_filled else column

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ...errors import Answer, Question
+from ...notes import Note, harmless
 from ...types import Floats
 from ...words import count, figure, quoted
 from .column import Column
@@ -23,9 +24,10 @@ def on_one_scale(column: Column) -> Column:
     if not 0 < np.abs(column.values[bare]).max(initial=0) <= 1:
         return column
     example = column.values[bare][np.abs(column.values[bare]).argmax()]
-    note = (
-        f"{quoted(column.name)} mixes percentages and shares, so {figure(example)} was read as "
-        f"{figure(100 * example)}% ({count(int(bare.sum()), 'cell')})."
+    mixes, cells = f"{quoted(column.name)} mixes percentages and shares, so", count(int(bare.sum()), "cell")
+    note = Note(
+        f"{mixes} {figure(example)} was read as {figure(100 * example)}% ({cells}).",
+        f"{mixes} the shares were read as percentages ({cells}).",
     )
     values = np.where(bare, np.round(100 * column.values, 12), column.values)
     return replace(column, values=values, has_shares=True).noted(note)
@@ -36,12 +38,12 @@ def on_the_models_scale(column: Column, unit: str, low: float, median: float, hi
     reach, where = max(abs(low), abs(high)), f"In {quoted(column.name)},"
     if column.unit == "%" and unit != "%" and _model_learned_shares(column, max(low, 0), abs(median), reach):
         note = f"{where} percentages were divided by 100 to match the training data: 45% is 0.45."
-        return replace(column, values=column.values * 0.01).noted(note)
+        return replace(column, values=column.values * 0.01).noted(harmless(note))
     if not unit and not column.unit:
         _check_bare_numbers(column, low, median, high)
     if unit == "%" and column.unit != "%" and _are_shares(column, low, median, reach):
         note = f"{where} the numbers were multiplied by 100 to match the training data: 0.45 is 45%."
-        return replace(column, values=column.values * 100).noted(note)
+        return replace(column, values=column.values * 100).noted(harmless(note))
     return column
 
 

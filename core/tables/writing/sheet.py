@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 from ...errors import InputError
 from ...parallel import TEXT_COST, each
 from ...types import Floats, Ints, Mask, Progress, silent
+from ...words import count, names
 from ..values.cells import Cells, as_text, bytes_of, chunk_bytes, holds_numbers, sample, whole
 from .xlsx import MANGLED, XlsxColumn, workbook_of, workbook_problem
 
@@ -42,6 +43,9 @@ class Sheet:
 
     def __len__(self) -> int:
         return len(self.cells[0])
+
+    def __repr__(self) -> str:
+        return f"A sheet of {count(len(self), 'row')}, with the columns {names(self.names, 12)}."
 
     def with_columns(self, named: Mapping[int, str]) -> Sheet:
         """The columns at these places, in this order and under these names."""

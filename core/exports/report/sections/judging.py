@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ....errors import InputError
 from ....evaluate.gains import Gains
+from ....evaluate.held_out import Evaluation
 from ....evaluate.mistakes import MISTAKES, worst_mistakes
 from ....evaluate.sampling import affordable_draws, contrast
 from ....evaluate.tables import HOW_TO_READ, comparison_remarks, comparison_tables
@@ -11,21 +13,21 @@ from ....evaluate.wording import calibration_help, headlines, sampling_sentences
 from ....figures import evaluation as figures
 from ....figures.comparison import comparison_stage
 from ....figures.gains import gains_stage
+from ....notes import SMALLEST_GROUP, all_worded, worded
 from ....stage.spec import Stage
 from ....stage.still import first_frame, table_at
 from ....text_table import TextTable
 from ....words import chance
 from ..document import Block, Bullets, Chart, Words
 from ..findings import Findings
-from ..privacy import vetted
 
 HEIGHT = 250
 
 
 def evaluation(found: Findings) -> Iterator[Block]:
-    judge, model = found.evaluation, found.model
+    judge, model = _judge(found), found.model
     yield _whose(found)
-    yield Bullets(list(dict.fromkeys(vetted(found, note) for note in judge.notes)))
+    yield Bullets(judge.notes)
     rows = [
         [one.name, one.value, one.interval or "–", one.baseline, one.meaning]
         for one in headlines(judge, model.threshold)
@@ -37,10 +39,21 @@ def evaluation(found: Findings) -> Iterator[Block]:
     stage = figures.threshold_stage(judge.judged, model.outcome.names, model.threshold, judge.unit)
     yield from (table_at(panel, first_frame(stage)) for panel in stage.panels if panel.table)
     panels = [panel for panel in stage.panels if not panel.table]
-    panels.append(figures.calibration_panel(judge.judged, model.outcome.names, judge.unit))
+    fewest = 1 if found.in_full else SMALLEST_GROUP
+    panels.append(figures.calibration_panel(judge.judged, model.outcome.names, judge.unit, fewest))
     yield Chart(_in_pairs(replace(stage, panels=panels)), f"Calibration. {calibration_help(judge.unit)}")
     if found.with_rows and (mistakes := worst_mistakes(judge, model))[1]:
         yield TextTable(*mistakes, MISTAKES)
+
+
+def _judge(found: Findings) -> Evaluation:
+    _check_size(found, len(found.evaluation.judged))
+    return found.evaluation.for_a_report(found.in_full)
+
+
+def _check_size(found: Findings, rows: int) -> None:
+    if rows < SMALLEST_GROUP and not found.in_full:
+        raise InputError("So few rows judge the model that its figures would show their outcomes.")
 
 
 def _in_pairs(stage: Stage) -> Stage:
@@ -48,11 +61,11 @@ def _in_pairs(stage: Stage) -> Stage:
 
 
 def _whose(found: Findings) -> Words:
-    return Words(whose_figures(found.evaluation), "plain" if found.evaluation.held_out else "warning")
+    return Words(whose_figures(_judge(found)), "plain" if found.evaluation.held_out else "warning")
 
 
 def gains(found: Findings) -> Iterator[Block]:
-    judge = found.evaluation
+    judge = _judge(found)
     gained = Gains(judge.judged, found.model.outcome.names[1], judge.unit)
     profit = gained.profit(*found.prices) if found.prices else None
     yield Words(gained.sentence)
@@ -63,7 +76,7 @@ def gains(found: Findings) -> Iterator[Block]:
 
 
 def sampling(found: Findings) -> Iterator[Block]:
-    judge, model = found.evaluation, found.model
+    judge, model = _judge(found), found.model
     judged, names, how_many = judge.judged, model.outcome.names, affordable_draws(len(judge.judged))
     both, draws = contrast(judged, model.threshold), judged.draws(how_many, model.seed)
     yield from map(Words, sampling_sentences(judge, both, names[1], how_many))
@@ -76,9 +89,15 @@ def sampling(found: Findings) -> Iterator[Block]:
 
 def comparison(found: Findings) -> Iterator[Block]:
     compared = found.comparison
+    _check_size(found, compared.row_count)
+    models = [[name, worded(trial.what, found.in_full)] for name, trial in compared.trials.items()]
+    yield TextTable(["Model", "Features, shapes and penalty"], models, "The models")
     yield Words(compared.verdict)
-    yield from (Words(vetted(found, note), "warning") for note in (*found.comparison_faults, *compared.notes))
+    notes = all_worded((*found.comparison_faults, *compared.notes), found.in_full)
+    yield from (Words(note, "warning") for note in dict.fromkeys(notes))
     yield from comparison_tables(compared)
-    yield from (Words(remark, "small") for remark in comparison_remarks(compared, beside_a_run=found.is_run))
+    trials = {n: replace(t, evaluation=t.evaluation.for_a_report(found.in_full)) for n, t in compared.trials.items()}
+    remarks = comparison_remarks(replace(compared, trials=trials), beside_a_run=found.is_run)
+    yield from (Words(remark, "small") for remark in remarks)
     yield Chart(_in_pairs(comparison_stage(compared, found.model_numbers)))
     yield Words(" ".join(HOW_TO_READ), "small")
