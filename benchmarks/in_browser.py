@@ -206,6 +206,7 @@ def _other_pages(page: Page, step: Step) -> None:
     step("Workbook with formulas", lambda: _download(page, "Workbook with formulas"), "Take the model away")
     for name, click, sign in (
         ("Evaluate page", "Evaluate", "ROC curve"),
+        ("Its gains tab", "Gains and lift", "times what chance finds"),
         ("Its sampling tab", "Threshold or sampling", "Class shares"),
         ("Explain page", "Explain", "What matters most"),
         ("Its odds ratios tab", "Odds ratios", "Crude OR"),
@@ -213,5 +214,8 @@ def _other_pages(page: Page, step: Step) -> None:
         ("Playground page", "Playground", "how often it is right"),
     ):
         step(name, page.get_by_text(click, exact=True).first.click, sign)
+    step("Report page", page.get_by_text("Report", exact=True).first.click, "Parts of the report")
+    step("The report", lambda: _download(page, "Download the report"), "Parts of the report")
+    step("The report for Word", lambda: _download(page, "Download for Word"), "Parts of the report")
     page.get_by_text("Evaluate", exact=True).first.click()
     page.get_by_role("tab", name="Threshold", exact=True).click()
