@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import Literal, Self
 
+import msgspec
+
 Kind = Literal["", "terms", "tuning", "blow-up", "separation"]
 SMALLEST_GROUP = 5  # a figure about fewer rows would tell too much about each
 
@@ -45,3 +47,8 @@ def around(note: str, sentence: Callable[[str], str]) -> Note:
 
 def of_kind(notes: Iterable[str], kind: Kind) -> list[str]:
     return [note for note in notes if isinstance(note, Note) and note.kind == kind]
+
+
+def as_json(value: object) -> bytes:
+    """A note goes as its text. msgspec alone refuses any subclass of str."""
+    return msgspec.json.encode(value, enc_hook=str.__str__)

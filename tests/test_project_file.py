@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from tab import Tab
 
 from core.datasets.library import from_folder
+from core.notes import harmless
 from pages.predict.download import Predictions
 from ui.session.address import Navigate
 from ui.session.catalogue import catalogue
@@ -20,6 +21,7 @@ from ui.session.playing import Pin
 from ui.session.project import SaveProject
 from ui.session.results import my_run, scored
 from ui.session.undo import Undo
+from ui.session.work import Note, to_json
 
 STORED = (ROOT / "tests" / "stored" / "project_v1.logitlab").read_bytes()
 INDEX = "logitlab-project.json"
@@ -147,3 +149,8 @@ def test_a_projects_copy_of_a_class_file_never_hides_the_servers_newer_one(tmp_p
     tab = Tab().upload(data)
     assert (len(tab.me.table), len(tab.me.study.pins)) == (40, 1)
     assert len(tab.do(Navigate("?dataset=class/week1.csv")).me.table) == 41
+
+
+def test_a_note_from_a_model_can_stand_in_the_work():
+    work = Tab().me.work.noting(Note("info", harmless("Left out 3 rows.", "Fill them.")))
+    assert json.loads(to_json(work))["notes"][0]["text"] == "Left out 3 rows. Fill them."

@@ -3,8 +3,9 @@
 import hashlib
 from typing import Any
 
-import msgspec
 import streamlit as st
+
+from core.notes import as_json
 
 from . import assets
 
@@ -24,5 +25,5 @@ def mount(
     component = st.components.v2.component(kind, js=LOADER % assets.address("app.js"), isolate_styles=False)
     key = f"{kind}-{hashlib.sha256(name.encode()).hexdigest()[:12]}"
     # As bytes, or Streamlit would spend longer looking for data frames in it than sending it.
-    packed = msgspec.json.encode(data) if isinstance(data, dict) else data
+    packed = as_json(data) if isinstance(data, dict) else data
     return component(key=key, data=packed, width=width, **more)  # type: ignore[arg-type]

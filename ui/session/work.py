@@ -13,6 +13,7 @@ import msgspec
 from core import InputError, Settings
 from core.errors import Answer, Question
 from core.models.first_choices import unchosen_rate
+from core.notes import as_json
 from core.settings import RULES
 from core.words import listing
 
@@ -351,7 +352,7 @@ class Work:
 
 
 def to_json(work: Work) -> str:
-    return msgspec.json.encode(work).decode()
+    return as_json(work).decode()
 
 
 def from_json(text: str | bytes) -> Work:

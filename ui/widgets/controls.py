@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, Literal
 
-import msgspec
+from core.notes import as_json
 
 from ..bridge import Width, mount
 from ..session.edit import Edit
@@ -24,7 +24,7 @@ _gathered: ContextVar[list[dict[str, Any]] | None] = ContextVar("gathered", defa
 def control(kind: str, label: str, edit: Edit | None, width: Width = "stretch", **spec: Any) -> None:
     """One that is drawn again later in the same run needs another `copy` each time."""
     # The browser keeps a control by this name, from page to page, with the heading that it was made with.
-    name = msgspec.json.encode([kind, label, edit, *["bare"] * spec.get("bare", False)]).decode()
+    name = as_json([kind, label, edit, *["bare"] * spec.get("bare", False)]).decode()
     spec = {"name": name, "kind": kind, "label": label, "edit": edit, **spec}
     if (group := _gathered.get()) is not None:
         group.append(spec | {"width": width})
