@@ -40,6 +40,13 @@ def test_a_total_at_either_end_is_no_case_and_comes_back_in_its_place(text):
     assert scored.probability.notna().tolist() == scored.customer.isin(CASES.customer).tolist()
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_total_and_an_average_at_the_top_both_go(order):
+    head = ["Total,7100,316", "Average,1420,63.2"][::order]
+    lines = ["region,visitors,conversions", *head, "A,1200,60", "B,900,33", "C,2000,170", "D,1300,12", "E,1700,41"]
+    assert read_table("\n".join(lines).encode()).frame.region.tolist() == list("ABCDE")
+
+
 def test_the_sums_under_a_counted_table_do_not_double_it():
     table = read_table(b"dose,tested,died\n1,50,8\n2,48,15\n3,52,24\n4,50,33\n5,49,41\n15,249,121\n")
     assert fit(table, "died").row_count == 249
@@ -81,6 +88,10 @@ def test_the_script_refuses_what_the_app_leaves_unscored(tmp_path, foot):
         ("Yes", "No|No, but I plan to", ""),
         ("Positive|Weak positive", "Negative", ""),
         ("Positive", "Negative", "False positive"),
+        ("Agree|Strongly agree", "Disagree", ""),
+        ("Likely|Very likely", "Unlikely", ""),
+        ("Good|Excellent", "Poor", ""),
+        ("High|Very high", "Low", ""),
         ("Pass|Distinction", "Fail", ""),
     ],
 )

@@ -133,8 +133,9 @@ def check_for_group_labels(header: list[str], rows: list[list[str]]) -> None:
 
 def check_for_totals(rows: list[list[str]]) -> None:
     """Logit Lab leaves a row at either end unscored where it holds the others' sums or means."""
-    ends = {place: rows[:place] for place in range(len(rows))[-3:]} | {0: rows[1:]}
-    for place, others in ends.items():
+    ends = [(place, rows[:place]) for place in range(len(rows))[-3:]]
+    heads = [(place, rows[size:]) for size in (1, 2, 3) for place in range(size)]
+    for place, others in (*ends, *heads):
         if len(others) >= 4 and any(sums_up(cell, [row[at] for row in others]) for at, cell in enumerate(rows[place])):
             raise NotPlain(f"Row {place + 2} could be a totals row")
 

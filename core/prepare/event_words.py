@@ -21,6 +21,7 @@ HARMS = re.compile(
 # Such labels stand against all the others, unless one lies between them, as “No change” does.
 NOTHING = re.compile(r"(no|not|none|never|without|did not)\b")
 NEUTRAL = re.compile(r"no (change|difference|preference)|neutral|neither.*")
+INTENSIFIER = re.compile(r"^(very|strongly|extremely|highly|completely|totally|mostly|fairly|quite|somewhat|slightly) ")
 HONOURS = {"distinction", "merit", "credit", "honours", "honors"}
 DEGREES = r"(weak|strong|faint|slight|partial|full|conditional|clear|narrow|high|low)(l?y)?|very"
 # Beside one of these, “No response” is how a treatment went, and not a missing answer.
@@ -80,3 +81,8 @@ def is_a_kind_of(label: str, word: str) -> bool:
         return True
     kind = rf"({DEGREES}) {re.escape(word)}|{re.escape(word)}( with |, | - | \().+"
     return bool(re.fullmatch(kind, label))
+
+
+def without_degree(label: str) -> str:
+    """“Strongly agree” is a way to agree, and “excellent” a way to be good."""
+    return "good" if label in ("excellent", "outstanding") else INTENSIFIER.sub("", label)

@@ -25,7 +25,17 @@ from .counted_events import (
 )
 from .counting import counting_of, is_examined
 from .cross_tables import runs_down_the_rows
-from .event_words import EVENTS, HARMS, NEGATIVES, NEUTRAL, NOTHING, OUTCOMES, OUTCOMES_AT_AN_END, POSITIVES
+from .event_words import (
+    EVENTS,
+    HARMS,
+    NEGATIVES,
+    NEUTRAL,
+    NOTHING,
+    OUTCOMES,
+    OUTCOMES_AT_AN_END,
+    POSITIVES,
+    without_degree,
+)
 from .identifiers import GLANCE, identifier
 from .keys import keys_among, twin_rows
 from .opposite_counts import is_the_event_beside
@@ -236,7 +246,9 @@ def suggest_classes(column: Column, table: Table | None = None, counts: str = ""
         column, cases = (column.taken(rows), cases[rows]) if rows.size else (column, None)
     if column.kind == "number":
         return {"cut": _first_cut(column, cases)}
-    return {"positive": _first_positives(column, cases)} if column.kind == "category" else {}
+    return (
+        {"positive": _with_their_degrees(_first_positives(column, cases), column)} if column.kind == "category" else {}
+    )
 
 
 def _first_cut(column: Column, cases: Floats | None) -> float:
@@ -265,6 +277,12 @@ def _first_positives(column: Column, cases: Floats | None) -> tuple[str, ...]:
         return (usual,)
     sizes = column.labels.counts if cases is None else np.bincount(column.labels.codes, cases)
     return (max(affirming or answers, key=dict(zip(column.labels.names, sizes.tolist(), strict=True)).__getitem__),)
+
+
+def _with_their_degrees(positives: tuple[str, ...], column: Column) -> tuple[str, ...]:
+    answers, plain = real_answers(column), {without_degree(word_of(label)) for label in positives}
+    alike = tuple(label for label in answers if without_degree(word_of(label)) in plain)
+    return alike if len(positives) < len(alike) < len(answers) else positives
 
 
 def _is_none_of_it(word: str, column: Column) -> bool:

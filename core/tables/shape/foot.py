@@ -1,4 +1,4 @@
-"""Rows at the foot of a table that are no cases: totals and remarks."""
+"""Rows at the foot or the head of a table that are no cases: totals and remarks."""
 
 import re
 
@@ -12,7 +12,7 @@ from .bare_totals import adds_up, stands_out
 from .figures import Statistic, figures_in, row_at
 from .layout import Row, filled, sort_of
 
-FOOT_ROWS = 12  # how far up a foot is looked for
+FOOT_ROWS, HEAD_ROWS = 12, 3  # how far from each end they are looked for
 TOTALS, REMARK = "a totals row", "a remark under the table"
 CAPTION = re.compile(r"(sources?|notes?|quelle|fuente) ?: ", re.IGNORECASE)
 FOOTNOTE_MARKS, FENCE = "*†#©", "```"
@@ -42,14 +42,28 @@ def foot_of(columns: list[Cells], rows: Ints) -> dict[int, str]:
     cases, foot = rows[: -len(suspects)], dict[int, str]()
     for index, row in reversed(suspects.items()):
         set_apart = index > cases[-1] + 1
-        is_worded = _statistics(row) and _is_totals(row, [cells.take(cases) for cells in columns])
-        if is_worded or adds_up(row, columns, cases):
+        if _is_worded_total(row, columns, cases) or adds_up(row, columns, cases):
             foot[index] = TOTALS
         elif _could_be_a_remark(row) and (foot or _is_remark(row, set_apart, columns, cases)):
             foot[index] = REMARK
         else:  # a case, so the foot can only begin under it
             cases, foot = rows[rows <= index], {}
     return foot
+
+
+def head_of(columns: list[Cells], rows: Ints) -> list[int]:
+    """The totals among the first of these rows. One must show it by its numbers alone; its word may do for another."""
+    first = {index: row_at(columns, index) for index in rows[:HEAD_ROWS].tolist()}
+    for size in range(len(first), 0, -1):
+        head, cases = list(first)[:size], rows[size:]
+        unproven = [first[index] for index in head if not adds_up(first[index], columns, cases)]
+        if len(unproven) < size and all(_is_worded_total(row, columns, cases) for row in unproven):
+            return head
+    return []
+
+
+def _is_worded_total(row: Row, columns: list[Cells], cases: Ints) -> bool:
+    return bool(_statistics(row)) and _is_totals(row, [cells.take(cases) for cells in columns])
 
 
 def _could_be_a_remark(row: Row) -> bool:

@@ -14,9 +14,8 @@ from ...types import Ints, Mask
 from ...words import count, quoted
 from ..values.cells import Cells, holds_numbers
 from ..values.spelling import name_key
-from .bare_totals import adds_up
 from .figures import row_at
-from .foot import TOTALS, foot_of
+from .foot import TOTALS, foot_of, head_of
 from .layout import Row
 from .subtotals import subtotals_among
 
@@ -119,10 +118,9 @@ def _other_rows_to_skip(columns: list[Cells], header: Row, filled: Mask, notes: 
         notes.append(f"Skipped a row under the table: {quoted(' '.join(filter(None, row_at(columns, index))))}.")
     cases = filled & ~repeats
     cases[list(foot)] = False
-    rows = np.flatnonzero(cases)
-    if rows.size and adds_up(first_row := row_at(columns, int(rows[0])), columns, rows[1:]):
-        notes.append(f"Skipped a totals row above the table: {quoted(' '.join(filter(None, first_row)))}.")
-        foot[int(rows[0])], cases[rows[0]] = TOTALS, False
+    for index in head_of(columns, np.flatnonzero(cases)):
+        notes.append(f"Skipped a totals row above the table: {quoted(' '.join(filter(None, row_at(columns, index))))}.")
+        foot[index], cases[index] = TOTALS, False
     subtotals = subtotals_among(columns, cases).tolist()
     if subtotals:
         first = quoted(" ".join(filter(None, row_at(columns, subtotals[0]))))
