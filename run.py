@@ -49,11 +49,11 @@ def install(*lists: str) -> None:
 
 
 def install_browser() -> None:
-    if any(map(shutil.which, ("chromium", "chromium-browser"))):
+    if any(map(shutil.which, ("chromium-headless-shell", "chromium", "chromium-browser"))):
         return
     if shutil.which("apt-get") and os.geteuid() == 0 and "ID=debian" in Path("/etc/os-release").read_text("utf-8"):
         subprocess.check_call(["apt-get", "update", "-qq"])
-        subprocess.check_call(["apt-get", "install", "-qq", "-y", "--no-install-recommends", "chromium"])
+        subprocess.check_call(["apt-get", "install", "-qq", "-y", "--no-install-recommends", "chromium-headless-shell"])
     else:
         python("-m", "playwright", "install", "--with-deps", "chromium")
 

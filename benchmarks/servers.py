@@ -15,6 +15,7 @@ from typing import IO
 
 from playwright.sync_api import Browser, sync_playwright
 
+CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")  # the first takes a third less time
 ROOT = Path(__file__).parent.parent
 
 
@@ -67,7 +68,7 @@ def logit_lab(*arguments: str) -> list[str]:
 def chromium() -> Iterator[Browser]:
     """The system's Chromium if there is one, and otherwise Playwright's own."""
     with sync_playwright() as playwright:
-        path = shutil.which("chromium") or shutil.which("chromium-browser")
+        path = next(filter(None, map(shutil.which, CHROMIUMS)), None)
         browser = playwright.chromium.launch(executable_path=path)
         yield browser
         browser.close()

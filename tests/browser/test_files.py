@@ -5,9 +5,11 @@ import pandas as pd
 import pytest
 from helpers import CASES, HOSTILE, as_the_page_gives, case, hostile_frame
 from playwright.sync_api import expect
+from tab import Tab
 
 from core import fit, read_table, train
 from core.prepare.targets import suggest_target
+from pages.predict.download import Predictions
 
 
 def made_up_voyage(folder):
@@ -57,11 +59,23 @@ TARGETS = OWN_FILES | {
 }
 
 
+def path_of(name, request):
+    return (CASES if name in OWN_FILES else request.getfixturevalue("reference")) / name
+
+
 @pytest.mark.parametrize("name", TARGETS)
-def test_a_file_takes_two_clicks_and_every_page_works(visit, name, request):
-    path = (CASES if name in OWN_FILES else request.getfixturevalue("reference")) / name
+def test_a_file_needs_no_choice_before_its_download(name, request):
+    path = path_of(name, request)
     table = read_table(path)
     assert suggest_target(table)["target"] == TARGETS[name]
+    wanted = as_the_page_gives(fit(table, **suggest_target(table)), table)
+    assert Tab().upload(path).download(Predictions("csv")) == wanted
+
+
+@pytest.mark.parametrize("name", ["windows_german.csv", "endometrial.csv", "telco_churn.csv"])
+def test_a_file_takes_two_clicks_and_every_page_works(visit, name, request):
+    path = path_of(name, request)
+    table = read_table(path)
     app = visit("data").upload(path).press("Get predictions →")
     assert app.download("Download CSV") == as_the_page_gives(fit(table, **suggest_target(table)), table)
     app.go("Evaluate").shows("cross-validation").go("Explain").press("Coefficients").shows("Std. error").go(

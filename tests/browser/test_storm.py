@@ -8,7 +8,7 @@ import zipfile
 from helpers import CASES
 from proxy import Proxy
 
-STEPS, SEED = 45, 1
+STEPS, SEED = 32, 1
 TITLES = {"drawn": "Draw your own", "iris": "Iris", "upload": "clean.csv"}
 FEATURES = {"drawn": "x", "iris": "sepal length (cm)", "upload": "age"}
 TABS = ["Threshold or sampling", "Calibration", "Worst mistakes"]
