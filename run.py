@@ -13,6 +13,7 @@ import shutil
 import subprocess
 import sys
 import venv
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -71,6 +72,11 @@ def check_scripts() -> None:
         sys.exit(1)
 
 
+def compile_sources() -> None:
+    """Where Python is told to write no bytecode, every server and command that starts would compile it all again."""
+    python("-m", "compileall", "-q", "core", "ui", "pages")
+
+
 def main(arguments: list[str]) -> None:
     if sys.version_info[:2] < OLDEST_PYTHON:
         sys.exit("Logit Lab needs Python 3.14 or later.")
@@ -79,12 +85,16 @@ def main(arguments: list[str]) -> None:
         install_browser()
         python("-m", "ruff", "check", ".")
         python("-m", "ruff", "format", "--check", ".")
-        python("-m", "mypy")
-        check_scripts()
-        python("-m", "pytest", "--numprocesses=2", "--dist=worksteal", *arguments[1:])
+        with ThreadPoolExecutor() as beside:  # mypy uses one core, and on a fresh copy for a minute
+            types = beside.submit(python, "-m", "mypy")
+            check_scripts()
+            compile_sources()
+            python("-m", "pytest", "--numprocesses=2", "--dist=worksteal", *arguments[1:])
+            types.result()
     elif arguments[:1] == ["bench"]:
         install("requirements.txt", "tests/requirements.txt", "benchmarks/requirements.txt")
         install_browser()
+        compile_sources()
         python("-m", "benchmarks", *arguments[1:])
     else:
         install("requirements.txt")
