@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from core import fit, read_table
 from core.exports.script import standalone_script
 from core.prepare.targets import suggest_target
+from core.tables.shape import bare_totals
 
 RANDOM = np.random.default_rng(4)
 CASES = pd.DataFrame({"customer": [f"C{n}" for n in range(60)], "age": RANDOM.integers(20, 80, 60)})
@@ -101,3 +102,12 @@ def test_the_sides_of_three_labels(positive, negative, neither):
     table = read_table(CASES[["age"]].assign(outcome=labels * 20))
     outcome = fit(table, **suggest_target(table)).outcome
     assert [set(outcome.positive), set(outcome.negative)] == sides
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_running_id_is_no_reason_to_read_every_row_for_totals(monkeypatch, step):
+    lengths, real = [], bare_totals.figures_in
+    monkeypatch.setattr(bare_totals, "figures_in", lambda *given: lengths.append(len(given[1])) or real(*given))
+    frame = pd.DataFrame({"id": np.arange(5000), "y": np.arange(5000) % 2})[::step]
+    assert len(read_table(frame.to_csv(index=False).encode())) == 5000
+    assert max(lengths, default=0) < 1000

@@ -3,16 +3,17 @@
 import re
 
 import numpy as np
+import pyarrow as pa
 
 from ...types import Ints
-from ..values.cells import Cells, as_text
+from ..values.cells import Cells, as_text, whole
 from ..values.spelling import split_number
 from .figures import Figure, figures_in
 from .layout import Row
 
 SUMMARIES = (np.sum, np.mean, len)
 FEWEST_CASES, ENOUGH_FOR_ONE_FIGURE = 4, 10
-GLANCE, CLOSER_LOOK = 8, 300  # rows
+GLANCE, CLOSER_LOOK = 6, 150  # rows at each end
 
 
 def stands_out(row: Row, columns: list[Cells], cases: Ints) -> bool:
@@ -22,20 +23,22 @@ def stands_out(row: Row, columns: list[Cells], cases: Ints) -> bool:
     return any(
         figure.dwarfs_the_cases or figure.is_finer_than_the_cases
         for cell, cells in zip(row, columns, strict=True)
-        if _looks_longer(cell, cells, cases[:GLANCE])
-        for figure in figures_in(cell, _some(cells, cases[:CLOSER_LOOK]), SUMMARIES)
+        if _looks_longer(cell, cells, cases)
+        for figure in figures_in(cell, _ends(cells, cases, CLOSER_LOOK), SUMMARIES)
     )
 
 
-def _some(cells: Cells, rows: Ints) -> Cells:
-    """Taking from the whole column would first join its chunks."""
-    return cells.slice(0, int(rows[-1]) + 1).take(rows)
+def _ends(cells: Cells, rows: Ints, size: int) -> Cells:
+    """From both ends, since a sorted column's last number dwarfs its first. Slices spare joining the chunks."""
+    parts = (rows[:size], rows[max(size, len(rows) - size) :])
+    pieces = [cells.slice(int(p[0]), int(p[-1] - p[0]) + 1).take(p - p[0]) for p in parts if p.size]
+    return pa.concat_arrays(list(map(whole, pieces)))
 
 
 def _looks_longer(cell: str, cells: Cells, rows: Ints) -> bool:
     if not split_number(cell):
         return False
-    others = [text for text in as_text(_some(cells, rows)).to_pylist() if text]
+    others = [text for text in as_text(_ends(cells, rows, GLANCE)).to_pylist() if text]
     return all(len(cell) > len(text) for text in others) or all(_lead(cell) > 2 * _lead(text) for text in others)
 
 

@@ -34,7 +34,11 @@ def foot_of(columns: list[Cells], rows: Ints) -> dict[int, str]:
     suspects: dict[int, Row] = {}
     for index in rows[:0:-1][:FOOT_ROWS].tolist():
         row = row_at(columns, index)
-        if not (_statistics(row) or _could_be_a_remark(row) or stands_out(row, columns, rows[rows < index])):
+        if not (
+            _statistics(row)
+            or _could_be_a_remark(row)
+            or stands_out(row, columns, rows[: np.searchsorted(rows, index)])
+        ):
             break
         suspects[index] = row
     if not suspects:
