@@ -34,10 +34,8 @@ class Gains:
     @cached_property
     def corners(self) -> tuple[Ints, Floats]:
         """The rows tried and the events among them, from none to all, wherever the probability changes."""
-        negatives, positives = self.judged.by_class
-        cuts = np.append(np.unique(self.judged.z), np.inf)[::-1]
-        hits, misses = (len(z) - np.searchsorted(z, cuts) for z in (positives, negatives))
-        return hits + misses, hits.astype(float)
+        curve = self.judged.curve(most=len(self.judged))
+        return (curve["tp"] + curve["fp"]).astype(int), curve["tp"]
 
     def hits(self, tried: Ints) -> Floats:
         """Tied rows share their events evenly, so the file's order cannot flatter the model."""

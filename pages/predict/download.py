@@ -7,6 +7,7 @@ import pyarrow as pa
 import streamlit as st
 
 from core import InputError, Scored
+from core.models.reasons import REASONS
 from core.models.selection import chosen_columns, taken_names_note, tie_at_the_cut
 from core.tables.writing.sheet import Sheet
 from core.types import Progress, part
@@ -34,7 +35,7 @@ class Predictions(Download, frozen=True):
         start = 0.0
         if any(column.is_reason for column in ticked):
             start = 0.5
-            found = found.with_reasons(3, part(progress, 0, start))
+            found = found.with_reasons(len(REASONS), part(progress, 0, start))
         columns, new_names = [column.name for column in ticked], _new_names(ticked)
         sheet = found.select(
             _top(output), output.by_probability, columns, new_names, part(progress, start, start + 0.1)
@@ -96,7 +97,7 @@ def _preview(me: Visitor, found: Scored, ticked: list[Offered]) -> Preview:
 
     def make(progress: Progress) -> Preview:
         has_reasons = with_reasons and any(column.is_reason for column in ticked)
-        whole = found.with_reasons(3 * has_reasons, part(progress, 0, 0.5))
+        whole = found.with_reasons(len(REASONS) * has_reasons, part(progress, 0, 0.5))
         sheet = whole.select(top, columns=columns, progress=part(progress, 0.5, 1))
         tie, formulas = tie_at_the_cut(found.z, top) if top else "", sheet.formula_count - _formulas_among(sheet.names)
         return Preview(len(sheet), tie, sheet.xlsx_problem, sheet.fragile_columns, formulas)
