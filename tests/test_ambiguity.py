@@ -19,7 +19,6 @@ from core.prepare.targets import suggest_outcome, suggest_target
 from ui.session.corrections import Correct
 from ui.session.files import RemoveSecond
 from ui.session.results import predicting_model, scored
-from ui.session.targeting import JoinClass
 from ui.widgets import target, uploads
 from ui.widgets.case_form import FillIn, readings_of
 from ui.widgets.uploads import edit_for
@@ -269,13 +268,18 @@ def test_every_real_class_has_a_side_whether_counted_or_written_out(cases, posit
         assert len(problem.rows) == sum(cases.values())
 
 
-def test_the_page_calls_the_sides_a_guess_until_they_are_chosen(monkeypatch):
-    said = []
+def test_the_page_asks_for_the_sides_until_they_are_chosen(monkeypatch):
+    said, buttons = [], {}
     monkeypatch.setattr(target, "say", lambda text, _kind: said.append(text))
+    monkeypatch.setattr(target, "button", lambda label, edit, **_: buttons.update({label: edit}))
+    monkeypatch.setattr(target, "together", lambda *_, **__: contextlib.nullcontext())
     tab = Tab().upload("x,outcome\n" + "".join(f"{n % 7},{'ABC'[n % 3]}\n" for n in range(60)))
     target.guessed_target(tab.me)
-    target.guessed_target(tab.do(JoinClass("positive", "B")).me)
-    assert said == ["“outcome” has more than two classes, so the two sides below are a guess."]
+    assert sorted(buttons) == ["A", "B", "C"]
+    target.guessed_target(tab.do(buttons["B"]).me)
+    outcome = tab.me.setup.problem.outcome
+    assert (outcome.positive, outcome.negative) == (("B",), ("A", "C"))
+    assert len(said) == 1 and "the two sides below are a guess" in said[0]
 
 
 @pytest.mark.parametrize(

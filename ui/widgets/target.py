@@ -5,8 +5,9 @@ import streamlit as st
 from core import likely_targets
 from core.prepare.count_signs import holds_counts
 from core.prepare.identifiers import GLANCE
+from core.prepare.outcome import Outcome
 from core.prepare.targets import class_count, is_named_as_the_target
-from core.words import quoted
+from core.words import listing, quoted
 
 from ..session.choices import Set
 from ..session.targeting import ChooseCounting, ChooseTarget, JoinClass, SplitBy
@@ -16,7 +17,7 @@ from .bound import setting
 from .controls import button, choose, choose_many, together
 from .text import say
 
-MOST_COUNT_COLUMNS = 30
+MOST_COUNT_COLUMNS, MOST_SIDE_BUTTONS = 30, 5
 WAYS = {"counts": "As many as {1}", "trials": "{0} events out of {1}", "failures": "{0} events, and {1} without"}
 
 
@@ -43,7 +44,19 @@ def guessed_target(me: Visitor) -> None:
     _guessed_column(me)
     outcome = me.setup.problem.outcome
     if me.source and len(outcome.positive + outcome.negative) > 2 and me.study.chosen.keys().isdisjoint(SIDES):
-        say(f"{quoted(outcome.column)} has more than two classes, so the two sides below are a guess.", "info")
+        _ask_for_the_sides(outcome)
+
+
+def _ask_for_the_sides(outcome: Outcome) -> None:
+    labels = outcome.positive + outcome.negative
+    guess = f"{quoted(outcome.column)} has more than two classes, so the two sides below are a guess."
+    if len(labels) > MOST_SIDE_BUTTONS:
+        return say(guess, "info")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        say(f"{guess} Which should be predicted, against the rest?", "info")
+        with together("likely sides", width="content"):
+            for side in dict.fromkeys([outcome.positive, *((label,) for label in labels)]):
+                button(listing(side, last="or"), Set("positive", side), primary=side == outcome.positive)
 
 
 def _guessed_column(me: Visitor) -> None:
