@@ -4,6 +4,7 @@ import argparse
 import importlib
 import ipaddress
 import json
+import math
 import os
 import secrets
 import socket
@@ -12,6 +13,7 @@ import tempfile
 import threading
 import time
 import webbrowser
+from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 
@@ -93,6 +95,13 @@ def open_browser(address: str, port: int, is_secret: bool) -> None:
         time.sleep(BROWSER_SECONDS)
 
 
+def positive(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < float(text) < math.inf:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number above zero")
+
+
 def main() -> None:
     if sys.argv[1:2] == ["score"]:
         from_core("command.score").score(sys.argv[2:])
@@ -114,7 +123,12 @@ def serve() -> None:
     parser.add_argument("--data", type=Path, metavar="FOLDER", help="add this folder's tables to everyone's picker")
     parser.add_argument("--port", type=int, help="default: 8501, or the next free one")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.add_argument("--memory", type=positive, metavar="GB", help="the most memory for all visitors together")
+    parser.add_argument("--upload-limit", type=positive, metavar="MB", help="the largest file that a visitor may open")
     arguments = parser.parse_intermixed_args()
+    for name, value in (("LOGITLAB_MEMORY", arguments.memory), ("LOGITLAB_UPLOAD_LIMIT", arguments.upload_limit)):
+        if value:
+            os.environ[name] = str(value)
     if arguments.address and not arguments.share:
         parser.error("--address goes with --share")
     if arguments.data:
