@@ -4,6 +4,9 @@
 import { Session } from "../session/web/session.js";
 import { mountStage } from "../../core/stage/web/stage.js";
 import { mountControls } from "../widgets/web/mount.js";
+import { fetchAssets } from "./assets.js";
+
+export const start = fetchAssets;
 
 /** @type {Session | undefined} */
 let pageSession;
