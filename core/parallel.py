@@ -5,6 +5,8 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 
 from threadpoolctl import ThreadpoolController
@@ -14,6 +16,7 @@ WORKERS = min(os.cpu_count() or 1, 4)
 WORTH_THREADS, WORTH_A_TASK = 1_000_000, 100_000
 TEXT_COST = 5  # a cell of text, in cells of arithmetic
 _cores = threading.Lock()
+_may_spread: ContextVar[Callable[[], bool]] = ContextVar("may spread", default=lambda: True)
 
 
 def each[Item, Result](work: Callable[[Item], Result], items: Sequence[Item], cells: int) -> Iterator[Result]:
@@ -21,17 +24,31 @@ def each[Item, Result](work: Callable[[Item], Result], items: Sequence[Item], ce
     if cells < max(WORTH_THREADS, WORTH_A_TASK * len(items)) or len(items) < 2 or not _cores.acquire(blocking=False):
         yield from map(work, items)
         return
+    pool, is_allowed = ThreadPoolExecutor(WORKERS), _may_spread.get()
+    pending: deque[Future[Result]] = deque()
     try:
         # The matrix library's own threads would fight ours for the same cores.
-        with _libraries().limit(limits=1, user_api="blas"), ThreadPoolExecutor(WORKERS) as pool:
-            pending: deque[Future[Result]] = deque()
+        with _libraries().limit(limits=1, user_api="blas"):
             for item in items:
-                pending.append(pool.submit(work, item))
-                if len(pending) > 2 * WORKERS:
-                    yield pending.popleft().result()
+                if is_allowed():
+                    pending.append(pool.submit(work, item))
+                    if len(pending) > 2 * WORKERS:
+                        yield pending.popleft().result()
+                else:
+                    while pending:
+                        yield pending.popleft().result()
+                    yield work(item)
             yield from (future.result() for future in pending)
     finally:
+        pool.shutdown(cancel_futures=True)
         _cores.release()
+
+
+@contextmanager
+def may_spread(is_allowed: Callable[[], bool]) -> Iterator[None]:
+    """In the block, `each` asks before each item. On a no, it does that item in the caller's own thread."""
+    with _may_spread.set(is_allowed):
+        yield
 
 
 def one_core_each() -> None:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 
 import streamlit as st
@@ -10,6 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.types import Progress
 
+from .. import turns
 from ..bridge import mount
 from ..session.cache import Job
 from ..session.looking import StopJob
@@ -17,6 +18,11 @@ from ..session.work import File
 from .controls import control
 
 PATIENCE, REFRESH = 0.4, 0.2  # seconds
+
+
+def page_turn() -> AbstractContextManager[None]:
+    """Around all that answers one message."""
+    return turns.taking_turns(lambda _turn: None)
 
 
 @dataclass(frozen=True)

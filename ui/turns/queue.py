@@ -1,0 +1,149 @@
+"""Heavy work takes turns, so that one visitor cannot slow the rest.
+
+Whatever answers a request has a `Turn`. It starts light, and light work never waits. Once it has taken a while, or is
+expected to, it is heavy: it goes on only at the front of the queue, and pauses while light work is being done.
+Small jobs are at the front for two slices of time in three, and the oldest for the third, so that none starves.
+"""
+
+import math
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+AT_ONCE = min(max((os.process_cpu_count() or 1) - 1, 1), 4)  # a core is left for the pages
+# The rest are in seconds.
+LIGHT, LIGHT_ON_THE_CLOCK = 0.15, 1  # the second catches work that other threads or processes do for it
+SLICE = 0.3
+LINGER = 0.01  # for the server to send a page that has been drawn
+MOST_COURTESY = 1  # after giving way for this long, heavy work has a slice whatever else is going on
+ABSENT = 1  # work that is stuck in one call for this long does not hold up the queue
+GLANCE, DOZE = 0.005, 0.1  # between looks at the queue, from its front and from further back
+
+
+@dataclass(eq=False)
+class Turn:
+    """`report` is called whenever it checks in or waits. It may raise, which abandons the work."""
+
+    report: Callable[[Turn], None]
+    arrived: float
+    seen: float  # when it last checked in
+    processor_at_first: float
+    worked: float = 0
+    expected: float = 0
+    is_heavy: bool = False
+    is_resting: bool = False
+    waiting_since: float | None = None
+    last_waited: float = -math.inf
+    deadline: float = math.inf  # for `report` to enforce
+    called: threading.Event = field(default_factory=threading.Event)
+
+    @property
+    def size(self) -> int:
+        """Coarse, so that like jobs go one after another, and do not all hold their memory at once."""
+        return int(math.log(max(self.worked, self.expected, LIGHT) / LIGHT, 4))
+
+    @property
+    def is_working(self) -> bool:
+        return not self.is_resting and self.waiting_since is None
+
+
+class Queue:
+    def __init__(
+        self,
+        at_once: int = AT_ONCE,
+        clock: Callable[[], float] = time.monotonic,
+        processor: Callable[[], float] = time.thread_time,
+    ) -> None:
+        self.at_once, self.clock, self.processor = at_once, clock, processor
+        self.turns: tuple[Turn, ...] = ()  # replaced whole, so that it can be read without the lock
+        self._lock = threading.Lock()
+        self._light_until = -math.inf
+        self._giving_way_since: float | None = None
+
+    def join(self, report: Callable[[Turn], None]) -> Turn:
+        turn = Turn(report, self.clock(), self.clock(), self.processor())
+        with self._lock:
+            self.turns += (turn,)
+        return turn
+
+    def leave(self, turn: Turn) -> None:
+        with self._lock:
+            self.turns = tuple(other for other in self.turns if other is not turn)
+        if turn.is_heavy:
+            self._call_the_front()
+        else:
+            self._light_until = self.clock() + LINGER
+
+    def check_in(self, turn: Turn) -> None:
+        """From the turn's own thread. Returns when it may go on."""
+        try:
+            while pause := self.pause_for(turn):
+                turn.report(turn)
+                turn.called.wait(pause)
+                turn.called.clear()
+        finally:
+            turn.waiting_since = None
+        turn.report(turn)
+
+    def pause_for(self, turn: Turn) -> float:
+        """How long to wait before asking again, or 0 to go on."""
+        now = self.clock()
+        if turn.is_working:
+            turn.worked += now - turn.seen
+        turn.seen = now
+        turn.is_heavy = (
+            max(turn.expected, self.processor() - turn.processor_at_first) > LIGHT or turn.worked > LIGHT_ON_THE_CLOCK
+        )
+        if turn.is_resting or not turn.is_heavy:
+            return 0
+        pause = DOZE if turn not in self._front() else GLANCE if self._gives_way() else 0
+        if not pause:
+            turn.waiting_since = None
+            return 0
+        if turn.waiting_since is None:
+            turn.waiting_since = now
+            self._call_the_front()
+        turn.last_waited = now
+        return pause
+
+    @contextmanager
+    def resting(self, turn: Turn) -> Iterator[None]:
+        self.pause_for(turn)  # to count the work so far
+        was_resting, turn.is_resting, turn.waiting_since = turn.is_resting, True, None
+        self._call_the_front()
+        try:
+            yield
+        finally:
+            turn.is_resting, turn.seen = was_resting, self.clock()
+
+    @property
+    def has_light_work(self) -> bool:
+        now = self.clock()
+        light = (turn for turn in self.turns if not turn.is_heavy and not turn.is_resting)
+        return now < self._light_until or any(now - turn.seen < ABSENT for turn in light)
+
+    def _front(self) -> list[Turn]:
+        now = self.clock()
+        heavy = [turn for turn in self.turns if turn.is_heavy and not turn.is_resting]  # the oldest first
+        if int(now / SLICE) % 3:
+            heavy.sort(key=lambda turn: turn.size)
+        stuck = [turn for turn in heavy if now - turn.seen > ABSENT]
+        # The excuse is limited, or a run of long calls would put everyone to work at once.
+        room = max(min(self.at_once, 2 * self.at_once - len(stuck)), 0)
+        return [turn for turn in heavy if turn not in stuck][:room]
+
+    def _gives_way(self) -> bool:
+        if not self.has_light_work:
+            self._giving_way_since = None
+            return False
+        now, since = self.clock(), self._giving_way_since
+        if since is None:
+            since = self._giving_way_since = now
+        return (now - since) % (MOST_COURTESY + SLICE) < MOST_COURTESY
+
+    def _call_the_front(self) -> None:
+        for turn in self._front():
+            turn.called.set()
