@@ -1,77 +1,130 @@
-"""A class on one server: visitors who speak Streamlit's websocket protocol, over loopback only."""
+"""A whole course on one server, over loopback only."""
 
 import asyncio
 import os
 import random
-import tempfile
 import time
 from collections.abc import Iterator
-from pathlib import Path
+from contextlib import suppress
+from dataclasses import dataclass, field
 
 import numpy as np
 import psutil
 import requests
+from websockets.exceptions import WebSocketException
 
-from .measure import Result, duration, frame_of, made_up, mixed_csv, speed_up
+from .measure import Result, mixed_csv, speed_up
 from .servers import ROOT, Server, logit_lab, plain_page, serving
 from .visitor import Visitor, connected
 
-VISITORS, PAUSE = 40, 3
-SECONDS = int(os.environ.get("LOGITLAB_CROWD_SECONDS", 120))
+VISITORS, PAUSE = 200, 15
+UPLOADED_ROWS = np.geomspace(200, 20_000, VISITORS // 10).astype(int)
+ARRIVING, SECONDS = 30, int(os.environ.get("LOGITLAB_CROWD_SECONDS", 60))
+PATIENCE = 45  # after either period. A wait that has not ended by then counts with its length so far.
 FORGOTTEN_AFTER = 170  # Streamlit keeps a visitor for 120 s, and the server tidies every 20 s
 
 
-async def _student(
-    server: Server, seed: int, until: float, query: str = "", pause: float = PAUSE
-) -> tuple[list[float], int]:
-    chance, waits = random.Random(seed), []
-    await asyncio.sleep(chance.uniform(0, PAUSE))
-    async with connected(server) as socket:
-        visitor = Visitor(socket, query)
-        await visitor.run()
-        await asyncio.to_thread(visitor.fetch_ladder, server)
-        while time.monotonic() < until:
-            waits.append(await visitor.retrain(chance.uniform(0.1, 1)))
-            await asyncio.sleep(max(chance.uniform(0.5, 1.5) * pause - waits[-1], 0))
-        return waits, visitor.errors
+@dataclass
+class Course:
+    """Everyone arrives, and then everyone retrains. Each has rates of their own, so no result can be shared."""
+
+    server: Server
+    uploads: dict[int, bytes]  # by visitor
+    arrivals: list[float] = field(default_factory=list)
+    waits: list[float] = field(default_factory=list)
+    errors: int = 0
+    all_here: asyncio.Event = field(default_factory=asyncio.Event)
+
+    async def meet(self) -> None:
+        async with connected(self.server) as socket:
+            await Visitor(socket).run()
+        students = [asyncio.create_task(self._student(seed)) for seed in range(VISITORS)]
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.all_here.wait(), ARRIVING + PATIENCE)
+        self.all_here.set()
+        ended, waiting = await asyncio.wait(students, timeout=SECONDS + PATIENCE)
+        for student in waiting:
+            student.cancel()
+        await asyncio.gather(*waiting, return_exceptions=True)
+        for student in ended:
+            student.result()
+        self.errors += len(waiting) + self.server.output().count("Traceback")
+
+    async def _student(self, seed: int) -> None:
+        chance = random.Random(seed)
+        await asyncio.sleep(chance.uniform(0, ARRIVING))
+        try:
+            async with connected(self.server) as socket:
+                visitor = Visitor(socket)
+                await self._arrive(visitor, self.uploads.get(seed))
+                await self._retrain(visitor, chance, seed in self.uploads)
+                self.errors += visitor.errors
+        except OSError, WebSocketException:
+            self.errors += 1
+
+    async def _arrive(self, visitor: Visitor, upload: bytes | None) -> None:
+        wait = await visitor.run()
+        await asyncio.to_thread(visitor.fetch_ladder, self.server)
+        if upload:
+            errors = visitor.errors
+            await _upload(self.server, visitor, upload)
+            visitor.errors = errors  # the Data page has no chart, and needs none
+            await visitor.edit(do="Go", value="playground")
+        self.arrivals.append(wait)
+        if len(self.arrivals) == VISITORS:
+            self.all_here.set()
+        await self.all_here.wait()
+
+    async def _retrain(self, visitor: Visitor, chance: random.Random, has_upload: bool) -> None:
+        until, pause = time.monotonic() + SECONDS, chance.uniform(0, PAUSE)
+        while time.monotonic() + pause < until:
+            await asyncio.sleep(pause)
+            if has_upload:  # with many features each rate has its own ladder, which a hand near the slider asks for
+                await asyncio.to_thread(visitor.fetch_ladder, self.server)
+            started = time.monotonic()
+            try:
+                await visitor.retrain(chance.uniform(0.1, 1))
+            finally:
+                self.waits.append(wait := time.monotonic() - started)
+            pause = max(chance.uniform(0.5, 1.5) * PAUSE - wait, 0)
 
 
-async def _class(server: Server, big_query: str = "") -> tuple[float, int]:
-    """The 95th percentile of the class's waits, and everyone's errors."""
-    async with connected(server) as socket:
-        await Visitor(socket).run()
-    until = time.monotonic() + SECONDS
-    students = [_student(server, seed, until) for seed in range(VISITORS)]
-    results = await asyncio.gather(*students, *([_student(server, 99, until, big_query, 0)] if big_query else []))
-    waits = [wait for own, _ in results[:VISITORS] for wait in own]
-    return float(np.percentile(waits, 95)), sum(errors for _, errors in results) + server.output().count("Traceback")
+def _course(server: Server, uploads: dict[int, bytes]) -> Course:
+    course = Course(server, uploads)
+    asyncio.run(course.meet())
+    return course
 
 
 def classroom() -> Iterator[Result]:
+    """The plain page has the lighter job: all of its visitors stay on the small built-in dataset."""
+    with serving(logit_lab()) as server:
+        ours = _course(server, {10 * place: mixed_csv(rows) for place, rows in enumerate(UPLOADED_ROWS)})
     with serving(plain_page(), folder=ROOT / "docs") as server:
-        plain, _ = asyncio.run(_class(server))
-    with tempfile.TemporaryDirectory() as folder:
-        frame_of(*made_up(1_000_000, 20)).to_parquet(Path(folder) / "big.parquet")
-        with serving(logit_lab(f"--data={folder}")) as server:
-            calm, errors = asyncio.run(_class(server))
-            busy, more = asyncio.run(_class(server, "dataset=class/big.parquet&epochs=500"))
-    yield speed_up(f"{VISITORS} visitors for {SECONDS} s, 95th percentile", calm, plain, 10)
-    what = "The same beside nonstop training on 1,000,000 rows"
-    yield Result(what, duration(busy), duration(calm), f"{busy / calm:.1f}x slower", "within 2x", busy <= 2 * calm)
-    yield Result("Errors in both", str(errors + more), "", "", "none", not errors + more)
+        plain = _course(server, {})
+    for what, waits, target in (
+        (f"{VISITORS} visitors retraining for {SECONDS} s", (ours.waits, plain.waits), 25),
+        (f"Their first pages, all within {ARRIVING} s", (ours.arrivals, plain.arrivals), None),
+    ):
+        yield speed_up(f"{what}, 95th percentile", np.percentile(waits[0], 95), np.percentile(waits[1], 95), target)
+    counts = (f"{course.errors} in {len(course.waits)} changes" for course in (ours, plain))
+    yield Result("Errors, and visitors left waiting", next(counts), next(counts), "", "none", not ours.errors)
+
+
+async def _upload(server: Server, visitor: Visitor, data: bytes) -> None:
+    await visitor.edit(do="Go", value="data")
+    with requests.Session() as http:
+        http.trust_env = False
+        visitor.supply = lambda: http.put(f"{server.url}/files/a", data, headers={"X-Logitlab-Tab": visitor.tab})
+        await visitor.edit(do="Receive", box="upload", files=[{"id": "a", "name": "mine.csv", "size": len(data)}])
+    if "Your upload" not in visitor.text:
+        raise RuntimeError("The upload was not taken.")
 
 
 async def _upload_and_leave(server: Server, data: bytes) -> None:
     async with connected(server) as socket:
         visitor = Visitor(socket)
         await visitor.run()
-        await visitor.edit(do="Go", value="data")
-        with requests.Session() as http:
-            http.trust_env = False
-            visitor.supply = lambda: http.put(f"{server.url}/files/a", data, headers={"X-Logitlab-Tab": visitor.tab})
-            await visitor.edit(do="Receive", box="upload", files=[{"id": "a", "name": "mine.csv", "size": len(data)}])
-        if "Your upload" not in visitor.text:
-            raise RuntimeError("The upload was not taken.")
+        await _upload(server, visitor, data)
 
 
 def memory_after_visitors() -> Iterator[Result]:
