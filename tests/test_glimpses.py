@@ -72,6 +72,15 @@ def test_a_ladder_follows_every_change_but_the_rates_own():
         assert ask(on_screen(Set(*change.popitem()), tab=tab), "Ladder") != before
 
 
+def test_an_uploads_ladder_is_trained_once_though_its_axes_follow_the_rate(monkeypatch):
+    tab = on_screen(Set("epochs", 20), Set("view", "z"), tab=Tab().upload(random_frame(0, 80).to_csv(index=False)))
+    first = unpacked(ask(tab, "Ladder"))
+    monkeypatch.delattr("ui.player.staging.sweep")
+    second = unpacked(ask(on_screen(Set("learning_rate", 0.31), tab=tab), "Ladder"))
+    assert first["ladder"] != second["ladder"]
+    np.testing.assert_equal(end_labels(first, "loss"), end_labels(second, "loss"))
+
+
 def test_large_data_has_no_ladder_and_no_trials():
     tab = on_screen(Set("epochs", 3000), tab=Tab().upload(random_frame(0, 20_000).to_csv(index=False)))
     for kind, fields in (("Ladder", {}), ("Trial", {"pending": [], "edit": Set("epochs", 9000)})):

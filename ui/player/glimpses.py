@@ -15,7 +15,7 @@ from core import InputError, Run
 from core.figures.blank import blank_stage
 from core.types import Progress
 
-from ..session.cache import TICKETS, Job
+from ..session.cache import TICKETS, Cache, Job
 from ..session.choices import Set
 from ..session.drawing import Stroke
 from ..session.edit import edit_from
@@ -23,7 +23,7 @@ from ..session.looking import SetEpoch, Turn
 from ..session.results import my_run, run_job
 from ..session.visitor import Halted, Visitor
 from ..session.work import File
-from .staging import ladder_name, ladder_of, shares_ladders, stage_of
+from .staging import ladder_job, ladder_name, ladder_of, shares_ladders, stage_of
 from .wiring import wired
 from .working import frame_at, place_card, row_card
 
@@ -59,7 +59,7 @@ class _NoScreen:
 class Ladder(msgspec.Struct, tag=True):
     """The stage at every stop of the learning rate's slider."""
 
-    def answer(self, me: Visitor) -> bytes:
+    def answer(self, me: Visitor, lender: Cache) -> bytes:
         run, name = _held_run(me), ladder_name(me)
         if not name:
             raise Declined
@@ -68,6 +68,8 @@ class Ladder(msgspec.Struct, tag=True):
             _shared_ladders[name] = packed
             for old in list(_shared_ladders)[:-MOST_SHARED]:
                 _shared_ladders.pop(old, None)
+        elif runs := me.cache.find(job := ladder_job(me)):  # the next rate may need other axes, but not other runs
+            lender.remember(job, lambda: runs[0])
         return packed
 
 
@@ -126,6 +128,8 @@ def glimpse(ticket: str, body: bytes) -> bytes:
     me = Visitor(work, cache.borrowed(), _NoScreen())
     try:
         question: Ladder | Trial | WorkOut = msgspec.json.decode(body, type=Ladder | Trial | WorkOut)
+        if isinstance(question, Ladder):
+            return question.answer(me, cache)
         return question.answer(me, applied) if isinstance(question, Trial) else question.answer(me)
     except msgspec.DecodeError, InputError, Halted:
         raise Declined from None

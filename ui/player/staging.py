@@ -83,9 +83,13 @@ def _any_rate(me: Visitor) -> Job:
     return run_job(me, me.settings.but(learning_rate=None))
 
 
+def ladder_job(me: Visitor) -> Job:
+    return _any_rate(me).then("sweep", me.settings.threshold)
+
+
 def _ladder(me: Visitor) -> list[Run]:
     settings = run_settings(me)
-    job, seconds = _any_rate(me).then("sweep", settings.threshold), sweep_seconds(me.setup, settings)
+    job, seconds = ladder_job(me), sweep_seconds(me.setup, settings)
     return me.compute(job, "Training at other rates", lambda progress: sweep(me.setup, settings, progress), seconds)
 
 
