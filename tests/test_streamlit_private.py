@@ -5,6 +5,9 @@ import socket
 from concurrent.futures import ThreadPoolExecutor
 
 from streamlit.runtime import Runtime
+from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.scriptrunner import ScriptRunnerEvent
+from streamlit.testing.v1 import AppTest
 from streamlit.web.server.starlette.starlette_app import create_streamlit_routes
 
 import app
@@ -36,3 +39,48 @@ def test_a_listening_socket_is_told_not_to_delay():
     with socket.create_server(("127.0.0.1", 0)) as listening:
         streamlit_private.send_without_delay()
         assert listening.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+
+
+def test_our_components_are_sent_as_its_own_would_be():
+    def page(is_ours):
+        import streamlit as st
+
+        from ui.streamlit_private import stateless_component
+
+        if is_ours:
+            stateless_component("kind", "export default () => {}", "key", b"data", 165)
+        else:
+            component = st.components.v2.component("kind", js="export default () => {}", isolate_styles=False)
+            component(key="key", data=b"data", width=165)
+
+    ours, its = (AppTest.from_function(page, args=(is_ours,)).run().main[0].proto for is_ours in (True, False))
+    assert ours.id.endswith("-key") and ours.bytes == b"data"
+    ours.id = its.id
+    assert ours == its
+
+
+def test_elements_go_in_order_when_the_page_ends_or_after_a_moment(monkeypatch):
+    monkeypatch.setattr(AppSession, "_on_scriptrunner_event", AppSession._on_scriptrunner_event)  # to put it back
+    session, handled = object.__new__(type("Bare", (AppSession,), {"__del__": lambda _: None})), []
+    monkeypatch.setattr(
+        AppSession,
+        "_handle_scriptrunner_event_on_event_loop",
+        lambda _session, _sender, _event, forward_msg=None: handled.append(forward_msg),
+    )
+    streamlit_private.send_in_batches()
+
+    async def after(pause, event, **details):
+        session._event_loop = asyncio.get_running_loop()
+        session._on_scriptrunner_event(None, event=event, **details)
+        await asyncio.sleep(pause)
+        return list(handled)
+
+    async def draw():
+        element, end = ScriptRunnerEvent.ENQUEUE_FORWARD_MSG, ScriptRunnerEvent.SCRIPT_STOPPED_WITH_SUCCESS
+        assert await after(0, element, forward_msg="a") == []
+        assert await after(0, end) == ["a", None]
+        await after(0, element, forward_msg="b")
+        assert await after(2 * streamlit_private.GATHERING, element, forward_msg="c") == ["a", None, "b", "c"]
+
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, draw()).result()

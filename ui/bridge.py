@@ -9,6 +9,7 @@ import streamlit as st
 from core.notes import as_json
 
 from . import assets
+from .streamlit_private import stateless_component
 
 # Every page is one step below the app's address, whatever front page or proxy it came from.
 LOADER = """export default (component) => {
@@ -25,13 +26,14 @@ def _loader() -> str:
     return LOADER % {name: assets.address(name) for name in assets.SOURCES}
 
 
-def mount(
-    kind: str, name: str, data: bytes | dict[str, Any] | None = None, width: Width = "stretch", **more: Any
-) -> Any:
+def mount(kind: str, name: str, data: bytes | dict[str, Any], width: Width = "stretch") -> None:
     """`name` tells it from the others on the page, and stays the same from run to run."""
-    # Registering is cheap, and a registration does not outlive the server that it was made on.
-    component = st.components.v2.component(kind, js=_loader(), isolate_styles=False)
     key = f"{kind}-{hashlib.sha256(name.encode()).hexdigest()[:12]}"
-    # As bytes, or Streamlit would spend longer looking for data frames in it than sending it.
-    packed = as_json(data) if isinstance(data, dict) else data
-    return component(key=key, data=packed, width=width, **more)  # type: ignore[arg-type]
+    stateless_component(kind, _loader(), key, as_json(data) if isinstance(data, dict) else data, width)
+
+
+def outbox() -> str | None:
+    """The one component that the browser speaks through, and its last message."""
+    # Registering is cheap, and a registration does not outlive the server that it was made on.
+    component = st.components.v2.component("outbox", js=_loader(), isolate_styles=False)
+    return component(key="outbox", on_message_change=lambda: None).get("message")

@@ -33,6 +33,7 @@ MIDDLEWARE = [
 async def lifespan(_app: object) -> AsyncIterator[None]:
     one_core_each()
     streamlit_private.send_without_delay()
+    streamlit_private.send_in_batches()
     catalogue()
     gc.collect()
     gc.freeze()  # what is loaded by now stays, so later collections need not look at it

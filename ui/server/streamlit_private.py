@@ -2,13 +2,22 @@
 
 import gc
 import socket
+import threading
+from collections import deque
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
+from weakref import WeakKeyDictionary
 
 import streamlit as st
 from streamlit.runtime import Runtime
+from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.scriptrunner import ScriptRunnerEvent
 
 STATIC = Path(st.__file__).parent / "static"
 UPLOAD_ROUTE = "_stcore/upload_file/"
+GATHERING = 0.05  # seconds, which is longer than most pages take
 
 
 def front_page() -> str:
@@ -31,3 +40,25 @@ def send_without_delay() -> None:
     for found in gc.get_objects():
         if type(found) is socket.socket and found.fileno() >= 0 and found.family in (socket.AF_INET, socket.AF_INET6):
             found.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # its connections inherit this
+
+
+def send_in_batches() -> None:
+    """Streamlit wakes its server's thread for each element, which then looks at every visitor's queue."""
+    gathered: WeakKeyDictionary[AppSession, deque[Callable[[], None]]] = WeakKeyDictionary()
+    lock = threading.Lock()
+
+    def pass_on(events: deque[Callable[[], None]]) -> None:
+        while events:
+            events.popleft()()
+
+    def gather(session: AppSession, sender: Any, event: ScriptRunnerEvent, **details: Any) -> None:
+        with lock:
+            events = gathered.setdefault(session, deque())
+            events.append(partial(session._handle_scriptrunner_event_on_event_loop, sender, event, **details))
+            is_first = len(events) == 1
+        if event != ScriptRunnerEvent.ENQUEUE_FORWARD_MSG:  # the page has begun or ended
+            session._call_soon_on_event_loop(partial(pass_on, events))
+        elif is_first:
+            session._call_soon_on_event_loop(partial(session._event_loop.call_later, GATHERING, pass_on, events))  # type: ignore[arg-type]
+
+    AppSession._on_scriptrunner_event = gather  # type: ignore[assignment,method-assign]

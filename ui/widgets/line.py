@@ -10,7 +10,7 @@ import streamlit as st
 from core import InputError
 from core.links import encode
 
-from ..bridge import mount
+from ..bridge import mount, outbox
 from ..session import offered  # noqa: F401 - its edit has no control, so no page imports it
 from ..session.address import Navigate
 from ..session.cache import Cache
@@ -46,7 +46,7 @@ def answering() -> Iterator[Visitor | None]:
 
 
 def heard() -> Message | None:
-    text = mount("outbox", "", on_message_change=lambda: None).get("message")
+    text = outbox()
     return msgspec.json.decode(text, type=Message) if text else None
 
 
