@@ -4,7 +4,7 @@ import argparse
 import os
 import platform
 
-from . import acting, command, crowd, hand, in_browser, python_calls, refits
+from . import acting, command, crowd, hand, in_browser, memory, python_calls, refits
 
 PARTS = {
     "training": python_calls.training,
@@ -19,7 +19,8 @@ PARTS = {
     "hand": hand.dragging,
     "job": in_browser.whole_job,
     "class": crowd.classroom,
-    "memory": crowd.memory_after_visitors,
+    "budget": memory.within_the_budget,
+    "memory": memory.after_visitors,
 }
 
 parser = argparse.ArgumentParser("python3 run.py bench")

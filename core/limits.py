@@ -1,5 +1,8 @@
 """How much one visitor may ask for. Each limit is checked before the memory is taken."""
 
+from collections.abc import Callable
+from contextvars import ContextVar
+
 from .errors import InputError
 
 MEGABYTE = 1024 * 1024
@@ -11,14 +14,27 @@ MAX_CASES = 25_000_000
 MAX_COLUMNS = 5_000
 MAX_TERMS = 1_000
 MAX_DESIGN_CELLS = 100_000_000
+LESS = "Remove rows or columns that you do not need."
+
+# Bytes of memory at a step's peak: a little over what was measured on long, wide, counted and wordy tables.
+TO_READ_A_BYTE, TO_READ_A_CELL = 5, 40
+TO_WORK_ON_A_CELL, TO_WORK_ON_A_ROW = 24, 120
+
+# Each check tells this how many bytes are about to be taken. A server sets it, to make room or to refuse.
+make_room: ContextVar[Callable[[int], None]] = ContextVar("make_room", default=lambda _: None)
+
+
+def check_size(size: int, limit: int, what: str, advice: str = LESS) -> None:
+    if size > limit:
+        mine, most = (f"{number / MEGABYTE:,.0f} MB" for number in (size, limit))
+        excess = f"just over the limit of {most}" if mine == most else f"{mine}, and the limit is {most}"
+        raise InputError(f"{what} is {excess}. {advice}")
 
 
 def check_bytes(size: int, limit: int = MAX_BYTES, what: str = "The file") -> None:
-    if size > limit:
-        raise InputError(
-            f"{what} is {size / MEGABYTE:,.0f} MB, and the limit is {limit // MEGABYTE:,} MB. "
-            "Remove rows or columns that you do not need."
-        )
+    """For bytes that are about to be read."""
+    check_size(size, limit, what)
+    make_room.get()(TO_READ_A_BYTE * size)
 
 
 def check_shape(rows: int, columns: int) -> None:
@@ -26,9 +42,13 @@ def check_shape(rows: int, columns: int) -> None:
         raise InputError(f"The table has {columns:,} columns, and the limit is {MAX_COLUMNS:,}. Remove some.")
     if rows * columns > MAX_CELLS:
         raise InputError(
-            f"The table has about {rows:,} rows of {columns:,} columns, and the limit is {MAX_CELLS:,} "
-            "cells. Remove rows or columns that you do not need."
+            f"The table has about {rows:,} rows of {columns:,} columns, and the limit is {MAX_CELLS:,} cells. {LESS}"
         )
+    make_room.get()(TO_READ_A_CELL * rows * columns)
+
+
+def memory_to_work_on(rows: int, columns: int) -> int:
+    return rows * (TO_WORK_ON_A_ROW + TO_WORK_ON_A_CELL * columns)
 
 
 def most_terms(rows: int) -> int:
@@ -40,5 +60,6 @@ def check_terms(terms: int, rows: int) -> None:
     if terms > limit:
         raise InputError(
             f"These features make {terms:,} terms, and the limit for {rows:,} rows is {limit:,}. "
-            "Lower the degree, or leave out a feature with many categories."
+            "Lower the degree, or leave out some features, first those with many categories."
         )
+    make_room.get()(memory_to_work_on(rows, terms))

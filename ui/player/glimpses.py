@@ -15,7 +15,7 @@ from core import InputError, Run
 from core.figures.blank import blank_stage
 from core.types import Progress
 
-from ..session.cache import TICKETS, Cache, Job
+from ..session.cache import Cache, Job
 from ..session.choices import Set
 from ..session.drawing import Stroke
 from ..session.edit import edit_from
@@ -121,8 +121,8 @@ def _held_run(me: Visitor) -> Run:
 
 
 def glimpse(ticket: str, body: bytes) -> bytes:
-    cache = TICKETS.get(ticket)
-    if cache is None or cache.ticket != ticket or cache.latest is None:
+    cache = cache_with(ticket)
+    if cache is None or cache.latest is None:
         raise Declined
     applied, work = cache.latest
     me = Visitor(work, cache.borrowed(), _NoScreen())

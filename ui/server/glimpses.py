@@ -10,6 +10,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ..player.glimpses import PATIENCE, Declined, glimpse
+from ..session.cache import cache_with
 from ..session.windows import window
 from ..turns import taking_turns
 from ..turns.queue import Turn
@@ -37,6 +38,8 @@ def glimpse_route(app: ASGIApp) -> ASGIApp:
         length = request.headers.get("content-length", "")
         if not length.isdecimal() or int(length) > MOST_BYTES:
             return Response(status_code=413)
+        if (cache := cache_with(request.headers.get(TAB, ""))) and cache.was_dropped:
+            return Response(status_code=410)
         try:
             body = await request.body()
             async with turns[path]:

@@ -5,12 +5,12 @@ import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-import pyarrow as pa
 from starlette.middleware import Middleware
 
 from core.parallel import one_core_each
 
 from ..session.catalogue import catalogue
+from ..session.memory import release, server_memory
 from . import front, glimpses, guards, offer, streamlit_private, transfers
 
 TIDY_SECONDS = 20
@@ -35,6 +35,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     streamlit_private.send_without_delay()
     streamlit_private.send_in_batches()
     catalogue()
+    server_memory()
     gc.collect()
     gc.freeze()  # what is loaded by now stays, so later collections need not look at it
     tidying = asyncio.create_task(_tidy())
@@ -46,5 +47,5 @@ async def _tidy() -> None:
     while True:
         await asyncio.sleep(TIDY_SECONDS)
         streamlit_private.expire_sessions()
-        gc.collect()
-        pa.default_memory_pool().release_unused()  # this also hands back what NumPy and Python have freed
+        release()
+        await asyncio.to_thread(server_memory().tidy)

@@ -52,7 +52,7 @@ async def _take(request: Request, arrival: Arrival) -> Response:
             data.write(piece)
             arrival.received = data.tell()
             if data.tell() > arrival.size:
-                return Response(status_code=413)
+                return Response(status_code=400)  # to the browser, 413 means a proxy's limit
     except ClientDisconnect:
         return Response(status_code=400)
     if data.tell() < arrival.size:

@@ -1,5 +1,6 @@
 """Making a table the visitor's upload, with every earlier choice that still applies to it."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from core import InputError, Settings, Table
@@ -41,6 +42,8 @@ def adopted(me: Visitor, source: Source, **given: str) -> Work:
     if work is None:
         work = _opened_on(me.work, Upload(source, {source.sheet: _suggestion(me.read(source), given)}))
         work = with_suitable_second(me, work).with_output(None)
+        with suppress(InputError):  # the page needs it next, and a table that the memory cannot take replaces nothing
+            me.at(work).check()
     return replacing(me.work, work, quoted(old.source.name) if old else "the earlier dataset")
 
 

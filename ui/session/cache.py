@@ -1,19 +1,23 @@
 """What the server holds for one tab. All of it can be made again from the work and the browser's files."""
 
 import hashlib
+import math
 import secrets
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 from weakref import WeakValueDictionary
 
 from core import Table
+from core.limits import memory_to_work_on
 
 from .work import Refused, TableKey, Work
 
 Kind = str  # a visitor holds one result of each
 MOST_DELIVERIES = 8
+HELD_FOR_A_CELL = 8  # bytes, besides its text
 
 
 @dataclass(frozen=True)
@@ -54,10 +58,39 @@ class Cache:
     # A first visit's page is drawn before the server knows the tab's token, so glimpses go by a secret of their own.
     ticket: str = field(default_factory=secrets.token_urlsafe)
     latest: tuple[int, Work] | None = None  # the last edit's number, and the work after it
+    design: tuple[int, int] = (0, 0)  # the last set-up's rows, and its terms or columns
+    used_at: float = field(default_factory=time.monotonic)
+    refused_at: float = -math.inf  # for want of memory
+    was_dropped: bool = False
+
+    @property
+    def size(self) -> int:
+        """A low guess at its bytes."""
+        files = sum(map(len, [*self.files.values(), *(data for _, data in list(self.deliveries.values()))]))
+        files += sum(arrival.received for arrival in list(self.awaited.values()))
+        return files + HELD_FOR_A_CELL * sum(rows * columns for rows, columns in self._shapes)
+
+    @property
+    def memory_to_work(self) -> int:
+        return max(memory_to_work_on(*shape) for shape in self._shapes)
+
+    @property
+    def _shapes(self) -> list[tuple[int, int]]:
+        tables = [table for table in list(self.tables.values()) if isinstance(table, Table)]
+        # Not len(table): code in `core` may be paused, and this is read under the memory's lock.
+        return [self.design, *((len(table.columns[0].cells), len(table.columns)) for table in tables)]
+
+    def touch(self) -> None:
+        self.used_at = time.monotonic()
+
+    def drop(self) -> None:
+        """To free memory. The browser sends its files again when they are next needed."""
+        self.files, self.awaited, self.tables, self.results, self.deliveries = {}, {}, {}, {}, {}
+        self.design, self.was_dropped = (0, 0), True
 
     def borrowed(self) -> Cache:
         """A copy for another thread. What it makes replaces nothing here."""
-        return Cache(tables=dict(self.tables), results=dict(self.results))
+        return Cache(tables=dict(self.tables), results=dict(self.results), design=self.design)
 
     def find(self, job: Job) -> Any | None:
         """The job's result in a tuple of one, since a result may itself be None."""
@@ -90,6 +123,8 @@ class Cache:
 
     def keep_only(self, work: Work) -> None:
         """The files that Undo would bring back stay too."""
+        self.touch()
+        self.was_dropped = False
         self.keep_tables(work)
         wanted = {file.id for one in (work, *(step.work for step in work.past[-1:])) for file in one.files}
         self.files = {name: data for name, data in dict(self.files).items() if name in wanted}
@@ -102,3 +137,12 @@ class Cache:
 # By each tab's secret token. Only Streamlit's sessions hold a cache alive, so it goes when the last of them does.
 CACHES: WeakValueDictionary[str, Cache] = WeakValueDictionary()
 TICKETS: WeakValueDictionary[str, Cache] = WeakValueDictionary()
+
+
+def cache_with(ticket: str) -> Cache | None:
+    """For a question from the tab, which shows that it is not idle."""
+    cache = TICKETS.get(ticket)
+    if cache is None or cache.ticket != ticket:
+        return None
+    cache.touch()
+    return cache

@@ -101,7 +101,7 @@ def _after(numbered: Numbered, me: Visitor) -> Work:
         edit = edit_from(numbered.edit)
         unread = earlier if edit.quiet else unread
         if isinstance(edit, Download):
-            with me.screen.watch("Writing the file", None) as progress:
+            with me.writing() as progress:
                 name, content = edit.make(me, progress)
             me.cache.deliver(numbered.number, name, content.encode() if isinstance(content, str) else content)
         work = edit.apply(me)

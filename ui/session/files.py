@@ -6,10 +6,10 @@ from contextlib import suppress
 from typing import Literal
 
 from core import InputError
-from core.limits import check_bytes
 from core.words import quoted
 
 from .adoption import adopt
+from .allowance import check_upload
 from .archive import is_project
 from .edit import Edit
 from .project import opened_project
@@ -32,7 +32,7 @@ class Receive(Edit, frozen=True):
     def apply(self, me: Visitor) -> Work:
         source = Source(self.files)
         try:
-            check_bytes(sum(file.size for file in self.files))
+            check_upload(*(file.size for file in self.files))
             if any(is_project(me.content(file)) for file in self.files):
                 if len(self.files) > 1:
                     raise InputError("A project must be chosen alone.")
@@ -79,6 +79,19 @@ def _with_second(me: Visitor, source: Source) -> Work:
     _read_now(me, source)
     old, none = me.work.second, "the model with no file" if me.work.uses_saved else "the training rows"
     return replacing(me.work, me.work.with_second(source), quoted(old.name) if old else none)
+
+
+class TooLong(Edit, frozen=True):
+    """The browser puts this in the place of an edit that is too big for the socket."""
+
+    length: int
+    most: int
+
+    def apply(self, me: Visitor) -> Work:
+        raise InputError(
+            f"That text has about {self.length:,} characters, and this box takes {self.most:,} at most. "
+            "A table goes into “Paste instead”, on the Data page."
+        )
 
 
 class RemoveSecond(Edit, frozen=True):

@@ -91,7 +91,7 @@ class Cure(Edit, frozen=True):
         found = diagnosis(me, run)
         if found is None or found.kind != self.kind:
             return me.work.noting(Note("info", "The run no longer has that fault."))
-        with me.screen.watch("Trying cures", None) as progress:
+        with me.working("Trying cures", None) as progress:
             cured = cure(run, found, progress)
         changes = {n: v for n, v in cured.differences(run.settings).items() if RULES[n].stage != "view"}
         if not changes:

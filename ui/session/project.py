@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from core import InputError
-from core.limits import MAX_BYTES, MAX_MODEL_BYTES, check_bytes
+from core.limits import MAX_BYTES, MAX_MODEL_BYTES, check_size
 from core.types import Progress
 from core.words import listing, quoted
 
@@ -34,7 +34,7 @@ class SaveProject(Download, frozen=True):
         members = {file: f"files/{number}" for number, file in enumerate(contents, start=1)}
         index = to_json(work.with_files(lambda file: File("", file.name, 0, members[file]))).encode()
         data = archive_of({INDEX: index} | {members[file]: data for file, data in contents.items()}, progress)
-        check_bytes(len(data), MAX_BYTES, "The project")
+        check_size(len(data), MAX_BYTES, "The project")
         title = me.source.files[0].name if me.source else me.titles.get(work.dataset, "project")
         title = work.saved.file.name if work.saved and work.uses_saved else title
         return PurePath(title).stem + SUFFIX, data
@@ -58,7 +58,7 @@ def opened_project(me: Visitor, file: File) -> Work:
     if not all(part.member for part in stored.files):
         raise InputError("It is damaged: one of its files is missing.")
     work = stored.with_files(lambda part: replace(part, id=file.id, size=file.size))
-    check_bytes(sum(len(me.content(part)) for part in set(work.files)), 2 * MAX_BYTES, "Unpacked, the project")
+    check_size(sum(len(me.content(part)) for part in set(work.files)), 2 * MAX_BYTES, "Unpacked, the project")
     for key, part in work.carried.items():
         work = _as_copy(work, key) if me.content(part) != _class_file(key) else _without_file(work, key)
     after = me.at(work)

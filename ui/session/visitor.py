@@ -1,29 +1,34 @@
 """One visitor's work, with the means to compute from it. Nothing here is shared with another visitor."""
 
 import time
-from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Protocol
 
 from core import InputError, Settings, Table, read_table
 from core.datasets.drawing import Unfinished, is_unfinished
 from core.datasets.library import Dataset
-from core.limits import check_bytes
+from core.limits import TO_READ_A_BYTE
 from core.models.run import Setup, set_up
 from core.rules import Stage
 from core.types import Progress
 from core.words import count, quoted
 
+from .. import turns
+from .allowance import check_upload
 from .archive import member_of
 from .cache import Arrival, Cache, Job, Kind
 from .catalogue import catalogue
+from .memory import NoRoom, server_memory
 from .usable import usable
 from .work import UPLOAD, File, Refused, Source, Study, TableKey, View, Work
 
 ASK_ABOVE, ASK_AGAIN = 60, 2  # seconds
 SLOW_BYTES = 3_000_000
+SECONDS_A_BYTE, SECONDS_A_CELL = 2e-8, 3e-8  # to read, and to prepare
+TOO_BIG_FOR_THE_PROXY = "is too big for the web server in front of Logit Lab, whose host can raise its limit"
 
 
 class Screen(Protocol):
@@ -44,6 +49,7 @@ class Browser:
     root: str = ""  # the app's address
     unkept: tuple[str, ...] = ()  # files that would not outlast a reload
     absent: tuple[str, ...] = ()  # files that it cannot send
+    turned_away: tuple[str, ...] = ()  # files that a proxy would not pass
     keeps_work: bool = True
 
 
@@ -125,7 +131,17 @@ class Visitor:
 
     def setup_for(self, settings: Settings) -> Setup:
         job = self.job("setup", settings, "terms", "split").then("setup", settings.is_penalised)
-        return self.cache.remember(job, lambda: set_up(self.dataset.table(settings), settings))
+
+        def make(_progress: Progress) -> Setup:
+            table = self.dataset.table(settings)
+            turns.expect(len(table) * len(settings.features or table.columns) * SECONDS_A_CELL)
+            setup = set_up(table, settings)
+            self.cache.design = len(setup.problem.rows), max(len(setup.training.recipe.names), len(table.columns))
+            return setup
+
+        if not self.cache.find(job):
+            self.cache.design = 0, 0  # the old one is about to go
+        return self.compute(job, "Preparing the rows", make)
 
     def check(self, settings: Settings | None = None) -> None:
         """Raises InputError if these settings, or the study's, cannot be trained on. A drawing may be unfinished."""
@@ -149,15 +165,33 @@ class Visitor:
         """The job's result, made with progress if it is not held. `seconds` is a guess at how long that takes."""
 
         def watched() -> Value:
-            with self.screen.watch(doing, job) as progress:
+            with self.working(doing, job) as progress:
+                turns.expect(seconds)
                 return make(progress)
 
         if not self.cache.find(job):
             self._check_wanted(job, doing, seconds)
         return self.cache.remember(job, watched)
 
+    @contextmanager
+    def working(self, doing: str, job: Job | None, slow: bool = False, memory: int = 0) -> Iterator[Progress]:
+        """A long step. It takes so much `memory`, or else as much as work on the largest table or design here."""
+        size = memory or self.cache.memory_to_work
+        waiting = partial(self.screen.watch, "Waiting for memory", job)
+        try:
+            with server_memory().claimed(self.cache, size, waiting), self.screen.watch(doing, job, slow) as progress:
+                yield progress
+        except NoRoom as refusal:
+            raise Halted(str(refusal), "Try again", job or Job("memory", "")) from None
+
+    def writing(self) -> AbstractContextManager[Progress]:
+        """A download holds the cells' text again, which for a wordy file is more than work on its numbers takes."""
+        text = TO_READ_A_BYTE * max((file.size for file in self.work.files), default=0)
+        return self.working("Writing the file", None, memory=max(text, self.cache.memory_to_work))
+
     def _check_wanted(self, job: Job, doing: str, seconds: float = 0) -> None:
         if self.view.stopped and self.view.stopped == job.name:
+            turns.wind_down()
             raise Halted(f"{doing} was stopped. Change something, or start it again.", "Start again", job)
         if seconds > ASK_ABOVE and job.name not in self.view.allowed:
             wait = count(round(seconds / 60), "minute")
@@ -166,12 +200,14 @@ class Visitor:
     def read(self, source: Source) -> Table:
         found = self.cache.tables.get(source.key)
         if found is None:
-            job, size = Job("table", source.key), sum(file.size for file in source.files if not file.member)
-            check_bytes(size)
+            job = Job("table", source.key)
+            check_upload(*(file.size for file in source.files if not file.member))
             self._check_wanted(job, "Reading")
             self.cache.keep_tables(self.work)
             contents = [self.content(file, job) for file in source.files]
-            with self.screen.watch("Reading", job, sum(map(len, contents)) > SLOW_BYTES) as progress:
+            size = sum(map(len, contents))
+            with self.working("Reading", job, size > SLOW_BYTES, TO_READ_A_BYTE * size) as progress:
+                turns.expect(size * SECONDS_A_BYTE)
                 try:
                     found = read_table(contents, progress=progress, **source.options)
                 except InputError as error:
@@ -185,15 +221,20 @@ class Visitor:
         """Waits for the browser to send it, if the server does not have it."""
         data = self.cache.files.get(file.id)
         if data is None:
-            check_bytes(file.size)
+            check_upload(file.size)
             if file.id in self.browser.absent:
                 raise InputError(f"This browser does not have {quoted(file.name)} any more. Upload it again.")
+            if file.id in self.browser.turned_away:
+                raise InputError(f"{quoted(file.name)} {TOO_BIG_FOR_THE_PROXY} (nginx's client_max_body_size).")
             data = self.cache.files[file.id] = self._from_browser(file, job)
-        return member_of(data, file.member) if file.member else data
+        if not file.member:
+            return data
+        with self.working("Unpacking", job, memory=len(data)):
+            return member_of(data, file.member)
 
     def _from_browser(self, file: File, job: Job | None) -> bytes:
         arrival, received = self.cache.awaited.get(file.id) or Arrival(file.size), None
-        with self.screen.watch("Sending the file", job, file.size > SLOW_BYTES) as progress:
+        with self.working("Sending the file", job, file.size > SLOW_BYTES, file.size) as progress, turns.resting():
             while not arrival.done.is_set():
                 if received in (None, arrival.received):  # at first, and again if the request or the file got lost
                     self.cache.awaited[file.id] = arrival

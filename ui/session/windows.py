@@ -6,7 +6,7 @@ import msgspec
 
 from core.tables.browsing import Listing, Window
 
-from .cache import TICKETS
+from .cache import cache_with
 
 ROWS, COLUMNS = 80, 40
 Place = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
@@ -31,8 +31,8 @@ def window(ticket: str, body: bytes) -> bytes | None:
         wanted = msgspec.json.decode(body, type=Wanted)
     except msgspec.DecodeError:
         return None
-    cache = TICKETS.get(ticket)
-    for job, held in list(cache.results.values()) if cache and cache.ticket == ticket else ():
+    cache = cache_with(ticket)
+    for job, held in list(cache.results.values()) if cache else ():
         if isinstance(held, Listing) and job.name == wanted.listing and held.sorts_by(wanted.by):
             return msgspec.json.encode(window_of(held, wanted))
     return None

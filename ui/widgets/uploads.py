@@ -6,10 +6,10 @@ from typing import Any
 
 from core import InputError, Table
 from core.errors import Answer
-from core.limits import MAX_BYTES
 from core.tables.options import DECIMALS, KINDS, SEPARATORS
 from core.tables.shape.grid import Form
 
+from ..session.allowance import upload_limit
 from ..session.corrections import AdoptWithCounts, Correct, Option, Reply, Slot, source_in
 from ..session.edit import Edit
 from ..session.files import Box, Receive
@@ -45,12 +45,14 @@ ENCODINGS = {
 
 
 def file_box(label: str, box: Box, help: str = "") -> None:
-    control("files", label, Receive(box), several=True, limit=MAX_BYTES, help=help)
+    control("files", label, Receive(box), several=True, limit=upload_limit(), help=help)
 
 
 def paste_box(box: Box) -> None:
     prompt = "Cells copied from a spreadsheet, with their header"
-    control("paste", "Paste instead", Receive(box), "content", prompt=prompt, submit="Use this text", limit=MAX_BYTES)
+    control(
+        "paste", "Paste instead", Receive(box), "content", prompt=prompt, submit="Use this text", limit=upload_limit()
+    )
 
 
 def table_if_readable(me: Visitor, source: Source) -> Table | None:

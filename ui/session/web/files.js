@@ -5,6 +5,8 @@ import { Shelf } from "./shelf.js";
 import { randomName } from "./tab.js";
 import { isReadable, saveAs, transfer } from "./transfers.js";
 
+const TOO_LARGE = 413;
+
 export class Files {
   /** @param {URL} root @param {string} token @param {() => void} onChange @param {string} [copyOf] */
   constructor(root, token, onChange, copyOf) {
@@ -16,6 +18,8 @@ export class Files {
     this.sending = new Map();
     /** @type {Set<string>} */
     this.absent = new Set();
+    /** Too big for a proxy. @type {Set<string>} */
+    this.turnedAway = new Set();
     this.forgotten = new AbortController();
     this.downloads = 0;
   }
@@ -26,7 +30,7 @@ export class Files {
 
   /** What the server is told. */
   get state() {
-    return { unkept: [...this.shelf.unkept], absent: [...this.absent] };
+    return { unkept: [...this.shelf.unkept], absent: [...this.absent], turned_away: [...this.turnedAway] };
   }
 
   /** The files as an edit names them. Past the limit the server refuses them unseen. @param {File[]} chosen @param {number} limit */
@@ -45,9 +49,9 @@ export class Files {
     const stop = new AbortController();
     this.sending.set(id, stop);
     const body = await this.shelf.get(id);
-    if (await isReadable(body))
-      await transfer(new URL(`files/${id}`, this.root), this.token, { method: "PUT", body, signal: stop.signal });
-    else this.absent.add(id);
+    const [url, request] = [new URL(`files/${id}`, this.root), { method: "PUT", body, signal: stop.signal }];
+    if (!(await isReadable(body))) this.absent.add(id);
+    else if ((await transfer(url, this.token, request))?.status === TOO_LARGE) this.turnedAway.add(id);
     this.sending.delete(id);
     this.onChange();
   }
@@ -57,11 +61,11 @@ export class Files {
     const [url, { signal }] = [new URL(`downloads/${number}`, this.root), this.forgotten];
     this.downloads++;
     const answer = await transfer(url, this.token, { signal });
-    if (answer?.ok) saveAs(answer.body, name);
+    if (answer?.status === 200) saveAs(answer.body, name);
     this.downloads--;
     this.onChange();
     transfer(url, this.token, { method: "DELETE", signal });
-    return answer?.ok ?? true;
+    return !answer || answer.status === 200;
   }
 
   /** @param {() => string[]} wanted */

@@ -14,7 +14,7 @@ export function takeSecret() {
 export async function offeredFiles(root, secret) {
   const fetched = async (/** @type {string} */ path) => {
     const answer = await transfer(new URL(`offer/${path}`, root), secret, {});
-    return answer?.ok ? answer.body : undefined;
+    return answer?.status === 200 ? answer.body : undefined;
   };
   const files = [];
   for (const name of JSON.parse((await (await fetched("names"))?.text()) ?? "[]")) {

@@ -13,6 +13,8 @@ const WATCH_MS = 2000;
 const TEND_MS = 60_000;
 const ADDRESS_MS = 150;
 const MOST_ADDRESSES = 20;
+const DROPPED = 410;
+const MOST_CHARACTERS = 500_000; // of an edit. More would fill the tab's storage, and far more close the socket.
 const PHONE_PX = 500; // a phone's shorter side is below this, and a tablet's or a projector's above
 
 const isPhone = () => Math.min(screen.width, screen.height) < PHONE_PX;
@@ -108,7 +110,8 @@ export class Session {
   /** Returns the edit's number. @param {any} edit */
   send(edit) {
     this.finishDrafts();
-    const number = this.enqueue(edit);
+    const { length } = JSON.stringify(edit);
+    const number = this.enqueue(length > MOST_CHARACTERS ? { do: "TooLong", length, most: MOST_CHARACTERS } : edit);
     this.changed();
     return number;
   }
@@ -121,6 +124,7 @@ export class Session {
     try {
       const request = { method: "POST", body: JSON.stringify(question), headers: { "X-Logitlab-Tab": this.reply.ticket } };
       const response = await fetch(new URL(`./${route}`, this.root), request);
+      if (response.status === DROPPED && this.drawn >= this.serial) this.transmit(); // which restores the tab
       return response.status === 200 ? new Uint8Array(await response.arrayBuffer()) : undefined;
     } catch {
       return undefined; // the line is down

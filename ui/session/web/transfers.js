@@ -7,13 +7,13 @@ const RETRY_MS = 700;
 
 /**
  * The server's answer; undefined if it is no longer wanted.
- * @param {URL} url @param {string} token @param {RequestInit} request @returns {Promise<{ ok: boolean, body: Blob } | undefined>}
+ * @param {URL} url @param {string} token @param {RequestInit} request @returns {Promise<{ status: number, body: Blob } | undefined>}
  */
 export async function transfer(url, token, request) {
   while (!request.signal?.aborted) {
     try {
       const response = await fetch(url, { ...request, headers: { "X-Logitlab-Tab": token } });
-      if (response.status < 500) return { ok: response.ok, body: await response.blob() };
+      if (response.status < 500) return { status: response.status, body: await response.blob() };
     } catch {
       // the line is down
     }

@@ -1,0 +1,153 @@
+"""Keeps the server within its memory budget.
+
+A step claims what it may take before it starts. What is in use is measured, so wrong guesses do not add up.
+When room is short, idle tabs are dropped, and their browsers restore them. Failing that, the step waits for a while,
+and is then refused.
+"""
+
+import gc
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
+from functools import cache
+
+import psutil
+import pyarrow as pa
+
+from core.limits import MEGABYTE, make_room
+from core.types import Progress
+
+from .. import turns
+from .allowance import memory_budget
+from .cache import TICKETS, Cache
+
+TINY = 2 * MEGABYTE  # such as any step on a built-in dataset. It is never refused.
+SMALL = 20 * MEGABYTE
+RESERVE = 0.1  # of the budget, kept for small steps
+LEAST_ROOM = 100 * MEGABYTE
+IDLE_SECONDS, PATIENCE, GLANCE_SECONDS = 10, 30, 0.1
+
+Waiting = Callable[[], AbstractContextManager[Progress]]
+
+
+class NoRoom(Exception):
+    """Not an InputError: nothing is wrong with the file or the settings, so none may be set aside for it."""
+
+
+def resident() -> int:
+    return psutil.Process().memory_info().rss
+
+
+def release() -> None:
+    gc.collect()
+    pa.default_memory_pool().release_unused()  # this also hands back what NumPy and Python have freed
+
+
+@dataclass(eq=False)
+class Claim:
+    tab: Cache
+    size: int = 0
+
+
+@dataclass(eq=False)
+class Memory:
+    budget: int
+    floor: int  # what the server takes with no visitors
+    in_use: Callable[[], int] = resident
+    tabs: Callable[[], list[Cache]] = lambda: list(TICKETS.values())
+    _claims: set[Claim] = field(default_factory=set)
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    @contextmanager
+    def claimed(self, tab: Cache, size: int, waiting: Waiting) -> Iterator[None]:
+        """For one step. The checks in core/limits.py raise the claim as they learn how big the step is."""
+        claim = Claim(tab)
+        self._claims.add(claim)
+        token = make_room.set(lambda more: self._raise(claim, more, waiting))
+        try:
+            self._raise(claim, size, waiting)
+            yield
+        finally:
+            make_room.reset(token)
+            self._claims.discard(claim)
+            tab.touch()
+
+    def tidy(self) -> None:
+        """Results that are too small to claim for add up too."""
+        with self._lock:
+            self._drop_idle_tabs(0, self._ceiling(self.budget))
+
+    def _raise(self, claim: Claim, size: int, waiting: Waiting) -> None:
+        if size <= max(TINY, self._claimed_by_tab().get(claim.tab, 0)) or self._granted(claim, size):
+            return
+        has_just_waited = time.monotonic() - claim.tab.refused_at < 1  # several parts of a page ask in turn
+        if self._may_get_room(claim.tab, size) and not has_just_waited:
+            started = time.monotonic()
+            with waiting() as progress, turns.resting():
+                while (waited := time.monotonic() - started) < PATIENCE:
+                    progress(waited / PATIENCE)
+                    time.sleep(GLANCE_SECONDS)
+                    if self._granted(claim, size):
+                        return
+        claim.tab.refused_at = time.monotonic()
+        raise NoRoom(self._refusal(claim.tab, size))
+
+    def _granted(self, claim: Claim, size: int) -> bool:
+        if self.floor + size > self._ceiling(size):
+            return False  # and nobody is dropped for it
+        with self._lock:
+            fits = self._drop_idle_tabs(size + self._claimed_by_others(claim.tab), self._ceiling(size))
+            claim.size = size if fits else claim.size
+        return fits
+
+    def _drop_idle_tabs(self, size: int, ceiling: int) -> bool:
+        """The longest idle first, until so much more fits. Whether it does."""
+        while (excess := self.in_use() + size - ceiling) > 0:
+            busy, since = self._claimed_by_tab(), time.monotonic() - IDLE_SECONDS
+            idle = [tab for tab in self.tabs() if tab not in busy and tab.used_at < since and tab.size > TINY]
+            if not idle:
+                return False
+            for tab in sorted(idle, key=lambda tab: tab.used_at):
+                if excess > 0:
+                    excess -= tab.size
+                    tab.drop()
+            release()
+        return True
+
+    def _ceiling(self, size: int) -> int:
+        return self.budget if size <= SMALL else int(self.budget - RESERVE * (self.budget - self.floor))
+
+    def _claimed_by_tab(self) -> dict[Cache, int]:
+        """A step inside another takes no more than the larger of the two."""
+        sizes: dict[Cache, int] = {}
+        for claim in self._claims.copy():
+            sizes[claim.tab] = max(claim.size, sizes.get(claim.tab, 0))
+        return sizes
+
+    def _claimed_by_others(self, tab: Cache) -> int:
+        return sum(size for other, size in self._claimed_by_tab().items() if other is not tab)
+
+    def _may_get_room(self, tab: Cache, size: int) -> bool:
+        """Whether other visitors are in the way."""
+        others = self._claimed_by_others(tab) or any(one is not tab and one.size > TINY for one in self.tabs())
+        return bool(others) and self.floor + tab.size + size <= self._ceiling(size)
+
+    def _refusal(self, tab: Cache, size: int) -> str:
+        needs = f"This needs about {size / MEGABYTE:,.0f} MB of the server's memory"
+        if self._may_get_room(tab, size):
+            return f"{needs}, and other visitors are using it. Try again in a minute."
+        most = self._ceiling(size) - self.floor
+        held = ", and this tab's tables and results take some of that" * (size <= most)
+        return (
+            f"{needs}. It has {most / MEGABYTE:,.0f} MB for all visitors{held}. "
+            "Use fewer rows, columns or terms. The server's host can allow more with --memory."
+        )
+
+
+@cache
+def server_memory() -> Memory:
+    """The server first asks for it at its start, once the class's datasets are read."""
+    floor = resident()
+    return Memory(max(memory_budget(), floor + LEAST_ROOM), floor)
