@@ -4,7 +4,7 @@ import argparse
 import os
 import platform
 
-from . import acting, command, crowd, hand, in_browser, memory, python_calls, refits
+from . import acting, command, crowd, hand, in_browser, memory, python_calls, refits, workbooks
 
 PARTS = {
     "training": python_calls.training,
@@ -12,6 +12,7 @@ PARTS = {
     "penalty": python_calls.choosing_a_strength,
     "refits": refits.tests_and_crude_ratios,
     "csv": python_calls.csv_to_csv,
+    "workbooks": workbooks.reading_and_writing,
     "reasons": acting.reasons_and_top_rows,
     "report": acting.whole_report,
     "command": command.scoring_command,

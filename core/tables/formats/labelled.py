@@ -1,8 +1,6 @@
 """SPSS and Stata files, whose columns carry value labels and declared missing values, to a grid."""
 
 import re
-import subprocess
-import sys
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,7 +14,9 @@ import pyarrow as pa
 
 from ...errors import InputError
 from ...limits import MAX_CELLS, MAX_UNPACKED_BYTES, check_bytes, check_shape
+from ...types import Progress
 from ...words import listing, quoted
+from ..child import output_of
 from ..shape.grid import Form, Grid
 from ..values.cells import Cells
 from ..values.missing import NON_ANSWER
@@ -34,8 +34,8 @@ def labelled_kind(data: bytes) -> str | None:
     return next((kind for kind, signature in SIGNATURES.items() if re.match(signature, data)), None)
 
 
-def read_labelled(data: bytes, kind: str) -> Grid:
-    variables = _variables(data, kind)
+def read_labelled(data: bytes, kind: str, progress: Progress) -> Grid:
+    variables = _variables(data, kind, progress)
     labelled = [variable for variable in variables if variable.is_labelled]
     return Grid(
         [variable.name for variable in variables],
@@ -133,18 +133,18 @@ class _Variable:
         return f"Few values of {quoted(self.name)} have labels, so it keeps its values: {meanings}." if used else ""
 
 
-def _variables(data: bytes, kind: str) -> list[_Variable]:
-    # -P keeps this folder off the path, where numbers.py would hide the standard module.
-    command = [sys.executable, "-P", readstat_process.__file__, kind, str(MAX_CELLS), str(MAX_UNPACKED_BYTES)]
-    process = subprocess.run(command, input=data, capture_output=True, check=False)
-    if process.returncode:
-        raise InputError(f"The {kind} file is cut off or damaged. Save or download it again.")
-    columns, fields = msgspec.msgpack.decode(process.stdout)
+def _variables(data: bytes, kind: str, progress: Progress) -> list[_Variable]:
+    try:
+        output = output_of(readstat_process, [kind, str(MAX_CELLS), str(MAX_UNPACKED_BYTES)], data, lambda: progress(0))
+    except ChildProcessError:
+        raise InputError(f"The {kind} file is cut off or damaged. Save or download it again.") from None
+    columns, fields = msgspec.msgpack.decode(output, type=tuple[dict[Any, msgspec.Raw], Any])
     about = SimpleNamespace(**fields)
     rows = about.number_rows or 0
     check_shape(rows, about.number_columns)
     check_bytes(rows * sum(about.variable_storage_width.values()), MAX_UNPACKED_BYTES, "Unpacked, the file")
-    return [_variable(name, values, about) for name, values in columns.items()]
+    # A column at a time, since decoding holds the interpreter lock.
+    return [_variable(name, msgspec.msgpack.decode(values), about) for name, values in columns.items()]
 
 
 def _variable(name: str, values: list[Any], about: Any) -> _Variable:

@@ -46,7 +46,7 @@ def _read_file(data: bytes, options: ReadOptions, progress: Progress) -> Grid:
     if data.startswith(b"PAR1\x15"):
         return read_parquet(data)
     if kind := labelled_kind(data):
-        return read_labelled(data, kind)
+        return read_labelled(data, kind, progress)
     return read_arff(data, options.encoding) if is_arff(data) else read_delimited(data, options)
 
 

@@ -8,17 +8,19 @@ import html
 import re
 from collections.abc import Iterator
 from datetime import timedelta
-from typing import IO
 from xml.parsers import expat
 from zipfile import ZipFile
 
 from ...limits import check_shape
-from ...types import Progress
-from .markup import PIECE_BYTES, pieces
-from .sheet import Merge, NumberedRow, Sheet, collect
+from ...types import Progress, part
+from .batches import BATCH_CELLS, NumberedRow, row_batches
+from .collecting import collect
+from .markup import blocks, pieces
+from .sheet import READING, Merge, Sheet
 from .values import UNCOMPUTED, Fault, Percent, Value, currency_in, measured
 from .xlsx import check_unpacked
 
+BLOCK_BYTES = 1 << 18
 CELLS = ("table:table-cell", "table:covered-table-cell")
 SPACES = {"text:s": " ", "text:tab": "\t", "text:line-break": "\n"}
 DURATION = re.compile(r"(-?)P(?:([0-9]+)D)?T?(?:([0-9]+)H)?(?:([0-9]+)M)?(?:([0-9.]+)S)?")
@@ -26,26 +28,29 @@ HIDDEN_STYLE = re.compile(rb'style:name="([^"]*)"[^>]*>\s*<style:table-propertie
 
 
 class OdsBook:
-    def __init__(self, archive: ZipFile) -> None:
+    def __init__(self, archive: ZipFile, progress: Progress) -> None:
         self.archive, self.content = archive, archive.getinfo("content.xml")
         if "mimetype" in archive.namelist() and b"spreadsheet" not in archive.open("mimetype").read(100):
             raise ValueError("another kind of OpenDocument")
         check_unpacked([self.content])
-        with archive.open(self.content) as part:
-            self.hidden = dict(_titles(part)) or {"Sheet1": False}
+        self.hidden = dict(_titles(blocks(archive, self.content, lambda _: progress(0)))) or {"Sheet1": False}
 
     def sheet(self, title: str, decimal: str, progress: Progress) -> Sheet:
         table = _Table(list(self.hidden).index(title))
-        return collect(title, self._rows(table, progress), table.places, table.merges, decimal)
+        batches = row_batches(self._rows(table, part(progress, 0, READING)), table.places, decimal)
+        return collect(title, batches, table.merges, part(progress, READING, 1))
 
     def _rows(self, table: _Table, progress: Progress) -> Iterator[NumberedRow]:
-        with self.archive.open(self.content) as part:
+        with self.archive.open(self.content) as stream:
             while table.sheets_ahead >= 0:
-                block = part.read(PIECE_BYTES)
-                progress(part.tell() / self.content.file_size)
+                block = stream.read(BLOCK_BYTES)
+                progress(share := stream.tell() / self.content.file_size)
                 table.parser.Parse(block, not block)
                 for numbers, values in table.finished:
-                    yield from ((number, values) for number in numbers)
+                    for number in numbers:
+                        if not number % (BATCH_CELLS // len(values) + 1):  # a few bytes can stand for many cells
+                            progress(share)
+                        yield number, values
                 table.finished.clear()
 
 
@@ -114,10 +119,10 @@ class _Table:
             self.merges.append(Merge(self.rows.start, first, self.rows.start + height - 1, first + width - 1))
 
 
-def _titles(part: IO[bytes]) -> Iterator[tuple[str, bool]]:
+def _titles(content: Iterator[bytes]) -> Iterator[tuple[str, bool]]:
     """Each sheet's title, and whether it is hidden."""
     hidden_styles: set[bytes] = set()
-    for xml in pieces(part, b"table-row"):
+    for xml in pieces(content, b"table-row"):
         if b'table:display="false"' in xml:
             hidden_styles.update(HIDDEN_STYLE.findall(xml))
         for tag in re.findall(rb"""<table:table\s(?:[^>"']|"[^"]*"|'[^']*')*""", xml):

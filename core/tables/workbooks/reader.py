@@ -23,9 +23,9 @@ from .notes import fault_notes
 from .ods import OdsBook
 from .sheet import Book, Sheet
 from .strays import FAR_COLUMNS, without_strays
-from .values import UNCOMPUTED
 from .xls import XlsBook
-from .xlsx import XlsbBook, XlsxBook
+from .xlsb import XlsbBook
+from .xlsx import XlsxBook
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 ABOUT_THE_DATA = re.compile(r"(?i)code ?book|read ?me|dictionary|metadata|legend|^(notes?|about|info|variables|key)$")
@@ -34,7 +34,7 @@ MOST_EMPTY_ROWS = 10_000  # beyond as many as there are filled ones; more would 
 
 def read_workbook(data: bytes, options: ReadOptions, progress: Progress) -> Grid:
     with _refusing_damage(progress) as report:
-        book = _open(data)
+        book = _open(data, report)
         titles = tuple(sorted(book.hidden, key=book.hidden.__getitem__))
         sheet = _choose_sheet(book, titles, options, report)
     del book  # its shared strings can be as big as the table
@@ -56,9 +56,9 @@ def _refusing_damage(progress: Progress) -> Iterator[Progress]:
 
     try:
         yield report
-    except InputError, KeyboardInterrupt, SystemExit:
+    except InputError:
         raise
-    except BaseException:  # a damaged file can make the Rust reader panic, which is no Exception
+    except Exception:
         if reporting:
             raise
         raise InputError(
@@ -67,13 +67,13 @@ def _refusing_damage(progress: Progress) -> Iterator[Progress]:
         ) from None
 
 
-def _open(data: bytes) -> Book:
+def _open(data: bytes, progress: Progress) -> Book:
     if not data.startswith(b"PK"):
         return XlsBook(data)
     archive = ZipFile(io.BytesIO(data))
     if "content.xml" in archive.namelist():
-        return OdsBook(archive)
-    return XlsbBook(data, archive) if "xl/workbook.bin" in archive.namelist() else XlsxBook(data, archive)
+        return OdsBook(archive, progress)
+    return XlsbBook(data, archive, progress) if "xl/workbook.bin" in archive.namelist() else XlsxBook(archive, progress)
 
 
 def _choose_sheet(book: Book, titles: tuple[str, ...], options: ReadOptions, progress: Progress) -> Sheet:
@@ -96,7 +96,7 @@ def _choose_sheet(book: Book, titles: tuple[str, ...], options: ReadOptions, pro
 
 
 def _holds_a_table(sheet: Sheet) -> bool:
-    uncomputed = np.array([row for (row, _), fault in sheet.faults.items() if fault == UNCOMPUTED], int)
+    uncomputed = sheet.faults.rows[sheet.faults.uncomputed]
     per_row = np.searchsorted(np.sort(uncomputed), [sheet.rows, sheet.rows + 1])
     return len(sheet.columns) >= 2 and int((sheet.row_sizes > per_row[1] - per_row[0]).sum()) >= 5
 

@@ -1,11 +1,12 @@
 """What a workbook's cell holds, and the text that stands for it in the grid."""
 
 import re
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from enum import Enum, auto
 from typing import NamedTuple
 
-from ..values.spelling import CURRENCY, number_label
+from ..values.spelling import CURRENCY
 from ..values.units import known_unit
 
 MISSING = "#N/A"  # not an empty cell, which can mean “unticked”
@@ -45,6 +46,7 @@ class Style(Enum):
     PERCENT = auto()  # 0.45 shows as 45%
     PERCENT_SIGN = auto()  # 45 shows as 45%
     CLOCK = auto()  # 0.0625 shows as 1:30
+    ELAPSED = auto()  # the same, and 2 shows as 48:00
 
 
 class Unit(NamedTuple):
@@ -58,6 +60,29 @@ class Padded(NamedTuple):
 type Display = Style | Unit | Padded  # the number formats that change what a number means, other than dates
 # Formats that a file names by number alone (ECMA-376, part 1, 18.8.30).
 BUILT_IN = dict.fromkeys((9, 10), Style.PERCENT) | dict.fromkeys((18, 19, 20, 21, 45, 46, 47), Style.CLOCK)
+
+BUILT_IN_DATES = frozenset({*range(14, 23), *range(27, 37), 45, 46, 47, *range(50, 59)})
+DATE_SYMBOL = re.compile(r"^[^a]*(?:[dmyhsgb]|e(?![-+]))|a.*[pm/]|aaa")  # e, g and b are eras, and aaa is a weekday
+ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?|(?P<time>\d\d:\d\d(:\d\d(\.\d+)?)?)")
+
+
+class NumberFormat(NamedTuple):
+    """What a format makes of a stored number. Its display comes first, where it has one that suits the number."""
+
+    display: Display | None = None
+    day_zero: date | None = None  # if it shows a date or a time
+
+
+def number_format(format_number: int, code: str | None, day_zero: date) -> NumberFormat:
+    if code is None:
+        is_date, is_elapsed = format_number in BUILT_IN_DATES, format_number == 46
+    else:
+        symbols = LITERAL.sub("", code).split(";")[0].lower().replace("general", "")
+        is_date, is_elapsed = bool(DATE_SYMBOL.search(symbols)), bool(re.match(r"[^dmyhs]*\[[hms]+\]", symbols))
+    display = display_of(format_number, code)
+    if is_elapsed and display in (None, Style.CLOCK):
+        return NumberFormat(Style.ELAPSED)
+    return NumberFormat(display, day_zero if is_date else None)
 
 
 def display_of(format_number: int, code: str | None) -> Display | None:
@@ -87,26 +112,32 @@ def displayed(number: float, display: Display) -> Value | None:
         return f"{number:0{display.digits}.0f}" if number.is_integer() else None
     if isinstance(display, Unit):
         return measured(number, display.name)
+    if display is Style.ELAPSED:
+        return timedelta(days=number) if abs(number) < timedelta.max.days else None
     if display is Style.CLOCK:
         return timedelta(days=number) if abs(number) < LONGEST_DURATION else None
     return Percent(number * 100 if display is Style.PERCENT else number)
 
 
 def text_of(value: Value, decimal: str) -> str:
-    """A true number has no decimal mark of its own, so it takes the one that will be read."""
-    if type(value) is float or isinstance(value, Measured):
-        return number_label(float(value)).replace(".", decimal)
+    """Of any value but a plain number or a fault. A percentage takes the decimal mark that will be read."""
     if isinstance(value, str):
         return value
     if isinstance(value, Percent):
         return rounded_text(value, decimal) + "%"
     if isinstance(value, bool):
         return str(value).upper()
-    if isinstance(value, Fault):
-        return value.error if value.error in CLASSIC_ERRORS else MISSING
     if isinstance(value, time | timedelta):
         return _clock_text(value)
     return value.isoformat(" ") if isinstance(value, datetime) else str(value)
+
+
+def iso_text(stored: str) -> str:
+    """Of a cell that stores a date or a time in ISO 8601."""
+    if found := ISO_MOMENT.fullmatch(stored):
+        with suppress(ValueError):
+            return text_of((time if found["time"] else datetime).fromisoformat(stored), ".")
+    return stored
 
 
 def rounded_text(number: float, decimal: str) -> str:

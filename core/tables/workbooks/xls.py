@@ -2,12 +2,19 @@
 
 import io
 from collections.abc import Iterator
+from itertools import count
+from typing import Any
 
 import xlrd
 
-from ...types import Progress
-from .sheet import BATCH_ROWS, Merge, NumberedRow, Sheet, collect
+from ...types import Progress, part
+from .batches import BATCH_CELLS, NumberedRow, row_batches
+from .collecting import collect
+from .sheet import READING, Merge, Sheet
 from .values import Display, Fault, Value, display_of, displayed
+
+RECORDS_A_STEP = 500
+LOADING = 0.5  # the share of a sheet's time that xlrd takes
 
 
 class XlsBook:
@@ -26,13 +33,29 @@ class XlsBook:
         self.displays = [display_of(style.format_key, codes.get(style.format_key)) for style in self.book.xf_list]
 
     def sheet(self, title: str, decimal: str, progress: Progress) -> Sheet:
-        sheet = self.book.sheet_by_name(title)
+        sheet = self._loaded(title, part(progress, 0, LOADING))
         merges = [Merge(top, left, bottom - 1, right - 1) for top, bottom, left, right in sheet.merged_cells]
-        return collect(title, self._rows(sheet, progress), range(sheet.ncols), merges, decimal)
+        batches = row_batches(self._rows(sheet, part(progress, LOADING, READING)), range(sheet.ncols), decimal)
+        return collect(title, batches, merges, part(progress, READING, 1))
+
+    def _loaded(self, title: str, progress: Progress) -> xlrd.sheet.Sheet:
+        """Xlrd loads a sheet in one call, but asks the book for each of its records."""
+        book, records = self.book, count(1)
+
+        def next_record() -> Any:
+            if not next(records) % RECORDS_A_STEP:
+                progress(min(book._position / len(book.mem), 1))
+            return xlrd.Book.get_record_parts(book)
+
+        book.get_record_parts = next_record
+        try:
+            return book.sheet_by_name(title)
+        finally:
+            del book.get_record_parts
 
     def _rows(self, sheet: xlrd.sheet.Sheet, progress: Progress) -> Iterator[NumberedRow]:
         for row in range(sheet.nrows):
-            if not row % BATCH_ROWS:
+            if not row % (BATCH_CELLS // max(sheet.ncols, 1) + 1):
                 progress(row / sheet.nrows)
             values = sheet.row_values(row)
             if values.count("") == len(values):

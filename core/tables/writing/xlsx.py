@@ -1,39 +1,41 @@
 """Writing .xlsx so that numbers, percentages, dates and booleans keep their types, and text stays text."""
 
-import io
 import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import xlsxwriter
+from xlsxwriter.utility import xl_rowcol_to_cell
 
 from ...errors import InputError
-from ...types import Floats, Progress
+from ...parallel import TEXT_COST, each
+from ...types import Floats, Mask, Progress
 from ..columns.guided import SPREADSHEET_EPOCH
-from ..values.cells import Cells, as_text, holds_numbers, sample
+from ..values.cells import Cells, as_text, bytes_of, holds_numbers, parse_each, sample, whole
 from ..values.spelling import CLOCK, number_style, parse_number
+from .cell_xml import Written, boolean_cells, number_cells, rows_xml, text_cells
+from .package import BOLD, DECLARATION, FIRST_FORMAT_STYLE, MAIN, package
 
 MOST_ROWS, MOST_CHARACTERS = 1_048_575, 32_767
 TOO_LONG = (
     f"A workbook cell holds at most {MOST_CHARACTERS:,} characters, an emoji being two. Download the CSV instead."
 )
-BATCH_ROWS = 5000
+BATCH_CELLS, FEWEST_BATCH_ROWS = 60_000, 200
 MANGLED = re.compile(r"\s*(?:0[0-9]+|[0-9]{16,})\s*")  # a spreadsheet drops the zeros, or rounds the ID
 NUMBER_OR_PERCENTAGE = r"^\s*[-+]?[0-9.,' ]+(?:[eE][-+]?[0-9]+)?[\s\x{a0}\x{202f}]*%?\s*$"
-TIME_ZONE = re.compile(r":[0-9]{2}(?:[.,][0-9]+)? ?(?:[AaPp][Mm] ?)?[-+](?!00:?(?:00)?\s*$)[0-9]")
+TIME_ZONE = r":[0-9]{2}(?:[.,][0-9]+)? ?(?:[AaPp][Mm] ?)?[-+][0-9]"
+NO_OFFSET = r"[-+]00:?(?:00)?\s*$"
 FIRST_SERIAL = 61  # 1 March 1900. Excel has no dates before that year, and gives it a 29 February.
-BOOLEANS = {"true": True, "false": False}
+BOOLEANS = ("true", "false")
 DATE, DATE_AND_TIME = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"
 DURATION, MINUTES_A_DAY = "[h]:mm:ss", 1440
-
-Shown = tuple[float, str]  # a number, and the format that shows it as a date or a percentage
-Value = str | float | bool | Shown | None
+PERCENTAGES = ("0%", "0.0%", "0.00%", "0.000%", "0.0000%")
+STYLES = {code: style for style, code in enumerate((DATE, DATE_AND_TIME, DURATION, *PERCENTAGES), FIRST_FORMAT_STYLE)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,34 +55,47 @@ class XlsxColumn:
         texts = sample(self.cells)
         return 2 * sum(text.strip().lower() in BOOLEANS for text in texts) >= len(texts) > 0
 
-    def values(self, start: int, size: int) -> list[Value]:
-        cells = as_text(self.cells.slice(start, size))
+    def written(self, start: int, size: int) -> Written:
+        """A cell that has no value of its column's type stays as typed."""
+        cells, rows = whole(self.cells.slice(start, size)), slice(start, start + size)
         if self.days is not None:
-            return list(map(self._date, cells.to_pylist(), self.days[start : start + size].tolist(), strict=False))
-        if self.numbers is not None:
-            return list(self._numbers(cells, self.numbers[start : start + size]))
-        if self.holds_booleans:
-            return [text and BOOLEANS.get(text.strip().lower(), text) for text in cells.to_pylist()]
-        return list(cells.to_pylist())
+            typed = self._dates(as_text(cells), self.days[rows])
+        elif self.numbers is not None:
+            typed = self._numbers(cells, self.numbers[rows])
+        elif self.holds_booleans:
+            words = pc.utf8_lower(pc.utf8_trim_whitespace(as_text(cells)))
+            typed = boolean_cells(pc.equal(pc.index_in(words, pa.array(BOOLEANS)), 0))
+        else:
+            return text_cells(as_text(cells))
+        return typed if typed.values.null_count == cells.null_count else typed.otherwise(text_cells(as_text(cells)))
 
-    def _date(self, text: str | None, days: float) -> Value:
+    def _dates(self, cells: Cells, days: Floats) -> Written:
         """A spreadsheet has no time zones, so a time with one stays as typed."""
-        serial = days + SPREADSHEET_EPOCH
-        return (serial, self.date_format) if text and serial >= FIRST_SERIAL and not TIME_ZONE.search(text) else text
+        serials = days + SPREADSHEET_EPOCH
+        fits = np.asarray(cells.is_valid()) & (serials >= FIRST_SERIAL)
+        if b":" in bytes_of(cells):
+            fits &= ~_match(cells, TIME_ZONE) | _match(cells, NO_OFFSET)
+        return number_cells(np.where(fits, serials, np.nan), STYLES[self.date_format])
 
-    def _numbers(self, cells: Cells, numbers: Floats) -> Iterator[Value]:
+    def _numbers(self, cells: Cells, numbers: Floats) -> Written:
         """A cell with any other unit, or with digits that a spreadsheet would lose, stays as typed."""
-        simple = pc.match_substring_regex(cells, NUMBER_OR_PERCENTAGE)
-        simple = pc.and_not(simple, pc.match_substring_regex(cells, f"^{MANGLED.pattern}$"))
-        for text, number, is_simple in zip(cells.to_pylist(), numbers.tolist(), simple.to_pylist(), strict=True):
-            if is_simple and math.isnan(number):
-                number = self._lone_number(text)
-            if text and ":" in text and CLOCK.fullmatch(text) and number >= 0:
-                yield number / MINUTES_A_DAY, DURATION
-            elif not is_simple or math.isnan(number):
-                yield text
-            else:
-                yield _percentage(text, number) if "%" in text else number
+        if pa.types.is_floating(cells.type) and np.isnan(numbers).sum() == cells.null_count:
+            return number_cells(numbers)
+        cells = as_text(cells)
+        simple = _match(cells, NUMBER_OR_PERCENTAGE) & ~_match(cells, f"^{MANGLED.pattern}$")
+        values, raw = np.where(simple, numbers, np.nan), bytes_of(cells)
+        if (lone := simple & np.isnan(numbers)).any():
+            values[lone] = parse_each(cells.filter(lone), self._lone_number)
+        if b"%" not in raw and b":" not in raw:
+            return number_cells(values)
+        styles = np.zeros(len(cells), int)
+        for at, text in enumerate(cells.fill_null("").to_pylist()):
+            if ":" in text and CLOCK.fullmatch(text) and numbers[at] >= 0:
+                values[at], styles[at] = numbers[at] / MINUTES_A_DAY, STYLES[DURATION]
+            elif "%" in text:
+                # Rounded, as 1.1 / 100 is not quite 0.011.
+                values[at], styles[at] = float(f"{values[at] / 100:.15g}"), STYLES[_percentage_format(text)]
+        return number_cells(values, styles)
 
     def _lone_number(self, text: str) -> float:
         """A missing code or a total is no value of its column, but is a number if it can be read only one way."""
@@ -92,10 +107,14 @@ def date_format_for(days: Floats) -> str:
     return DATE_AND_TIME if (np.mod(days, 1) > 0).any() else DATE
 
 
-def _percentage(text: str, number: float) -> Shown:
-    decimals = re.search(r"[.,]([0-9]+)\s*%", text)
-    shown = "0." + "0" * (len(decimals[1]) if len(decimals[1]) <= 4 else 2) if decimals else "0"
-    return float(f"{number / 100:.15g}"), shown + "%"  # rounded, as 1.1 / 100 is not quite 0.011
+def _match(cells: Cells, pattern: str) -> Mask:
+    return np.asarray(pc.match_substring_regex(cells, pattern).fill_null(False))
+
+
+def _percentage_format(text: str) -> str:
+    found = re.search(r"[.,]([0-9]+)\s*%", text)
+    decimals = len(found[1]) if found else 0
+    return PERCENTAGES[decimals if decimals < len(PERCENTAGES) else 2]
 
 
 def workbook_problem(names: list[str], columns: list[Cells]) -> str:
@@ -125,27 +144,30 @@ def write_text(page: Any, row: int, place: int, text: str, *style: Any) -> int:
 
 
 def workbook_of(columns: list[XlsxColumn], progress: Progress) -> bytes:
-    output, rows = io.BytesIO(), len(columns[0].cells)
-    with xlsxwriter.Workbook(output, {"constant_memory": True, "use_zip64": True}) as book:
-        page = book.add_worksheet("Predictions")
-        page.freeze_panes(1, 0)
-        bold = book.add_format({"bold": True})
-        style_of = cache(lambda pattern: book.add_format({"num_format": pattern}))
-        for place, column in enumerate(columns):
-            write_text(page, 0, place, column.name, bold)
-            if column.date_format:  # a date too wide for its column shows as ####
-                page.set_column(place, place, len(column.date_format) + 2)
-        for start in range(0, rows, BATCH_ROWS):
-            batch = [column.values(start, BATCH_ROWS) for column in columns]
-            for row, values in enumerate(zip(*batch, strict=True), start=start + 1):
-                for place, value in enumerate(values):
-                    if isinstance(value, float):
-                        page.write_number(row, place, value)
-                    elif isinstance(value, str):
-                        write_text(page, row, place, value)
-                    elif isinstance(value, bool):
-                        page.write_boolean(row, place, value)
-                    elif value is not None:
-                        page.write_number(row, place, value[0], style_of(value[1]))
-            progress(min((start + BATCH_ROWS) / rows, 1))
-    return output.getvalue()
+    return package("Predictions", list(STYLES), lambda: _sheet_xml(columns, progress))
+
+
+def _sheet_xml(columns: list[XlsxColumn], progress: Progress) -> Iterator[bytes]:
+    rows, size = len(columns[0].cells), max(BATCH_CELLS // len(columns), FEWEST_BATCH_ROWS)
+    widths = "".join(  # a date too wide for its column shows as ####
+        f'<col min="{place}" max="{place}" width="{len(column.date_format) + 3}" customWidth="1"/>'
+        for place, column in enumerate(columns, start=1)
+        if column.date_format
+    )
+    yield (
+        f'{DECLARATION}<worksheet xmlns="{MAIN}"><dimension ref="A1:{xl_rowcol_to_cell(rows, len(columns) - 1)}"/>'
+        '<sheetViews><sheetView tabSelected="1" workbookViewId="0">'
+        '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/><selection pane="bottomLeft"/>'
+        f"</sheetView></sheetViews>{widths and f'<cols>{widths}</cols>'}<sheetData>"
+    ).encode()
+    header = text_cells(pa.array([column.name for column in columns]), BOLD)
+    yield rows_xml(1, [header._replace(values=header.values.slice(place, 1)) for place in range(len(columns))])
+
+    def batch(start: int) -> bytes:
+        return rows_xml(start + 2, [column.written(start, size) for column in columns])
+
+    starts = range(0, rows, size)
+    for start, xml in zip(starts, each(batch, starts, TEXT_COST * rows * len(columns)), strict=True):
+        yield xml
+        progress(min((start + size) / rows, 1))
+    yield b"</sheetData></worksheet>"
