@@ -15,7 +15,7 @@ from core import InputError, Run
 from core.figures.blank import blank_stage
 from core.types import Progress
 
-from ..session.cache import Cache, Job
+from ..session.cache import Cache, Job, cache_with
 from ..session.choices import Set
 from ..session.drawing import Stroke
 from ..session.edit import edit_from

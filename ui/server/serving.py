@@ -10,7 +10,7 @@ from starlette.middleware import Middleware
 from core.parallel import one_core_each
 
 from ..session.catalogue import catalogue
-from ..session.memory import release, server_memory
+from ..session.memory import server_memory
 from . import front, glimpses, guards, offer, streamlit_private, transfers
 
 TIDY_SECONDS = 20
@@ -47,5 +47,5 @@ async def _tidy() -> None:
     while True:
         await asyncio.sleep(TIDY_SECONDS)
         streamlit_private.expire_sessions()
-        release()
+        gc.collect()
         await asyncio.to_thread(server_memory().tidy)

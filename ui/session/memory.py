@@ -5,7 +5,6 @@ When room is short, idle tabs are dropped, and their browsers restore them. Fail
 and is then refused.
 """
 
-import gc
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -41,8 +40,8 @@ def resident() -> int:
 
 
 def release() -> None:
-    gc.collect()
-    pa.default_memory_pool().release_unused()  # this also hands back what NumPy and Python have freed
+    """Hands back to the system what Arrow, NumPy and Python have freed."""
+    pa.default_memory_pool().release_unused()
 
 
 @dataclass(eq=False)
@@ -76,6 +75,7 @@ class Memory:
 
     def tidy(self) -> None:
         """Results that are too small to claim for add up too."""
+        release()
         with self._lock:
             self._drop_idle_tabs(0, self._ceiling(self.budget))
 
@@ -104,15 +104,12 @@ class Memory:
 
     def _drop_idle_tabs(self, size: int, ceiling: int) -> bool:
         """The longest idle first, until so much more fits. Whether it does."""
-        while (excess := self.in_use() + size - ceiling) > 0:
+        while self.in_use() + size > ceiling:
             busy, since = self._claimed_by_tab(), time.monotonic() - IDLE_SECONDS
             idle = [tab for tab in self.tabs() if tab not in busy and tab.used_at < since and tab.size > TINY]
             if not idle:
                 return False
-            for tab in sorted(idle, key=lambda tab: tab.used_at):
-                if excess > 0:
-                    excess -= tab.size
-                    tab.drop()
+            min(idle, key=lambda tab: tab.used_at).drop()
             release()
         return True
 
