@@ -42,6 +42,7 @@ def taking_turns(report: Callable[[Turn], None]) -> Iterator[None]:
     try:
         with may_spread(lambda: time.monotonic() - turn.last_waited > COMPANY):
             _joined.set()
+            _check_in(turn)
             yield
     finally:
         _mine.turn = None
@@ -103,4 +104,4 @@ def _watch() -> None:
         patience = SILENCE_IN_THE_WAY if QUEUE.has_light_work else SILENCE
         _overdue = {turn for turn in working if now - turn.seen > (patience if turn.is_heavy else SILENCE)}
         interrupts.switch(bool(_overdue))
-        sys.setswitchinterval(BRISK_SWITCH if any(turn.is_heavy for turn in QUEUE.turns) else usual_switch)
+        sys.setswitchinterval(BRISK_SWITCH if any(turn.is_heavy for turn in working) else usual_switch)

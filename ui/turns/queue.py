@@ -1,8 +1,8 @@
 """Heavy work takes turns, so that one visitor cannot slow the rest.
 
-Whatever answers a request has a `Turn`. It starts light, and light work never waits. Once it has taken a while, or is
-expected to, it is heavy: it goes on only at the front of the queue, and pauses while light work is being done.
-Small jobs are at the front for two slices of time in three, and the oldest for the third, so that none starves.
+Whatever answers a request has a `Turn`. It starts light, and waits only to begin, behind other light work. Once it has
+taken a while, or is expected to, it is heavy: it goes on only at the front of the queue, and pauses while light work is
+being done. Small jobs are at the front for two slices of time in three, and the oldest for the third, so none starves.
 """
 
 import math
@@ -15,7 +15,10 @@ from dataclasses import dataclass, field
 
 AT_ONCE = min(max((os.process_cpu_count() or 1) - 1, 1), 4)  # a core is left for the pages
 # The rest are in seconds.
-LIGHT, LIGHT_ON_THE_CLOCK = 0.15, 1  # the second catches work that other threads or processes do for it
+LIGHT = 0.1  # of its own thread's time on a processor
+LIGHT_ON_THE_CLOCK = 1  # this catches work that other threads or processes do for it
+LIGHT_STEP = 0.04  # for a guess, which covers only one of its steps
+HEAD_START = 0.1  # the longest that light work holds up the next
 SLICE = 0.3
 LINGER = 0.01  # for the server to send a page that has been drawn
 MOST_COURTESY = 1  # after giving way for this long, heavy work has a slice whatever else is going on
@@ -31,6 +34,7 @@ class Turn:
     arrived: float
     seen: float  # when it last checked in
     processor_at_first: float
+    began: float | None = None
     worked: float = 0
     expected: float = 0
     is_heavy: bool = False
@@ -72,10 +76,9 @@ class Queue:
     def leave(self, turn: Turn) -> None:
         with self._lock:
             self.turns = tuple(other for other in self.turns if other is not turn)
-        if turn.is_heavy:
-            self._call_the_front()
-        else:
+        if not turn.is_heavy:
             self._light_until = self.clock() + LINGER
+        self._call_the_front()
 
     def check_in(self, turn: Turn) -> None:
         """From the turn's own thread. Returns when it may go on."""
@@ -94,14 +97,11 @@ class Queue:
         if turn.is_working:
             turn.worked += now - turn.seen
         turn.seen = now
-        turn.is_heavy = (
-            max(turn.expected, self.processor() - turn.processor_at_first) > LIGHT or turn.worked > LIGHT_ON_THE_CLOCK
-        )
-        if turn.is_resting or not turn.is_heavy:
-            return 0
-        pause = DOZE if turn not in self._front() else GLANCE if self._gives_way() else 0
+        used = self.processor() - turn.processor_at_first
+        turn.is_heavy |= used > LIGHT or turn.worked > LIGHT_ON_THE_CLOCK or turn.expected > LIGHT_STEP
+        pause = self._pause(turn)
         if not pause:
-            turn.waiting_since = None
+            turn.waiting_since, turn.began = None, now if turn.began is None else turn.began
             return 0
         if turn.waiting_since is None:
             turn.waiting_since = now
@@ -125,6 +125,21 @@ class Queue:
         light = (turn for turn in self.turns if not turn.is_heavy and not turn.is_resting)
         return now < self._light_until or any(now - turn.seen < ABSENT for turn in light)
 
+    def _pause(self, turn: Turn) -> float:
+        if turn.is_resting:
+            return 0
+        if not turn.is_heavy:
+            return DOZE if turn.began is None and turn not in self._light_front() else 0
+        if turn not in self._front():
+            return DOZE
+        return GLANCE if self._gives_way() else 0
+
+    def _light_front(self) -> list[Turn]:
+        """One at most: pages that are drawn together fight over the interpreter lock, and all take longer."""
+        now = self.clock()
+        light = (turn for turn in self.turns if not turn.is_heavy and not turn.is_resting)
+        return next(([turn] for turn in light if turn.began is None or now - turn.began < HEAD_START), [])
+
     def _front(self) -> list[Turn]:
         now = self.clock()
         heavy = [turn for turn in self.turns if turn.is_heavy and not turn.is_resting]  # the oldest first
@@ -145,5 +160,5 @@ class Queue:
         return (now - since) % (MOST_COURTESY + SLICE) < MOST_COURTESY
 
     def _call_the_front(self) -> None:
-        for turn in self._front():
+        for turn in self._light_front() + self._front():
             turn.called.set()
