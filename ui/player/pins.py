@@ -6,11 +6,13 @@ from typing import Any
 from core import InputError, Run, Settings, train
 from core.figures.epochs import Curve
 from core.figures.look import Pinned
+from core.models.run import run_on
 from core.settings import RULES
 from core.stage.colours import PIN_COLOURS
 from core.types import Progress
 from core.words import described, figure, listing
 
+from ..session.cache import Job
 from ..session.playing import same_run
 from ..session.results import run_job
 from ..session.usable import usable
@@ -35,14 +37,34 @@ def _trained(me: Visitor, current: Run, place: int, pin: Settings) -> Pinned | N
 
     def keep(progress: Progress) -> Pinned | None:
         try:
-            run = current if same else train(me.dataset.table(pin), settings=pin, progress=progress)
+            run = current if same else _run_of(me, pin, progress)
         except InputError:
             return None
         loss, accuracy = (Curve(run.path.epochs, run.curves[name]) for name in ("loss", "threshold_accuracy"))
         return Pinned(loss, accuracy, run.model)
 
-    job = replace(run_job(me, pin).then("pin", pin.threshold), slot=place)
-    return me.compute(job, "Training a pinned run", keep, 0 if same else me.setup.seconds(pin))
+    return me.compute(_job(me, place, pin), "Training a pinned run", keep, 0 if same else me.setup.seconds(pin))
+
+
+def _job(me: Visitor, place: int, pin: Settings) -> Job:
+    return replace(run_job(me, pin).then("pin", pin.threshold), slot=place)
+
+
+def _run_of(me: Visitor, pin: Settings, progress: Progress) -> Run:
+    """Most pins differ only in how they descend, and need no second copy of the rows."""
+    rows = {(settings.key("data", "terms", "split"), settings.is_penalised) for settings in (pin, me.settings)}
+    if len(rows) == 1:
+        return run_on(me.setup, pin, progress)
+    return train(me.dataset.table(pin), settings=pin, progress=progress)
+
+
+def finished_pins(me: Visitor) -> tuple[Settings, ...]:
+    """Those before the first that has yet to be trained."""
+    pins = me.study.pins
+    for place, pin in enumerate(pins):
+        if not me.cache.find(_job(me, place, usable(pin, me.table)[0])):
+            return pins[:place]
+    return pins
 
 
 def pin_label(pin: Settings, current: Settings) -> str:
