@@ -15,7 +15,7 @@ def nests_in(small: Recipe, large: Recipe, table: Table, rows: Ints, progress: P
     """Whether, on these rows, each column of `small` is a combination of those of `large`, which has full rank."""
     if len(small.terms) > len(large.terms):
         return False
-    rows, width = np.unique(rows), len(large.terms) + 1
+    rows, width = np.flatnonzero(np.bincount(rows)), len(large.terms) + 1
     inputs = [(recipe, recipe.read(table, rows)) for recipe in (large, small)]
 
     def both(places: Ints) -> Floats:

@@ -17,12 +17,12 @@ def rows_seen_before(second: Cases, judged: Ints, training: Cases, learned: Ints
     """How many judged cases equal a learned row in every shared column; 0 if chance would give as many."""
     new, old = _fingerprints(second.source, training.source, progress)
     is_a_copy = np.array_equal(np.sort(new), np.sort(old))
-    judged, learned = judged // second.rows_each, np.unique(learned // training.rows_each)
+    judged, learned = judged // second.rows_each, np.flatnonzero(np.bincount(learned // training.rows_each))
     known, copies = np.unique(old[learned], return_counts=True)
     is_known = np.isin(new, known)
 
     # A new row has a twin among the learned ones about as often as one of them has among the others.
-    rows = np.unique(judged)
+    rows = np.flatnonzero(np.bincount(judged))
     expected = len(rows) * copies[copies > 1].sum() / len(learned)
     spread = (expected * (1 + 2 * len(rows) / len(learned))) ** 0.5  # of the count, and of that estimate
     beyond_chance = is_known[rows].sum() > expected + 3 * spread + 1

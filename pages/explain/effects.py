@@ -48,7 +48,7 @@ def show(me: Visitor, model: Model) -> None:
     index = own_problem(model, me.setup).rows
     seen = me.cache.remember(chosen_job(me).then("seen"), lambda: Seen.of(model, me.setup.problem, index))
     job = chosen_job(me).then("effects", *places, split_by)
-    effects = me.cache.remember(job, lambda: [seen.effect(place, split_by) for place in places])
+    effects = me.compute(job, "Drawing the curves", lambda _: [seen.effect(place, split_by) for place in places])
     stage.charts(me, "effects", *effect_panels(model, effects, worst_overlaps(found.overlaps)))
     say(curves_help(model, is_split=any(len(effect.layers) > 1 for effect in effects)), "small")
     text.show_table(averages_table(me, model))

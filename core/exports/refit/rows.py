@@ -27,7 +27,7 @@ def fingerprint(plan: Plan) -> tuple[int, int]:
     """How many rows the file has, and a checksum of their numbers, classes and counts."""
     problem = plan.problem
     numbers, classes = problem.rows // problem.cases.rows_each + 1, problem.y[problem.rows].astype(np.int64)
-    return len(np.unique(problem.rows)), int((numbers * (classes + 1)).sum() % MODULUS)
+    return int(np.count_nonzero(np.bincount(problem.rows))), int((numbers * (classes + 1)).sum() % MODULUS)
 
 
 def _cells(variable: Variable, values: Input) -> Input:
