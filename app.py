@@ -19,6 +19,7 @@ from ui.widgets import notices, sidebar
 from ui.widgets.dialogs import dialog
 from ui.widgets.line import answering
 from ui.widgets.navigation import container_for, navigation
+from ui.widgets.progress import page_turn
 from ui.widgets.share import share
 
 MODULES = dict(zip(PAGES, (playground, data, evaluate, explain, predict, report, learn), strict=True))
@@ -36,9 +37,10 @@ PRESENTING = """<style>@media (min-width: 700px) {
 def main() -> None:
     st.set_page_config(layout="wide", page_icon=assets.read("web/icon.svg"), initial_sidebar_state=280)
     st.logo(assets.read("web/logo.svg"), size="large")
-    with answering() as me:
+    with page_turn(), answering() as me:
         if me:
-            _draw(me)
+            with me.screen.watch("Drawing the page", None):
+                _draw(me)
 
 
 def _draw(me: Visitor) -> None:

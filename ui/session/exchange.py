@@ -104,7 +104,8 @@ def _after(numbered: Numbered, me: Visitor) -> Work:
             with me.writing() as progress:
                 name, content = edit.make(me, progress)
             me.cache.deliver(numbered.number, name, content.encode() if isinstance(content, str) else content)
-        work = edit.apply(me)
+        with me.screen.watch("Making the change", None):
+            work = edit.apply(me)
     except (InputError, Halted) as error:
         reason = error.for_the_page if isinstance(error, InputError) else error
         work = me.work.noting(Note("error", f"{reason} Nothing was changed."))
