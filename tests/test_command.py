@@ -12,11 +12,11 @@ import pandas as pd
 import pytest
 from helpers import CASES, ROOT, case
 
-import launch
 import run
 from core import fit, read_table
 from core.command import score as command
 from core.errors import Answer, Question
+from ui.launcher.files import check_files
 
 NEW = "dose,age\n0.9,62\n\n0.1,31\n"
 
@@ -204,7 +204,7 @@ def test_the_app_does_not_start_on_a_file_that_cannot_be_opened(name, words):
     with Path("big").open("wb") as big:
         big.truncate(2**30 + 1)
     with pytest.raises(SystemExit, match=words):
-        launch.check_files([Path("new.csv"), Path(name)])
+        check_files([Path("new.csv"), Path(name)])
 
 
 def test_the_options_override_the_reading(model):

@@ -1,6 +1,5 @@
 import http.client
 import re
-import shutil
 
 import psutil
 import pytest
@@ -148,17 +147,6 @@ def test_by_default_only_this_computer_is_served(visit, server):
     (plotly,) = [url.removeprefix(server.url) for url in app.requests if "plotly" in url.lower()]
     headers = answer(server.port, plotly, "localhost").headers
     assert (headers["Content-Encoding"], "immutable" in headers["Cache-Control"]) == ("gzip", True)
-
-
-def test_sharing_a_folder_with_a_class(visit, tmp_path):
-    shutil.copy(CASES / "windows_german.csv", tmp_path / "week 1.csv")
-    (tmp_path / "broken.csv").write_bytes(b"")
-    with serving(logit_lab("--share", "--address=lectern.test", f"--data={tmp_path}")) as server:
-        address = f"http://lectern.test:{server.port}"
-        link = shared_link(visit("", server.url).choose("Dataset", "week 1.csv").type("Epochs", 60))
-        assert (link.startswith(address), address in server.output(), "broken.csv" in server.output()) == (True,) * 3
-        visit(link.removeprefix(f"{address}/"), server.url).at_epoch(60).shows("geheilt = ja")
-        assert [answer(server.port, "/", host).status for host in ("lectern.test", "other.example")] == [200, 400]
 
 
 def test_a_link_holds_the_tab_the_costs_and_a_lessons_controls(visit):

@@ -36,6 +36,7 @@ def _front_page() -> str:
         f'<link id="ll-style" rel="stylesheet" href="./{assets.address("style.css")}">'
         f'<script async id="plotly" src="./{assets.address("plotly.js")}"></script>'
         f'<link rel="modulepreload" href="./{assets.address("app.js")}">'
+        f"{assets.read('server/web/socket_check.html')}"
     )
     page = streamlit_private.front_page()
     return page.replace("<title>Streamlit", "<title>Logit Lab").replace("</head>", f"{head}</head>")

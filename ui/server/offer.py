@@ -9,14 +9,15 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from .guards import own_path
+from ..hosting import Hosting, host_of, is_loopback
+from .guards import is_forwarded, own_path
 from .transfers import TAB
 
 UNCACHED = {"Cache-Control": "no-store"}
 
 
 def offer_route(app: ASGIApp) -> ASGIApp:
-    offer = json.loads(os.environ.get("LOGITLAB_OFFER", "{}"))
+    offer = {} if Hosting.current().is_proxied else json.loads(os.environ.get("LOGITLAB_OFFER", "{}"))
     secret, paths = offer.get("secret", ""), [Path(path) for path in offer.get("files", ())]
 
     async def route(scope: Scope, receive: Receive, send: Send) -> None:
@@ -33,7 +34,10 @@ def offer_route(app: ASGIApp) -> ASGIApp:
 def _is_owner(request: Request, secret: str) -> bool:
     """The secret keeps out this computer's other accounts. It is of no use to a class that sees it on the projector."""
     has_secret = bool(secret) and secrets.compare_digest(request.headers.get(TAB, "").encode(), secret.encode())
-    return has_secret and request.client is not None and request.client.host == "127.0.0.1"
+    is_local = request.client is not None and request.client.host == "127.0.0.1"
+    # A proxy on this computer is local too. No browser speaks HTTP/1.0, and by default nginx does.
+    is_direct = not is_forwarded(request.scope) and request.scope["http_version"] != "1.0"
+    return has_secret and is_local and is_direct and is_loopback(host_of(request.headers.get("host", "")))
 
 
 def _answer(name: str, paths: list[Path]) -> Response:

@@ -11,7 +11,7 @@ from core.parallel import one_core_each
 
 from ..session.catalogue import catalogue
 from ..session.memory import server_memory
-from . import front, glimpses, guards, offer, streamlit_private, transfers
+from . import front, gate, glimpses, guards, offer, proxies, streamlit_private, transfers
 
 TIDY_SECONDS = 20
 
@@ -19,8 +19,10 @@ TIDY_SECONDS = 20
 MIDDLEWARE = [
     Middleware(layer)
     for layer in (
-        guards.known_hosts,
-        guards.own_pages,
+        guards.own_site,
+        proxies.sub_path,
+        proxies.socket_check,
+        gate.Gate,
         transfers.file_routes,
         offer.offer_route,
         glimpses.glimpse_route,

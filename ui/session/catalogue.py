@@ -1,4 +1,4 @@
-"""What the host gave this server: the datasets in everyone's picker, and the address to share."""
+"""The datasets in everyone's picker: the built-in ones, and the host's."""
 
 import os
 import sys
@@ -19,8 +19,3 @@ def catalogue() -> dict[str, Dataset]:
         else:
             datasets[key] = found
     return datasets
-
-
-def shared_address() -> str:
-    """Where the class reaches this server; "" unless it was started with --share."""
-    return os.environ.get("LOGITLAB_ADDRESS", "")

@@ -6,8 +6,9 @@ from urllib.parse import urlsplit
 import segno
 import streamlit as st
 
+from ..class_code import class_code, with_code
+from ..hosting import Hosting, is_loopback
 from ..session.address import address_of
-from ..session.catalogue import shared_address
 from ..session.visitor import Visitor
 from .text import say
 
@@ -28,18 +29,21 @@ def qr_code(link: str) -> segno.QRCode | None:
 
 
 def share(me: Visitor) -> None:
-    own = urlsplit(me.browser.root)
-    link = f"{shared_address() or f'{own.scheme}://{own.netloc}'}{own.path}{address_of(me.work)}"
-    if code := qr_code(link):
-        picture = code.png_data_uri(scale=8, dark="black", light="white")
+    hosting = Hosting.current()
+    code = class_code(hosting)
+    link = with_code(hosting.root_for_others(me.browser.root) + address_of(me.work), code)
+    if squares := qr_code(link):
+        picture = squares.png_data_uri(scale=8, dark="black", light="white")
         st.html(f'<img class="ll-qr" src="{picture}" alt="QR code of the link">')
     else:
         say("This link is too long for a QR code that can be scanned. Copy it instead.", "info")
     st.container(key="share-link").code(link, language=None, wrap_lines=True)
     say("The link restores what is on screen. Uploaded data never goes into a link.", "small")
+    if code:
+        say(f"The link holds the class code, {code.text}. Whoever has either can open the class's tables.", "small")
     if me.work.uses_saved and me.view.page != "learn":
         say("Others will not see the saved model or its file. Send them the file from Save project instead.", "warning")
     elif me.source and me.view.page != "learn":
         say("Others will not see your own table. Send them the file from Save project instead.", "warning")
-    if urlsplit(link).hostname in ("localhost", "127.0.0.1"):
+    if is_loopback(urlsplit(link).hostname or ""):
         say("This address works on this computer only. For a class, start Logit Lab with --share.", "info")
