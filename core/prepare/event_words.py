@@ -21,9 +21,9 @@ HARMS = re.compile(
 # Such labels stand against all the others, unless one lies between them, as “No change” does.
 NOTHING = re.compile(r"(no|not|none|never|without|did not)\b")
 NEUTRAL = re.compile(r"no (change|difference|preference)|neutral|neither.*")
-INTENSIFIER = re.compile(r"^(very|strongly|extremely|highly|completely|totally|mostly|fairly|quite|somewhat|slightly) ")
 HONOURS = {"distinction", "merit", "credit", "honours", "honors"}
 DEGREES = r"(weak|strong|faint|slight|partial|full|conditional|clear|narrow|high|low)(l?y)?|very"
+CIRCUMSTANCES = r"with(in|out)?|on|in|to|at|after|before|by|of|for|from|but"
 # Beside one of these, “No response” is how a treatment went, and not a missing answer.
 RESPONSES = re.compile(r"\b(partial|complete|improved|cured|remission|stable|progress\w+|respond\w+)\b")
 GRANTS = {"granted", "accepted", "approved", "allowed", "agreed", "admitted", "issued", "consented"}
@@ -79,10 +79,5 @@ def is_a_kind_of(label: str, word: str) -> bool:
         )
     if word in ("pass", "passed") and label in HONOURS:
         return True
-    kind = rf"({DEGREES}) {re.escape(word)}|{re.escape(word)}( with |, | - | \().+"
+    kind = rf"({DEGREES}) {re.escape(word)}|{re.escape(word)}( ({CIRCUMSTANCES}) |, | - | \().+"
     return bool(re.fullmatch(kind, label))
-
-
-def without_degree(label: str) -> str:
-    """“Strongly agree” is a way to agree, and “excellent” a way to be good."""
-    return "good" if label in ("excellent", "outstanding") else INTENSIFIER.sub("", label)

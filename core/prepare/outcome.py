@@ -16,6 +16,7 @@ from ..tables.values.yes_no import BLANK, MOST_OTHER_ANSWERS, NO, YES, pair_amon
 from ..types import Floats
 from ..words import listing, names, quoted
 from .event_words import GRANTS, NEGATIVES, POSITIVES, RESPONSES, are_opposites, is_a_kind_of
+from .scales import MOST_POINTS, Scale, numbered_scale, worded_scale
 
 DENIAL = re.compile(r"(no|not|non|did not)\b|un[a-z]{4}|<")
 NUMBERING = re.compile(r"^-?\d+ ?[-=.:)] ?(?=\D)| ?\(-?\d+\)$")  # as in “9 - Don't know”
@@ -120,11 +121,22 @@ def real_answers(column: Column) -> tuple[str, ...]:
     labels = column.labels.names
     if labels == ("0", "1"):
         return labels
+    if scale := rating_scale(column):
+        return tuple(label for label in labels if label in scale.upper + scale.rest)
     sides = opposite_sides(labels)
     words = {label: word_of(label) for label in ((*sides[0], *sides[1]) if sides else labels)}
     answers = tuple(label for label in labels if label in words and _is_an_answer(words[label], [*words.values()]))
     # “Not done” is the other class beside “Done”, but “Don't know” is none beside “Yes”.
     return answers if len(answers) > 1 or (answers and words[answers[0]] in YES | NO) else labels
+
+
+def rating_scale(column: Column) -> Scale | None:
+    labels = column.labels.names
+    if column.kind != "category" or not 3 <= len(labels) <= 2 * MOST_POINTS:
+        return None
+    answers = [label for label in labels if not is_no_answer(word_of(label))]
+    scale = numbered_scale({a: label_key(a) for a in answers}) or worded_scale({a: word_of(a) for a in answers})
+    return scale if scale and (scale.is_graded or not opposite_sides(labels)) else None
 
 
 def opposite_sides(labels: tuple[str, ...]) -> list[tuple[str, ...]]:

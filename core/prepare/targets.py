@@ -34,12 +34,12 @@ from .event_words import (
     OUTCOMES,
     OUTCOMES_AT_AN_END,
     POSITIVES,
-    without_degree,
 )
 from .identifiers import GLANCE, identifier
 from .keys import keys_among, twin_rows
 from .opposite_counts import is_the_event_beside
-from .outcome import DENIAL, Counting, opposite_sides, real_answers, usual_positive, word_of
+from .outcome import DENIAL, Counting, opposite_sides, rating_scale, real_answers, usual_positive, word_of
+from .scales import without_degree
 from .totals import total_rows, without_totals
 
 ROLES = re.compile(r"y|target|label|outcome|result|response|diagnosis")
@@ -260,6 +260,8 @@ def _first_positives(column: Column, cases: Floats | None) -> tuple[str, ...]:
     usual, answers = usual_positive(column), real_answers(column)
     if len(answers) <= 2:  # the other labels hold no cases
         return (usual,)
+    if scale := rating_scale(column):
+        return scale.upper
     if sides := opposite_sides(column.labels.names):
         return next(side for side in sides if usual in side)
     denials = [label for label in answers if _is_none_of_it(word_of(label), column)]

@@ -92,8 +92,12 @@ def _is_remark(row: Row, set_apart: bool, columns: list[Cells], cases: Ints) -> 
 
 def _statistics(row: Row) -> tuple[Statistic, ...]:
     """What the row's first word says that its numbers are; nothing for any other word."""
-    word = re.sub(r" ?(\(.*\))?:?$", "", label_key(next(filter(None, row), "")[:60]))
-    return next((found for words, found in STATISTICS.items() if re.fullmatch(words, word)), ())
+    return statistics_named(next(filter(None, row), ""), STATISTICS)
+
+
+def statistics_named(label: str, among: dict[str, tuple[Statistic, ...]]) -> tuple[Statistic, ...]:
+    word = re.sub(r" ?(\(.*\))?:?$", "", label_key(label[:60]))
+    return next((found for words, found in among.items() if re.fullmatch(words, word)), ())
 
 
 def _is_totals(row: Row, above: list[Cells]) -> bool:

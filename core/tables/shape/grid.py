@@ -18,6 +18,7 @@ from .figures import row_at
 from .foot import TOTALS, foot_of, head_of
 from .layout import Row
 from .subtotals import subtotals_among
+from .summaries import summaries_of
 
 MOST_REPEATED_HEADERS = 0.2  # of the rows; any more, and the header's words are labels too
 
@@ -113,10 +114,15 @@ def _other_rows_to_skip(columns: list[Cells], header: Row, filled: Mask, notes: 
         repeats[:] = False
     if repeats.any():
         notes.append(f"Skipped {count(int(repeats.sum()), 'repeated header row')}.")
-    foot = foot_of(columns, np.flatnonzero(filled & ~repeats))
+    cases = filled & ~repeats
+    summaries = summaries_of(columns, np.flatnonzero(cases))
+    if summaries:
+        first = quoted(" ".join(filter(None, row_at(columns, summaries[0]))))
+        notes.append(f"Skipped {count(len(summaries), 'summary row')}, beginning with {first}.")
+    cases[summaries] = False
+    foot = foot_of(columns, np.flatnonzero(cases))
     for index in foot:
         notes.append(f"Skipped a row under the table: {quoted(' '.join(filter(None, row_at(columns, index))))}.")
-    cases = filled & ~repeats
     cases[list(foot)] = False
     for index in head_of(columns, np.flatnonzero(cases)):
         notes.append(f"Skipped a totals row above the table: {quoted(' '.join(filter(None, row_at(columns, index))))}.")
@@ -126,7 +132,7 @@ def _other_rows_to_skip(columns: list[Cells], header: Row, filled: Mask, notes: 
         first = quoted(" ".join(filter(None, row_at(columns, subtotals[0]))))
         notes.append(f"Skipped {count(len(subtotals), 'subtotal row')}, beginning with {first}.")
     headers = dict.fromkeys(np.flatnonzero(repeats).tolist(), "a repeated header")
-    return headers | dict.fromkeys(subtotals, TOTALS) | foot
+    return headers | dict.fromkeys([*subtotals, *summaries], TOTALS) | foot
 
 
 def _left_out(columns: list[Cells], keep: Mask, reasons: dict[int, str]) -> LeftOut:

@@ -33,9 +33,11 @@ NON_ANSWER = re.compile(
     r"|(i )?(prefer|rather|would rather|choose) not.*|(refus|declin)(ed?|al) to .*|refus(ed|al)|skipped"
     r"|no (answer|response|reply|opinion|data|information|idea|clue|comment|result|follow.?up)"
     r"|unk|unknown|unsure|uncertain|undecided|undetermined|unanswered"
-    r"|not (sure|known|applicable|available|stated|specified|recorded|reported|answered|asked|assessed|tested|done)"
+    r"|not (sure|known|applicable|available|stated|specified|recorded|documented|reported|answered|asked)"
+    r"|not (assessed|tested|done|sure yet)"
     r"|(not |un)(rated|graded|scored|classified)"
-    r"|missing|n/[ak]|inapplicable|pending|tbd|inconclusive|indeterminate|equivocal|lost to follow.?up"
+    r"|missing( data| value)?|n/[ak]|inapplicable|pending|tbd"
+    r"|inconclusive|indeterminate|equivocal|lost to follow.?up"
     r"|invalid|void|insufficient( sample)?|uninterpretable|unreadable|(not |un)evaluable"
     r"|weiss nicht|keine angabe|unbekannt|ne sai[st] pas|inconnu|no s[aé](be)?|ns/nc|desconocido"
 )

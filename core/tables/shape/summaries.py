@@ -1,0 +1,72 @@
+"""A block of summary rows at either end of a table: mean, SD, N and so on. They are judged together."""
+
+import numpy as np
+
+from ...types import Floats, Ints
+from ..values.cells import Cells, as_text, distinct, holds_numbers
+from ..values.spelling import label_key, tidy
+from .figures import Statistic, figures_in, row_at
+from .foot import STATISTICS, statistics_named
+from .layout import Row
+
+MOST_ROWS, LABEL_COLUMNS, FEWEST_CASES = 20, 3, 4
+
+
+def _variance(values: Floats) -> float:
+    return float(values.var(ddof=len(values) > 1))
+
+
+# Alone, “N” or “SE” is as likely a region, so these count only in a block.
+IN_A_BLOCK: dict[str, tuple[Statistic, ...]] = STATISTICS | {
+    r"n|obs(ervations)?|valid n|anzahl": (len,),
+    r"s\.d\.?|stdev\.?[sp]|standardabweichung": (np.std, lambda values: _variance(values) ** 0.5),
+    r"s\.?e\.?(m\.?)?|st(d|andard)?\.? ?err(or)?": (lambda values: (_variance(values) / len(values)) ** 0.5,),
+    r"var(iance)?": (np.var, _variance),
+    r"range": (np.ptp,),
+    r"25%|q1": (lambda values: float(np.quantile(values, 0.25)),),
+    r"50%": (np.median,),
+    r"75%|q3": (lambda values: float(np.quantile(values, 0.75)),),
+}
+
+
+def summaries_of(columns: list[Cells], rows: Ints) -> list[int]:
+    """Those of these rows that are in such a block, at the foot or at the head."""
+    foot = _block(columns, rows[::-1])
+    return sorted([*foot, *_block(columns, rows[: len(rows) - len(foot)])])
+
+
+def _block(columns: list[Cells], inwards: Ints) -> list[int]:
+    """From the table's end to the last row that names a statistic."""
+    near = inwards[: min(MOST_ROWS, len(inwards) - FEWEST_CASES)] if len(inwards) > FEWEST_CASES else inwards[:0]
+    for cells in columns[:LABEL_COLUMNS]:
+        labels = [] if holds_numbers(cells) or not near.size else _texts_at(cells, near)
+        named = {at: found for at, label in enumerate(labels) if (found := statistics_named(label, IN_A_BLOCK))}
+        if not named or len({label_key(labels[at]) for at in named}) < len(named):  # those of groups repeat
+            continue
+        size = max(named) + 1
+        block = [row_at(columns, index) for index in near[:size].tolist()]
+        cases = [cells.take(inwards[size:]) for cells in columns]
+        borne_out = sum(_is_borne_out(block[at], cases, statistics) for at, statistics in named.items())
+        others = [row for at, row in enumerate(block) if at not in named]
+        if borne_out >= 2 and all(_is_no_case(row, cases) for row in others):
+            return near[:size].tolist()
+    return []
+
+
+def _texts_at(cells: Cells, rows: Ints) -> list[str]:
+    first = int(rows.min())  # a slice spares joining a big column's chunks
+    return [
+        tidy(text or "") for text in as_text(cells.slice(first, rows.max() - first + 1).take(rows - first)).to_pylist()
+    ]
+
+
+def _is_borne_out(row: Row, cases: list[Cells], statistics: tuple[Statistic, ...]) -> bool:
+    figures = [figure for cell, cells in zip(row, cases, strict=True) for figure in figures_in(cell, cells, statistics)]
+    agreeing = [figure for figure in figures if figure.agrees]
+    return 2 * len(agreeing) > len(figures) and any(len(np.unique(figure.above)) > 2 for figure in agreeing)
+
+
+def _is_no_case(row: Row, cases: list[Cells]) -> bool:
+    """Under a name that is not listed, such as “Skewness”, it fits none of the columns that have two values."""
+    known = [({tidy(text) for text in distinct(cells)[0]} - {""}, cell) for cell, cells in zip(row, cases, strict=True)]
+    return not any(cell in values for values, cell in known if len(values) == 2)
