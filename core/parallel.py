@@ -4,8 +4,8 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, nullcontext
 from contextvars import ContextVar
 from functools import cache
 
@@ -16,7 +16,21 @@ WORKERS = min(os.cpu_count() or 1, 4)
 WORTH_THREADS, WORTH_A_TASK = 1_000_000, 100_000
 TEXT_COST = 5  # a cell of text, in cells of arithmetic
 _cores = threading.Lock()
-_may_spread: ContextVar[Callable[[], bool]] = ContextVar("may spread", default=lambda: True)
+
+
+class Foreman:
+    """This one leaves the workers alone. A server's makes them give way to other visitors."""
+
+    def allows_workers(self) -> bool:
+        """Asked before each item. On a no, the caller's own thread does it."""
+        return True
+
+    def supervising(self, unwanted: threading.Event) -> AbstractContextManager[None]:
+        """Entered by a worker for each item. The event is set once nobody will take the result."""
+        return nullcontext()
+
+
+FOREMAN = ContextVar("foreman", default=Foreman())  # noqa: B039 - it has no state
 
 
 def each[Item, Result](work: Callable[[Item], Result], items: Sequence[Item], cells: int) -> Iterator[Result]:
@@ -24,31 +38,33 @@ def each[Item, Result](work: Callable[[Item], Result], items: Sequence[Item], ce
     if cells < max(WORTH_THREADS, WORTH_A_TASK * len(items)) or len(items) < 2 or not _cores.acquire(blocking=False):
         yield from map(work, items)
         return
-    pool, is_allowed = ThreadPoolExecutor(WORKERS), _may_spread.get()
+    pool, foreman, unwanted = ThreadPoolExecutor(WORKERS), FOREMAN.get(), threading.Event()
     pending: deque[Future[Result]] = deque()
+
+    def supervised(item: Item) -> Result:
+        with foreman.supervising(unwanted):
+            return work(item)
+
+    def all_but(newest: int) -> Iterator[Result]:
+        while len(pending) > newest:
+            if wait([pending[0]], 0.01).done:  # a loop, because a server cannot interrupt one long wait
+                yield pending.popleft().result()
+
     try:
         # The matrix library's own threads would fight ours for the same cores.
         with _libraries().limit(limits=1, user_api="blas"):
             for item in items:
-                if is_allowed():
-                    pending.append(pool.submit(work, item))
-                    if len(pending) > 2 * WORKERS:
-                        yield pending.popleft().result()
+                if foreman.allows_workers():
+                    pending.append(pool.submit(supervised, item))
+                    yield from all_but(2 * WORKERS)
                 else:
-                    while pending:
-                        yield pending.popleft().result()
+                    yield from all_but(0)
                     yield work(item)
-            yield from (future.result() for future in pending)
+            yield from all_but(0)
     finally:
+        unwanted.set()
         pool.shutdown(cancel_futures=True)
         _cores.release()
-
-
-@contextmanager
-def may_spread(is_allowed: Callable[[], bool]) -> Iterator[None]:
-    """In the block, `each` asks before each item. On a no, it does that item in the caller's own thread."""
-    with _may_spread.set(is_allowed):
-        yield
 
 
 def one_core_each() -> None:

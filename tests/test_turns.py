@@ -19,8 +19,8 @@ class Room:
         self.now = self.processor = 0.0
         self.queue = Queue(at_once, lambda: self.now, lambda: self.processor)
 
-    def join(self, expected=0.0):
-        turn = self.queue.join(lambda _: None)
+    def join(self, expected=0.0, is_optional=False):
+        turn = self.queue.join(lambda _: None, is_optional)
         turn.expected = expected
         self.queue.pause_for(turn)
         return turn
@@ -87,6 +87,11 @@ def test_a_long_job_neither_blocks_a_shorter_one_nor_starves():
     assert room.shares(30 * SLICE, *jobs) == pytest.approx([1 / 3, 0, 2 / 3], abs=0.02)
 
 
+def test_a_glimpse_comes_after_any_page():
+    room = Room()
+    assert room.shares(3 * SLICE, room.join(1, is_optional=True), room.join(60)) == [0, 1]
+
+
 def test_a_job_that_runs_far_past_its_guess_lets_a_newcomer_by():
     room = Room()
     old = room.join(expected=1)
@@ -139,20 +144,26 @@ def test_stop_reaches_one_who_is_waiting():
         room.queue.check_in(waiting)
 
 
-def test_stop_reaches_work_that_never_calls_progress_and_frees_its_place():
-    def work():
+@pytest.mark.parametrize("cells", [0, 10**9], ids=["alone", "with workers"])
+def test_stop_reaches_work_that_never_calls_progress_and_frees_its_place(cells):
+    finished = []
+
+    def work(item):
         turns.QUEUE.turns[-1].report = stop
         for _ in range(10**7):  # far longer than it takes
             listing(["a", "b"])
+        finished.append(item)
 
     with pytest.raises(Stop), turns.taking_turns(lambda _: None):
-        work()
-    assert turns.QUEUE.turns == ()
+        list(parallel.each(work, range(3), cells))
+    assert (finished, turns.QUEUE.turns) == ([], ())
 
 
 def test_each_keeps_its_order_when_it_is_told_midway_to_stay_on_one_core():
     asked = count()
-    with parallel.may_spread(lambda: next(asked) < 10):
+    foreman = parallel.Foreman()
+    foreman.allows_workers = lambda: next(asked) < 10
+    with parallel.FOREMAN.set(foreman):
         done = list(parallel.each(lambda item: (item, threading.get_ident()), range(20), 10**9))
     assert [item for item, _ in done] == list(range(20))
     assert [thread == threading.get_ident() for _, thread in done] == [False] * 10 + [True] * 10

@@ -27,7 +27,7 @@ def _in_turn(answer: Callable[[str, bytes], bytes | None], ticket: str, body: by
         if turn.waiting_since is not None and time.monotonic() - turn.arrived > PATIENCE:
             raise Declined
 
-    with taking_turns(give_up_waiting):
+    with taking_turns(give_up_waiting, is_optional=answer is glimpse):
         return answer(ticket, body)
 
 

@@ -5,24 +5,23 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import cache
 
-from core.parallel import may_spread
+from core.parallel import FOREMAN
 
-from . import interrupts
+from . import interrupts, workers
 from .queue import Queue, Turn
 
 # All in seconds.
 OFTEN = 0.002  # the most often that work checks in
-SILENCE, SILENCE_IN_THE_WAY = 0.1, 0.003  # after which it is interrupted; the second if light work is held up
-ROUND = 0.04
+SILENCE, SILENCE_IN_THE_WAY = 0.1, 0.003  # after which it is interrupted; the second while it holds light work up
+ROUND = 0.04  # between the watcher's looks
 LAST_WORDS = 0.3  # for the small jobs that follow a stopped one
-COMPANY = 5  # for this long after it had to wait, work keeps to one core
-# A thread that wants the interpreter lock waits this long each time, and a page wants it thousands of times.
-BRISK_SWITCH = 0.0002
+# Beside a Python loop, each use of the socket waits this long for the interpreter lock. Python's own figure is 5 ms.
+BRISK_SWITCH, BRISK_FOR = 0.0002, 10
 
 QUEUE = Queue()
-_joined = threading.Event()
+_first_use = threading.Lock()
+_news = threading.Event()  # wakes the watcher
 _overdue: set[Turn] = set()
 
 
@@ -35,14 +34,15 @@ _mine = _Mine()
 
 
 @contextmanager
-def taking_turns(report: Callable[[Turn], None]) -> Iterator[None]:
-    _start_watching()
-    turn = QUEUE.join(report)
-    _mine.turn, _mine.may_be_interrupted = turn, True
+def taking_turns(report: Callable[[Turn], None], is_optional: bool = False) -> Iterator[None]:
+    if _first_use.acquire(blocking=False):
+        interrupts.handle_with(_interrupted)
+        threading.Thread(target=_watch, name="turns", daemon=True).start()
+    turn = _mine.turn = QUEUE.join(report, is_optional)
     try:
-        with may_spread(lambda: time.monotonic() - turn.last_waited > COMPANY):
-            _joined.set()
-            _check_in(turn)
+        _news.set()
+        _check_in(turn)
+        with FOREMAN.set(workers.TurnsForeman(turn)):
             yield
     finally:
         _mine.turn = None
@@ -77,31 +77,30 @@ def wind_down() -> None:
 def _check_in(turn: Turn) -> None:
     if turn in _overdue:
         _overdue.discard(turn)
-        interrupts.switch(bool(_overdue))
+        _news.set()
     _mine.may_be_interrupted = False
     QUEUE.check_in(turn)
     _mine.may_be_interrupted = True  # not if that raised: what is being abandoned must be left to tidy up
 
 
 def _interrupted() -> None:
-    if _mine.turn in _overdue and _mine.may_be_interrupted:
+    if _mine.turn is None:
+        workers.halt_if_told()
+    elif _mine.turn in _overdue and _mine.may_be_interrupted:
         _check_in(_mine.turn)
 
 
-@cache
-def _start_watching() -> None:
-    interrupts.handle_with(_interrupted)
-    threading.Thread(target=_watch, name="turns", daemon=True).start()
-
-
 def _watch() -> None:
+    """Switches interrupts on for as long as some thread has to be reached."""
     global _overdue
     usual_switch = sys.getswitchinterval()
     while True:
-        _joined.wait(ROUND if QUEUE.turns or _overdue or sys.getswitchinterval() != usual_switch else None)
-        _joined.clear()
-        now, working = time.monotonic(), [turn for turn in QUEUE.turns if turn.is_working]
+        _news.clear()
+        turns, now = QUEUE.turns, time.monotonic()
+        working = [turn for turn in turns if turn.is_working]
         patience = SILENCE_IN_THE_WAY if QUEUE.has_light_work else SILENCE
         _overdue = {turn for turn in working if now - turn.seen > (patience if turn.is_heavy else SILENCE)}
-        interrupts.switch(bool(_overdue))
-        sys.setswitchinterval(BRISK_SWITCH if any(turn.is_heavy for turn in working) else usual_switch)
+        interrupts.switch(bool(_overdue) or workers.any_must_halt())
+        is_contested = now - QUEUE.last_waited < BRISK_FOR and any(turn.is_heavy for turn in working)
+        sys.setswitchinterval(BRISK_SWITCH if is_contested else usual_switch)
+        _news.wait(ROUND if turns else None)

@@ -34,6 +34,7 @@ class Turn:
     arrived: float
     seen: float  # when it last checked in
     processor_at_first: float
+    is_optional: bool  # then its heavy work comes after everyone else's
     began: float | None = None
     worked: float = 0
     expected: float = 0
@@ -63,12 +64,13 @@ class Queue:
     ) -> None:
         self.at_once, self.clock, self.processor = at_once, clock, processor
         self.turns: tuple[Turn, ...] = ()  # replaced whole, so that it can be read without the lock
+        self.last_waited = -math.inf  # when any heavy work did
         self._lock = threading.Lock()
         self._light_until = -math.inf
         self._giving_way_since: float | None = None
 
-    def join(self, report: Callable[[Turn], None]) -> Turn:
-        turn = Turn(report, self.clock(), self.clock(), self.processor())
+    def join(self, report: Callable[[Turn], None], is_optional: bool = False) -> Turn:
+        turn = Turn(report, self.clock(), self.clock(), self.processor(), is_optional)
         with self._lock:
             self.turns += (turn,)
         return turn
@@ -106,7 +108,8 @@ class Queue:
         if turn.waiting_since is None:
             turn.waiting_since = now
             self._call_the_front()
-        turn.last_waited = now
+        if turn.is_heavy:
+            turn.last_waited = self.last_waited = now
         return pause
 
     @contextmanager
@@ -143,8 +146,8 @@ class Queue:
     def _front(self) -> list[Turn]:
         now = self.clock()
         heavy = [turn for turn in self.turns if turn.is_heavy and not turn.is_resting]  # the oldest first
-        if int(now / SLICE) % 3:
-            heavy.sort(key=lambda turn: turn.size)
+        by_size = bool(int(now / SLICE) % 3)
+        heavy.sort(key=lambda turn: (turn.is_optional, by_size and turn.size))
         stuck = [turn for turn in heavy if now - turn.seen > ABSENT]
         # The excuse is limited, or a run of long calls would put everyone to work at once.
         room = max(min(self.at_once, 2 * self.at_once - len(stuck)), 0)
