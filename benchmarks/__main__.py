@@ -4,7 +4,7 @@ import argparse
 import os
 import platform
 
-from . import acting, command, crowd, hand, in_browser, memory, python_calls, refits, workbooks
+from . import acting, command, crowd, hand, in_browser, memory, neighbours, python_calls, refits, workbooks
 
 PARTS = {
     "training": python_calls.training,
@@ -21,6 +21,7 @@ PARTS = {
     "job": in_browser.whole_job,
     "class": crowd.classroom,
     "budget": memory.within_the_budget,
+    "neighbours": neighbours.beside_heavy_work,
     "memory": memory.after_visitors,
 }
 
