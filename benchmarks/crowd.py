@@ -9,8 +9,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
-import psutil
-import requests
 from websockets.exceptions import WebSocketException
 
 from .measure import Result, mixed_csv, speed_up
@@ -21,7 +19,6 @@ VISITORS, PAUSE = 200, 15
 UPLOADED_ROWS = np.geomspace(200, 20_000, VISITORS // 10).astype(int)
 ARRIVING, SECONDS = 30, int(os.environ.get("LOGITLAB_CROWD_SECONDS", 60))
 PATIENCE = 45  # after either period. A wait that has not ended by then counts with its length so far.
-FORGOTTEN_AFTER = 170  # Streamlit keeps a visitor for 120 s, and the server tidies every 20 s
 
 
 @dataclass
@@ -66,9 +63,7 @@ class Course:
         wait = await visitor.run()
         await asyncio.to_thread(visitor.fetch_ladder, self.server)
         if upload:
-            errors = visitor.errors
-            await _upload(self.server, visitor, upload)
-            visitor.errors = errors  # the Data page has no chart, and needs none
+            self.errors += not await visitor.upload(self.server, upload)
             await visitor.edit(do="Go", value="playground")
         self.arrivals.append(wait)
         if len(self.arrivals) == VISITORS:
@@ -108,41 +103,3 @@ def classroom() -> Iterator[Result]:
         yield speed_up(f"{what}, 95th percentile", np.percentile(waits[0], 95), np.percentile(waits[1], 95), target)
     counts = (f"{course.errors} in {len(course.waits)} changes" for course in (ours, plain))
     yield Result("Errors, and visitors left waiting", next(counts), next(counts), "", "none", not ours.errors)
-
-
-async def _upload(server: Server, visitor: Visitor, data: bytes) -> None:
-    await visitor.edit(do="Go", value="data")
-    with requests.Session() as http:
-        http.trust_env = False
-        visitor.supply = lambda: http.put(f"{server.url}/files/a", data, headers={"X-Logitlab-Tab": visitor.tab})
-        await visitor.edit(do="Receive", box="upload", files=[{"id": "a", "name": "mine.csv", "size": len(data)}])
-    if "Your upload" not in visitor.text:
-        raise RuntimeError("The upload was not taken.")
-
-
-async def _upload_and_leave(server: Server, data: bytes) -> None:
-    async with connected(server) as socket:
-        visitor = Visitor(socket)
-        await visitor.run()
-        await _upload(server, visitor, data)
-
-
-def memory_after_visitors() -> Iterator[Result]:
-    data = mixed_csv(20_000)
-    with serving(logit_lab()) as server:
-        levels = []
-        for visitors, rest in ((5, FORGOTTEN_AFTER), (200, 0), (0, FORGOTTEN_AFTER)):
-            for _ in range(visitors):
-                asyncio.run(_upload_and_leave(server, data))
-            time.sleep(rest)
-            levels.append(psutil.Process(server.pid).memory_info().rss / 1e6)
-    before, peak, after = levels
-    what = f"Memory once 200 visitors have uploaded {len(data) / 1e6:.1f} MB each and gone"
-    yield Result(
-        what,
-        f"{after:.0f} MB, from {peak:.0f} MB",
-        f"{before:.0f} MB before",
-        f"{after / before:.2f}x",
-        "within 1.2x",
-        after < 1.2 * before,
-    )

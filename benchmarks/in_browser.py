@@ -1,19 +1,17 @@
 """What a visitor waits for, measured in Chromium."""
 
 import tempfile
-import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
-import psutil
 import pyarrow as pa
 import pyarrow.csv
 from playwright.sync_api import Browser, Locator, Page
 
 from .measure import Result, duration, frame_of, made_up, speed_up
+from .memory import sampled_memory
 from .servers import ROOT, chromium, logit_lab, plain_page, serving
 
 # Resolves with the time of the first frame painted after all three charts show the run named by `stamp`.
@@ -38,6 +36,7 @@ FRAME_RATE = """(slider, playing) => new Promise((done) => {
   };
   requestAnimationFrame(tick);
 })"""
+HOME_LINK = {"latency": 40, "downloadThroughput": 10e6 / 8, "uploadThroughput": 2e6 / 8}  # ms, and bytes a second
 DONE = "html:not([data-busy]) [data-test-script-state=notRunning]"
 
 
@@ -47,8 +46,10 @@ def new_page(browser: Browser) -> Page:
     return page
 
 
-def _first_picture(browser: Browser, url: str) -> float:
+def _first_picture(browser: Browser, url: str, link: dict[str, float] | None) -> float:
     page = new_page(browser)
+    if link:
+        page.context.new_cdp_session(page).send("Network.emulateNetworkConditions", {"offline": False, **link})
     page.goto(url, wait_until="commit")
     painted = float(page.evaluate(PAINTED, "0.1 500"))
     page.context.close()
@@ -75,8 +76,9 @@ def _medians(what: str, pairs: list[list[float]], target: float) -> Result:
 def responsiveness() -> Iterator[Result]:
     with serving(logit_lab()) as ours, serving(plain_page(), folder=ROOT / "docs") as plain, chromium() as browser:
         urls = ours.url, plain.url
-        loads = [[_first_picture(browser, url) for url in urls] for _ in range(8)][1:]
-        yield _medians("First picture, warm server, empty browser cache", loads, 1)
+        for where, link, target in (("loopback", None, 1), ("10 Mbit/s with a 40 ms round trip", HOME_LINK, 2)):
+            loads = [[_first_picture(browser, url, link) for url in urls] for _ in range(6)][1:]
+            yield _medians(f"First picture, empty browser cache, {where}", loads, target)
         pages, sizes = [new_page(browser) for _ in urls], [0]
         pages[0].on("websocket", lambda socket: socket.on("framereceived", lambda frame: sizes.append(len(frame))))
         for page, url in zip(pages, urls, strict=True):
@@ -124,24 +126,6 @@ def _frame_rates(page: Page, size: str) -> Iterator[Result]:
     yield rate("Threshold dragging", slider)
 
 
-@contextmanager
-def _peak_memory(pid: int) -> Iterator[list[int]]:
-    process, finished = psutil.Process(pid), threading.Event()
-    seen = [process.memory_info().rss]
-
-    def watch() -> None:
-        while not finished.wait(0.02):
-            seen.append(process.memory_info().rss)
-
-    watcher = threading.Thread(target=watch)
-    watcher.start()
-    try:
-        yield seen
-    finally:
-        finished.set()
-        watcher.join()
-
-
 def _waits(page: Page, waits: dict[str, list[str]]) -> Callable[[str, Callable[[], object], str], None]:
     def step(name: str, action: Callable[[], object], sign: str) -> None:
         started = time.perf_counter()
@@ -164,7 +148,7 @@ def whole_job() -> Iterator[Result]:
             page.goto(f"{server.url}/data")
             settle(page)
             step = _waits(page, waits)
-            with _peak_memory(server.pid) as seen:
+            with sampled_memory(server.pid) as seen:
                 _to_download(page, path, step)
             extra, size = (max(seen) - seen[0]) / 1e9, path.stat().st_size / 1e9
             limit = max(1.5, 6 * size)

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import psutil
-import requests
 
 from .measure import Result, frame_of, made_up, mixed_csv
 from .servers import Server, logit_lab, serving
@@ -40,12 +39,7 @@ async def _upload_and_leave(server: Server, data: bytes) -> bool:
     async with connected(server) as socket:
         visitor = Visitor(socket)
         await visitor.run()
-        await visitor.edit(do="Go", value="data")
-        with requests.Session() as http:
-            http.trust_env = False
-            visitor.supply = lambda: http.put(f"{server.url}/files/a", data, headers={"X-Logitlab-Tab": visitor.tab})
-            await visitor.edit(do="Receive", box="upload", files=[{"id": "a", "name": "mine.csv", "size": len(data)}])
-        return "Your upload" in visitor.text
+        return await visitor.upload(server, data)
 
 
 def within_the_budget() -> Iterator[Result]:

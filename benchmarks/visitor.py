@@ -60,6 +60,17 @@ class Visitor:
         text = json.dumps(message | {"edits": [{"number": number + 1, "edit": edit}]})
         return await self.run(WidgetState(id=self.widgets["outbox"], json_value=json.dumps({"message": text})))
 
+    async def upload(self, server: Server, data: bytes) -> bool:
+        """Whether it was taken. The Data page has no chart, and that is no error."""
+        errors = self.errors
+        await self.edit(do="Go", value="data")
+        with requests.Session() as http:
+            http.trust_env = False
+            self.supply = lambda: http.put(f"{server.url}/files/a", data, headers={"X-Logitlab-Tab": self.tab})
+            await self.edit(do="Receive", box="upload", files=[{"id": "a", "name": "mine.csv", "size": len(data)}])
+        self.errors = errors
+        return "Your upload" in self.text
+
     def fetch_ladder(self, server: Server) -> None:
         """As the page's script does after its first picture."""
         if self.reply:
