@@ -14,6 +14,7 @@ from core.explore.sweep import sweep
 from core.figures import effects, evaluation, explanation
 from core.figures.look import Ground, Look
 from core.figures.player import ladder_stage, player
+from core.stage.plotly_private import plotly_script
 
 ALL_CANCER = built_in()["breast_cancer"].fixed.names[:-1]
 
@@ -51,6 +52,14 @@ def test_figures_are_valid_plotly():
     for panel in panels:
         spec = panel.spec()
         assert len(go.Figure(spec["data"], spec["layout"]).data) == len(panel.data)
+        kinds = {trace["type"] for trace in spec["data"]}
+        assert all(f'moduleType:"trace",name:"{kind}"' in plotly_script("scene" in panel.layout) for kind in kinds)
+
+
+def test_plotly_is_cut_down_to_what_we_draw():
+    flat, solid = plotly_script(False), plotly_script(True)
+    assert len(flat) < 1_400_000 < len(solid) < 2_000_000  # the whole has 4,800,000
+    assert "Licensed under the MIT license" in flat
 
 
 @pytest.mark.parametrize(

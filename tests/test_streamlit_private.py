@@ -18,6 +18,9 @@ def test_its_front_page_and_bundles_are_where_we_look():
     page, bundles = streamlit_private.front_page(), streamlit_private.bundles()
     assert ("<title>Streamlit" in page, "</head>" in page) == (True, True)
     assert any(f'src="./{address}"' in page for address in bundles)
+    first = streamlit_private.first_bundles()
+    assert set(first) <= set(bundles)
+    assert {"BidiComponent", "Html", "purify"} <= {bundles[address].name.partition(".")[0] for address in first}
 
 
 def test_its_sessions_can_be_expired_and_its_upload_route_is_the_one_we_close(monkeypatch):

@@ -14,8 +14,8 @@ from .streamlit_private import stateless_component
 # Every page is one step below the app's address, whatever front page or proxy it came from.
 LOADER = """export default (component) => {
   const root = new URL(".", document.baseURI);
-  const mounted = import(new URL("%(app.js)s", root))
-    .then((app) => app.start(root, "%(style.css)s", "%(plotly.js)s").then(() => app.mount(component, root)));
+  const mounted = import(new URL("%(app)s", root))
+    .then((app) => app.start(root, %(assets)s).then(() => app.mount(component, root)));
   return () => mounted.then((unmount) => unmount?.());
 }"""
 Width = int | str
@@ -23,7 +23,7 @@ Width = int | str
 
 @cache
 def _loader() -> str:
-    return LOADER % {name: assets.address(name) for name in assets.SOURCES}
+    return LOADER % {"app": assets.address("app.js"), "assets": assets.for_start()}
 
 
 def mount(kind: str, name: str, data: bytes | dict[str, Any], width: Width = "stretch") -> None:

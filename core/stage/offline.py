@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from html import escape
 
-from .scripts import WEB, bundle, plotly_script, stage_styles
+from .plotly_private import plotly_script
+from .scripts import WEB, bundle, stage_styles
 from .spec import Stage
 
 
@@ -21,7 +22,8 @@ body {{ margin: 1rem 1.5rem; }} {stage_styles()}</style></head>
 
 def offline_scripts(stages: Mapping[str, Stage]) -> str:
     """They draw each stage in the element that has its key for an id."""
-    plotly = plotly_script().replace("</script", "<\\/script")
+    has_3d = any("scene" in panel.layout for stage in stages.values() for panel in stage.panels)
+    plotly = plotly_script(has_3d).replace("</script", "<\\/script")
     mounts = "".join(f'\nmountOffline("{key}", "{_packed(stage, key)}");' for key, stage in stages.items())
     return f"""<script>{plotly}</script>
 <script type="module">{bundle(WEB / "stage.js")}

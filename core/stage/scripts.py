@@ -1,7 +1,6 @@
 """The stage's scripts and styles, as text."""
 
 import re
-from importlib.resources import files
 from pathlib import Path
 
 WEB = Path(__file__).with_name("web")
@@ -25,7 +24,3 @@ def bundle(entry: Path) -> str:
 
     add(entry.resolve())
     return "".join(texts.values())
-
-
-def plotly_script() -> str:
-    return (files("plotly") / "package_data" / "plotly.min.js").read_text("utf-8")

@@ -144,6 +144,7 @@ def test_by_default_only_this_computer_is_served(visit, server):
     for unasked in ("/_stcore/upload_file/a/b", "/files/a"):
         assert answer(server.port, unasked, "localhost", "PUT", **{"Content-Length": 2**31}).status == 404
     app = visit().go("Evaluate").go("Explain")
+    assert [url for url in app.requests if "MaterialSymbols" in url] == []
     (plotly,) = [url.removeprefix(server.url) for url in app.requests if "plotly" in url.lower()]
     headers = answer(server.port, plotly, "localhost").headers
     assert (headers["Content-Encoding"], "immutable" in headers["Cache-Control"]) == ("gzip", True)

@@ -5,7 +5,8 @@ import re
 import pytest
 from helpers import ROOT
 
-from core.stage.scripts import WEB, plotly_script
+from core.stage.plotly_private import plotly_script
+from core.stage.scripts import WEB
 from ui.server import streamlit_private
 
 NAMED = re.compile(r"""data-testid=["']?(\w+)|data-(test-[\w-]+|stale)|\.(main-svg|modebar-\w+|heatmap\w+|nsewdrag)""")
@@ -27,7 +28,7 @@ def test_only_the_private_files_name_private_parts():
 def test_every_element_that_we_name_is_still_in_its_owners_code(owner):
     ours = "".join(path.read_text("utf-8") for path in source_files(f"web/{owner}_private.*"))
     scripts = (path.read_text("utf-8") for path in streamlit_private.bundles().values())
-    theirs = plotly_script() if owner == "plotly" else "".join(scripts)
+    theirs = plotly_script(True) if owner == "plotly" else "".join(scripts)
     names = {"".join(found) for found in NAMED.findall(ours)}
     assert len(names) >= 4
     assert [name for name in names if name not in theirs] == []

@@ -31,12 +31,14 @@ def _content(path: str, compressed: bool) -> bytes:
 
 @cache
 def _front_page() -> str:
-    """Streamlit's page, told to fetch our files at once instead of after the first picture is asked for."""
+    """Streamlit's page, told to fetch all that the first picture needs before it is asked for."""
     head = (
         f'<link id="ll-style" rel="stylesheet" href="./{assets.address("style.css")}">'
-        f'<script async id="plotly" src="./{assets.address("plotly.js")}"></script>'
-        f'<link rel="modulepreload" href="./{assets.address("app.js")}">'
-        f"{assets.read('server/web/socket_check.html')}"
+        + "".join(f'<link rel="modulepreload" href="./{path}">' for path in streamlit_private.first_bundles())
+        # This runs after Streamlit's script, so Plotly does not slow that down, and arrives while the socket opens.
+        + f'<script type="module">import {{ start }} from "./{assets.address("app.js")}";'
+        f'start(new URL(".", document.baseURI), {assets.for_start()});</script>'
+        + assets.read("server/web/socket_check.html")
     )
     page = streamlit_private.front_page()
     return page.replace("<title>Streamlit", "<title>Logit Lab").replace("</head>", f"{head}</head>")

@@ -1,6 +1,7 @@
 """All that the server takes from Streamlit's private parts. tests/test_streamlit_private.py fails if one moves."""
 
 import gc
+import re
 import socket
 import threading
 from collections import deque
@@ -21,13 +22,25 @@ GATHERING = 0.05  # seconds, which is longer than most pages take
 
 
 def front_page() -> str:
-    return (STATIC / "index.html").read_text("utf-8")
+    """Its script would fetch a large font of icons at once. This way the browser fetches it when an icon is shown."""
+    lazy_fonts = "<script>document.fonts.load = async () => []</script>"
+    return (STATIC / "index.html").read_text("utf-8").replace("</head>", f"{lazy_fonts}</head>")
 
 
 def bundles() -> dict[str, Path]:
     """Its scripts and styles, by their addresses."""
     found = (path for path in STATIC.glob("static/*/*") if path.suffix in (".js", ".css"))
     return {path.relative_to(STATIC).as_posix(): path for path in found}
+
+
+def first_bundles() -> list[str]:
+    """Those that it would fetch only on meeting our components and our text, with all that they import."""
+    folder = STATIC / "static" / "js"
+    found = [path.name for name in ("BidiComponent", "Html") for path in folder.glob(f"{name}.*.js")]
+    for name in found:
+        imported = re.findall(r'from"\./([^"]+)"', (folder / name).read_text("utf-8"))
+        found += [other for other in imported if other not in found and other not in front_page()]
+    return [f"static/js/{name}" for name in found]
 
 
 def expire_sessions() -> None:

@@ -4,7 +4,7 @@
 import { Session } from "../session/web/session.js";
 import { mountStage } from "../../core/stage/web/stage.js";
 import { mountControls } from "../widgets/web/mount.js";
-import { fetchAssets } from "./assets.js";
+import { fetchAssets, fetchPlotly } from "./assets.js";
 
 export const start = fetchAssets;
 
@@ -15,7 +15,7 @@ let pageSession;
 export function mount({ name, data, parentElement, setStateValue }, root) {
   const session = (pageSession ??= new Session(root));
   const fields = () => JSON.parse(new TextDecoder().decode(data));
-  if (name === "stage") return mountStage(parentElement, data, session);
+  if (name === "stage") return mountStage(parentElement, data, session, fetchPlotly);
   if (name === "controls") return mountControls(parentElement, fields(), session);
   if (name === "outbox") session.connect((message) => setStateValue("message", JSON.stringify(message)));
   if (name === "reply") session.receive(fields());

@@ -14,12 +14,13 @@ import { legend, liveTable, liveText } from "./readouts.js";
 import { listenForScrubs } from "./scrubs.js";
 
 const NARROW = 420; // pixels
-const plotly = () => /** @type {any} */ (window).Plotly;
 
 export class Panel {
   /** @param {import("./stage.js").Stage} stage */
   constructor(stage) {
     const { session } = (this.stage = stage);
+    /** A chart stays with the copy that first drew it, though one with 3D may be fetched later. */
+    this.plotly = /** @type {any} */ (window).Plotly;
     this.labels = new EndLabels();
     this.head = element("figcaption");
     this.plot = /** @type {any} */ (element("div", { className: "ll-plot" }));
@@ -96,7 +97,7 @@ export class Panel {
   move(frame) {
     this.frame = frame;
     // CSS hides a flat chart's moving traces, but cannot reach into WebGL.
-    if (this.spec.layout.scene && !this.root.matches(".ll-moving")) plotly().restyle(this.plot, { visible: false }, 0);
+    if (this.spec.layout.scene && !this.root.matches(".ll-moving")) this.plotly.restyle(this.plot, { visible: false }, 0);
     const moving = this.spec.data.filter((/** @type {any} */ trace) => this.isSketch || trace.meta?.live);
     this.root.classList.toggle("ll-moving", moving.length > 0);
     this.root.classList.toggle("ll-sketch", this.isSketch);
@@ -128,7 +129,7 @@ export class Panel {
       uid: `${trace.meta?.live ? "live" : "still"}${place}`,
     }));
     const first = !this.plot.on;
-    plotly().react(this.plot, data, layout, this.config);
+    this.plotly.react(this.plot, data, layout, this.config);
     if (first) this.plot.on("plotly_relayout", (/** @type {any} */ change) => this.zoomed(change));
     this.drawn = this.signature();
     this.drawnLayout = JSON.stringify([this.spec.layout, this.drawnSize]);
@@ -176,14 +177,14 @@ export class Panel {
 
   /** @returns {any} */
   configure() {
-    const { camera, home } = plotly().Icons;
+    const { camera, home } = this.plotly.Icons;
     const save = () => {
       const title = { text: this.spec.title.replaceAll("&", "&amp;").replaceAll("<", "&lt;") };
       // The picture cannot use the page's font, and Plotly must measure its legend in the one that it does use.
       const font = { ...this.plot.layout.font, family: "sans-serif" };
       const legend = { orientation: "h", x: 0, y: -0.12, yanchor: "top" };
       const layout = { ...this.plot.layout, title, font, legend, showlegend: true, margin: { t: 50 } };
-      plotly().downloadImage(
+      this.plotly.downloadImage(
         { data: this.plot.data, layout },
         { filename: this.spec.name, width: 1000, height: 620, scale: 2 },
       );

@@ -96,7 +96,7 @@ export class Stage {
     this.updates = [];
     const old = this.panels;
     this.panels = new Map(spec.panels.map((/** @type {any} */ { name }) => [name, old.get(name) ?? new Panel(this)]));
-    for (const [name, panel] of old) if (!this.panels.has(name)) /** @type {any} */ (window).Plotly.purge(panel.plot);
+    for (const [name, panel] of old) if (!this.panels.has(name)) panel.plotly.purge(panel.plot);
     for (const panel of spec.panels) this.panels.get(panel.name)?.describe(panel, this.updates);
     if (String([...old.keys()]) !== String([...this.panels.keys()]))
       this.grid.replaceChildren(...[...this.panels.values()].map((panel) => panel.root));
@@ -162,13 +162,15 @@ export class Stage {
 /** Kept by name, so that zoom and playback outlive Streamlit's redrawing of the page. @type {Map<string, Stage>} */
 const stages = new Map();
 
-/** @param {HTMLElement} parent @param {Uint8Array<ArrayBuffer>} packed @param {Session | null} session */
-export async function mountStage(parent, packed, session) {
+/**
+ * @param {HTMLElement} parent @param {Uint8Array<ArrayBuffer>} packed @param {Session | null} session
+ * @param {(with3d: boolean) => Promise<void>} [fetchPlotly] an offline page has it already
+ */
+export async function mountStage(parent, packed, session, fetchPlotly) {
   const arrived = performance.now();
   const inflated = await inflate(packed);
   const spec = unpack(inflated, themeOf(parent));
-  if (!(/** @type {any} */ (window).Plotly))
-    await new Promise((loaded) => document.getElementById("plotly")?.addEventListener("load", loaded));
+  await fetchPlotly?.(spec.panels.some((/** @type {any} */ panel) => panel.layout.scene));
   const stage = stages.get(spec.name) ?? new Stage(session);
   stages.set(spec.name, stage);
   if (arrived < stage.latest || !parent.isConnected) return undefined;
