@@ -4,13 +4,15 @@ import argparse
 import os
 import platform
 
-from . import acting, command, crowd, hand, in_browser, memory, neighbours, python_calls, refits, workbooks
+from . import acting, command, crowd, firth, hand, in_browser, memory, neighbours, python_calls, refits, workbooks
 
 PARTS = {
     "training": python_calls.training,
     "fit": python_calls.best_fit,
     "penalty": python_calls.choosing_a_strength,
     "refits": refits.tests_and_crude_ratios,
+    "firth": firth.against_firthmodels,
+    "tails": firth.heavy_tails,
     "csv": python_calls.csv_to_csv,
     "workbooks": workbooks.reading_and_writing,
     "reasons": acting.reasons_and_top_rows,

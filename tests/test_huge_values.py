@@ -1,8 +1,8 @@
 """One huge value among ordinary ones, against Newton's method in decimal arithmetic with digits to spare."""
 
 from decimal import Decimal, localcontext
-from types import SimpleNamespace
 
+import highspy
 import numpy as np
 import pandas as pd
 import pytest
@@ -265,7 +265,7 @@ def test_what_floating_point_cannot_hold_is_refused_by_column():
 
 
 def test_a_failed_linear_program_is_not_read_as_overlap(monkeypatch):
-    monkeypatch.setattr(escape.scipy.optimize, "linprog", lambda *_, **__: SimpleNamespace(success=False, x=None))
+    monkeypatch.setattr("highspy.Highs.getModelStatus", lambda _: highspy.HighsModelStatus.kUnknown)
     with pytest.raises(InputError, match="check for whether the classes are separable failed"):
         escape.escape_by_linear_program(Rows(np.array([[1.0, -1], [1, 1]]), np.array([0.0, 1])))
 

@@ -1,22 +1,24 @@
-"""Firth's fit, which stays finite under separation.
+"""Firth's fit, which stays finite under separation. It minimises the summed loss plus the penalty in jeffreys.py."""
 
-It minimises  -ln L(w) - ½ ln det(XᵀWX),  with W = diag(p (1 - p)). The gradient is
-Xᵀ (p - y - h (½ - p)), where h holds the rows' leverages.
-"""
-
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 
 import numpy as np
 
 from ..errors import InputError
-from ..types import Floats, Progress, silent
+from ..streams import scattered
+from ..types import Floats, Progress, part, silent
+from .bar import Bar
+from .jeffreys import Penalty, penalties_together
 from .likelihood import Likelihood
-from .newton import line_search, root_of
-from .objective import Objective, Rows, root_variance, sigmoid
+from .matrices import lower_inverse, root_of, squared_lengths
+from .newton import line_search
+from .objective import Objective, Rows, root_variance
 
-MOST_STEPS, HEAVY_ROWS = 200, 600
-MANY_ROWS, WEIGHTLESS = 2000, 60  # beyond those log-odds, p (1 - p) is under 10⁻²⁶
+MOST_STEPS, LEAST_BEND = 200, 0.05
 LARGE = 2e6  # rows × weights², from which one value of the objective takes milliseconds
+SHARING_FROM, SHARING_UP_TO = 10, 80  # sets of weights, and weights, for which they share their work
 UNSETTLED = (
     "The classes are separable, and with this many terms even Firth's fit does not settle. Use fewer features or a "
     "lower degree."
@@ -25,74 +27,105 @@ UNSETTLED = (
 
 @dataclass(frozen=True, eq=False)
 class Firth:
-    """It is a function of v, where w = origin + basis v, so weights can be held."""
+    """It is a function of v, where w = origin + basis v, so weights can be held. With no basis, none is."""
 
     rows: Rows
     origin: Floats
-    basis: Floats
+    basis: Floats | None = None
+    progress: Progress = silent
+    guide: Likelihood | None = None  # fewer rows, which stand for them all in the penalty and the Hessian
+    _latest: dict[bytes, Penalty | None] = field(default_factory=dict)  # a step starts where a line search ended
 
     def weights(self, v: Floats) -> Floats:
-        return self.origin + self.basis @ v
+        return self.origin + (v if self.basis is None else self.basis @ v)
 
-    def at(self, v: Floats) -> tuple[float, Floats]:
+    @cached_property
+    def _loss(self) -> Objective:
+        return Objective(self.rows)
+
+    def _penalty(self, w: Floats) -> Penalty | None:
+        if (key := w.tobytes()) not in self._latest:
+            self._latest.clear()
+            X, cases = (self.guide.X, self.guide.cases) if self.guide else (self.rows.X, None)
+            self._latest[key] = Penalty.at(X, w, self.progress, cases)
+        return self._latest[key]
+
+    def at(self, v: Floats, ceiling: float = np.inf) -> tuple[float, Floats]:
+        """The value and the gradient. Above the ceiling the value is infinite, which spares most of the work."""
         w = self.weights(v)
-        uncertain = _uncertain(self.rows, w)
-        whitener = _whitener(uncertain, w)
-        if whitener is None:
+        mean_loss, mean_gradient = self._loss.at(w)
+        loss = len(self.rows) * mean_loss
+        penalty = self._penalty(w)
+        if penalty is None or loss + penalty.value > ceiling:
             return np.inf, np.zeros(len(v))
-        mean_loss, mean_gradient = Objective(self.rows).at(w)
-        value, gradient = len(self.rows) * mean_loss, len(self.rows) * mean_gradient
-        for X, _ in uncertain.blocks:
-            z, whitened = X @ w, X @ whitener
-            leverage = np.vecdot(whitened, whitened) * root_variance(z) ** 2
-            gradient -= (leverage * (0.5 - sigmoid(z))) @ X
-        return float(value + np.log(whitener.diagonal()).sum()), np.asarray(gradient @ self.basis)
+        gradient = len(self.rows) * mean_gradient + penalty.gradient
+        return loss + penalty.value, gradient if self.basis is None else gradient @ self.basis
 
     def step(self, v: Floats, gradient: Floats) -> Floats:
-        """Newton's step. Under separation the penalty bends the objective as much as the likelihood does.
-
-        In whitened terms Z = XA, with Q the hat matrix and D = diag(1 - 2p), the Hessian is
-            I - ½ Zᵀ diag(h (1 - 6 p (1 - p))) Z + ½ (DZ)ᵀ (Q ∘ Q) (DZ).
-        Q is rows by rows, so the last two parts use only the rows of greatest leverage.
-        """
-        w = self.weights(v)
-        whitener = _whitener(self.rows, w)
-        if whitener is None:
+        """Newton's step. Under separation the penalty bends the objective as much as the likelihood does."""
+        penalty = self._penalty(self.weights(v))
+        if penalty is None:
             raise InputError(UNSETTLED)
-        z = self.rows.X @ w
-        root = root_variance(z)
-        lengths = _lengths(self.rows, whitener)
-        leverage = lengths * root**2
-        heavy = np.argsort(leverage * lengths)[-HEAVY_ROWS:]
-        Z, z, root, leverage = self.rows.X[heavy] @ whitener, z[heavy], root[heavy, None], leverage[heavy, None]
-        hat, tilted = (root * Z) @ (root * Z).T, (1 - 2 * sigmoid(z))[:, None] * Z
-        hessian = np.eye(len(w)) + (tilted.T @ hat**2 @ tilted - Z.T @ (leverage * (1 - 6 * root**2) * Z)) / 2
-        free, to_whitened = np.linalg.qr(np.linalg.solve(whitener, self.basis))
-        bends, directions = np.linalg.eigh(free.T @ hessian @ free)
-        # The objective is not convex. Where it bends down, go downhill as if it bent up.
-        slopes = np.linalg.solve(to_whitened.T, gradient) @ directions
-        return np.asarray(np.linalg.solve(to_whitened, directions @ (-slopes / np.abs(bends).clip(0.05))))
+        hessian, to_v = np.eye(len(self.origin)) + penalty.whitened_hessian(), penalty.whitener
+        self.progress(0)
+        if self.basis is not None:
+            free, triangle = np.linalg.qr(penalty.factor.T @ self.basis)
+            hessian, to_v = free.T @ hessian @ free, np.linalg.inv(triangle)
+            self.progress(0)
+        return np.asarray(to_v @ _downhill(hessian, gradient @ to_v))
 
-    def minimum(self, tolerance: float, progress: Progress = silent) -> Floats:
-        v = np.zeros(self.basis.shape[1])
+    def minimum(self, tolerance: float, most_steps: int = MOST_STEPS) -> Floats:
+        v = np.zeros(len(self.origin) if self.basis is None else self.basis.shape[1])
         value, gradient = self.at(v)
-        for count in range(MOST_STEPS):
+        for count in range(most_steps):
+            self.progress(1 - 0.93**count)
             step = self.step(v, gradient)
-            expected_fall, before = -float(gradient @ step), value
-            if expected_fall < tolerance:
+            fall, before = -float(gradient @ step), value
+            if fall < tolerance:
                 return self.weights(v + step)
-            v, value, gradient = line_search(self, v, value, gradient, step)
+            tries = 30 if fall > 1e-7 else 3  # so short a step fails only by rounding
+            v, value, gradient = line_search(
+                partial(self.at, ceiling=value + 0.01), v, value, gradient, step, tries=tries
+            )
             if not value < before:  # rounding hides any further fall
-                if expected_fall < 1e-3:
-                    return self.weights(v)
+                if fall < 1e-3:
+                    return self.weights(v + step * (fall < 1e-8))
                 break
-            progress(1 - 0.93**count)
         raise InputError(UNSETTLED)
 
 
+def _downhill(hessian: Floats, slopes: Floats) -> Floats:
+    """The objective is not convex. Where it bends down, go downhill as if it bent up."""
+    if root_of(hessian - LEAST_BEND * np.eye(len(slopes))) is not None:
+        return np.asarray(np.linalg.solve(hessian, -slopes))
+    bends, directions = np.linalg.eigh(hessian)
+    return np.asarray(directions @ (-slopes @ directions / np.abs(bends).clip(LEAST_BEND)))
+
+
 def firth_fit(rows: Rows, progress: Progress = silent) -> Floats:
-    size = rows.X.shape[1]
-    return Firth(rows, np.zeros(size), np.eye(size)).minimum(1e-14, progress)
+    bar, start = Bar(progress), np.zeros(rows.X.shape[1])
+    size = max(30 * len(start), len(rows) // 40, 500)
+    if len(rows) > 5 * size:
+        with suppress(InputError):  # as under complete separation, where no sample shows where the boundary lies
+            start = Firth(rows, start, None, part(bar, 0, 0.2), _guide(rows, size, bar)).minimum(1e-2, 15)
+    return Firth(rows, start, None, bar).minimum(1e-14)
+
+
+def _guide(rows: Rows, size: int, progress: Progress) -> Likelihood:
+    """A sample that stands for the common rows, and every row that is unlike it, such as those of a rare level."""
+    sample = scattered(len(rows), size)
+    X = rows.take(sample).X
+    products = X.T @ X
+    factor = root_of(products + np.diag(1e-6 * products.diagonal() + 1e-12))
+    if factor is None:
+        raise InputError(UNSETTLED)
+    is_rare = squared_lengths(rows.X, lower_inverse(factor).T, progress) > 0.15
+    rare, sample = np.flatnonzero(is_rare), sample[~is_rare[sample]]
+    if len(rare) > len(rows) / 4:
+        raise InputError(UNSETTLED)
+    cases = np.append(np.ones(len(rare)), np.full(len(sample), (len(rows) - len(rare)) / len(sample)))
+    chosen = rows.take(np.append(rare, sample))
+    return Likelihood(chosen.X, chosen.y * cases, cases)
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,37 +138,33 @@ class FirthLikelihood:
     def is_large(self) -> bool:
         return self.rows.X.size * self.rows.X.shape[1] > LARGE
 
-    def at_each(self, W: Floats) -> tuple[Floats, Floats]:
-        whole = Firth(self.rows, np.zeros(W.shape[1]), np.eye(W.shape[1]))
-        values, gradients = zip(*map(whole.at, W), strict=True)
-        return np.array(values), np.array(gradients)
+    @property
+    def shares_work(self) -> bool:
+        return self.rows.X.shape[1] <= SHARING_UP_TO
+
+    @cached_property
+    def _loss(self) -> Likelihood:
+        return Likelihood(self.rows.X, self.rows.y, np.ones(len(self.rows)))
+
+    def at_each(self, W: Floats, progress: Progress = silent) -> tuple[Floats, Floats]:
+        if self.shares_work and len(W) >= SHARING_FROM:
+            with suppress(np.linalg.LinAlgError):
+                penalties, slopes = penalties_together(self.rows.X, W, progress)
+                losses, gradients = self._loss.at_each(W, progress)
+                return losses + penalties, gradients + slopes
+        whole = Firth(self.rows, np.zeros(W.shape[1]), None, progress)
+        values, each_gradient = zip(*map(whole.at, W), strict=True)
+        return np.array(values), np.array(each_gradient)
 
     def minimum_from(self, w: Floats, basis: Floats, progress: Progress) -> Floats:
-        return Firth(self.rows, w, basis).minimum(1e-8, progress)
+        return Firth(self.rows, w, basis, progress).minimum(1e-8)
 
-    def likeness(self, w: Floats) -> Likelihood:
+    def likeness(self, w: Floats, progress: Progress) -> Likelihood:
         """With the leverages h kept as they are at w, the penalty is h / 2 more cases of each class in every row."""
-        whitener = _whitener(self.rows, w)
-        if whitener is None:
+        penalty = Penalty.at(self.rows.X, w, progress)
+        if penalty is None:
             raise InputError(UNSETTLED)
-        leverage = _lengths(self.rows, whitener) * root_variance(self.rows.X @ w) ** 2
+        leverage = penalty.leverage
+        if len(leverage) < len(self.rows):
+            leverage = squared_lengths(self.rows.X, penalty.whitener, progress) * root_variance(self.rows.X @ w) ** 2
         return Likelihood(self.rows.X, self.rows.y + leverage / 2, 1 + leverage).grouped()
-
-
-def _uncertain(rows: Rows, w: Floats) -> Rows:
-    """The rows that count in the penalty. In a big table that is wholly separated, they are few."""
-    if len(rows) < MANY_ROWS:
-        return rows
-    places = np.flatnonzero(np.abs(rows.X @ w) < WEIGHTLESS)
-    return rows.take(places) if 2 * len(w) < len(places) < len(rows) / 2 else rows
-
-
-def _whitener(rows: Rows, w: Floats) -> Floats | None:
-    """The matrix A for which (XA)ᵀ W (XA) = I."""
-    factor = root_of(Objective(rows).hessian(w) * len(rows))
-    return None if factor is None else np.asarray(np.linalg.inv(factor).T)
-
-
-def _lengths(rows: Rows, whitener: Floats) -> Floats:
-    """Each whitened row's squared length."""
-    return np.concatenate([np.square(X @ whitener).sum(axis=1) for X, _ in rows.blocks])

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from ..errors import InputError
-from ..types import Floats, Progress
+from ..types import Floats, Progress, silent
+from .matrices import gram
 from .newton import line_search
 from .objective import root_variance, sigmoid
 
@@ -38,7 +39,7 @@ class Likelihood:
         """Of the rows, over the events and over the other cases."""
         return self.events @ self.X, (self.cases - self.events) @ self.X
 
-    def at_each(self, W: Floats) -> tuple[Floats, Floats]:
+    def at_each(self, W: Floats, progress: Progress = silent) -> tuple[Floats, Floats]:
         """The loss and its gradient for each row of W. They share each pass over X."""
         of_events, of_others = self._sums
         values, gradients = -W @ of_events, np.tile(of_others, (len(W), 1))
@@ -46,6 +47,7 @@ class Likelihood:
         for at in range(0, len(self.X), size):
             X, cases = self.X[at : at + size], self.cases[at : at + size]
             z = W @ X.T
+            progress(0)
             if z.max() > 700:
                 values += np.logaddexp(0, z) @ cases
                 gradients -= (sigmoid(-z) * cases) @ X
@@ -60,23 +62,17 @@ class Likelihood:
         values, gradients = self.at_each(w[None])
         return float(values[0]), gradients[0]
 
-    def hessian(self, w: Floats) -> Floats:
-        total = np.zeros((len(w), len(w)))
-        for at in range(0, len(self.X), 4096):
-            X = self.X[at : at + 4096]
-            weighted = X * (root_variance(X @ w) * np.sqrt(self.cases[at : at + 4096]))[:, None]
-            total += weighted.T @ weighted
-        return total
+    def hessian(self, w: Floats, progress: Progress) -> Floats:
+        return gram(self.X, root_variance(self.X @ w) * np.sqrt(self.cases), progress)
 
     def minimum_from(self, w: Floats, basis: Floats, progress: Progress) -> Floats:
         """Newton's method along the columns of `basis`, each of which is about one standard error long."""
         value, gradient = self.at(w)
         for _ in range(MOST_STEPS):
             # The small addition keeps the step finite where every row is certain.
-            hessian = basis.T @ self.hessian(w) @ basis + 1e-9 * np.eye(basis.shape[1])
+            hessian = basis.T @ self.hessian(w, progress) @ basis + 1e-9 * np.eye(basis.shape[1])
             step = -basis @ np.linalg.solve(hessian, gradient @ basis)
             if abs(gradient @ step) < 1e-9 + 1e-12 * value:
                 return np.asarray(w + step)
-            w, value, gradient = line_search(self, w, value, gradient, step)
-            progress(0)
+            w, value, gradient = line_search(self.at, w, value, gradient, step, progress)
         raise InputError("The refit does not settle.")

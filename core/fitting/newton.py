@@ -1,24 +1,22 @@
-"""Newton's method with a line search, and the test for whether there is a minimum at all.
+"""Newton's method with a line search, and the test for whether there is a minimum at all."""
 
-Linear algebra is NumPy's throughout. SciPy has a thread pool of its own, and alternating between the two
-made these solvers several times slower.
-"""
-
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
-from ..types import Floats, Progress, silent
+from ..types import Floats, Progress, part, silent
+from .bar import Bar
 from .escape import escape_by_linear_program
-from .objective import Objective, logit
+from .matrices import inverse_of
+from .objective import Objective, Rows, logit
 
 MOST_STEPS = 120
+PART_WORK = 3e9  # rows × weights² of a Hessian that take about a tenth of a second
 SAMPLE_FROM_CELLS = 15_000  # below this, exact Hessians are quicker than managing a sample
 
 
-class Smooth(Protocol):
-    def at(self, w: Floats) -> tuple[float, Floats]: ...
+type Smooth = Callable[[Floats], tuple[float, Floats]]  # a value and its gradient
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +30,7 @@ class Solution:
 
 
 def solve(objective: Objective, progress: Progress = silent) -> Solution:
-    rows = objective.rows
+    rows, progress = objective.rows, Bar(progress)
     start = np.zeros(rows.X.shape[1])
     start[0] = logit(float(rows.y.sum()) / len(rows))
     size = max(15 * len(start), len(rows) // 40, 500)
@@ -40,7 +38,7 @@ def solve(objective: Objective, progress: Progress = silent) -> Solution:
         # The gradient decides where the minimum is. The Hessian only sets the pace, so a sample will do.
         sample = Objective(rows.sample(size), objective.l2)
         if len(rows) > 10 * size and len(sample.rows) > 100 * len(start):
-            rough, settled = quasi_newton(sample, sample, start, 1e-5, 15)
+            rough, settled = quasi_newton(sample, sample, start, 1e-5, 15, part(progress, 0, 0.1))
             start = rough if settled else start
         weights, settled = quasi_newton(objective, sample, start, 1e-15, 30, progress)
         if settled:
@@ -53,7 +51,7 @@ def _newton(objective: Objective, w: Floats, progress: Progress) -> Solution:
     value, gradient = objective.at(w)
     for count in range(MOST_STEPS):
         try:
-            step = np.asarray(np.linalg.solve(objective.hessian(w), -gradient))
+            step = np.asarray(np.linalg.solve(hessian_of(objective, w, progress), -gradient))
         except np.linalg.LinAlgError:
             break
         expected_fall = -float(gradient @ step)
@@ -67,9 +65,9 @@ def _newton(objective: Objective, w: Floats, progress: Progress) -> Solution:
                 return Solution(w + step)
             if not objective.l2 and gain.min() > -1e-10 * gain.max():
                 return Solution(w, escape=step)
-        w, value, gradient = line_search(objective, w, value, gradient, step)
+        w, value, gradient = line_search(objective.at, w, value, gradient, step, progress)
         progress(1 - 0.85**count)
-    return Solution(w, None if objective.l2 else escape_by_linear_program(rows))
+    return Solution(w, None if objective.l2 else escape_by_linear_program(rows, progress=progress))
 
 
 def quasi_newton(
@@ -83,14 +81,14 @@ def quasi_newton(
     inverse, stale = None, 0.0
     for count in range(most_steps):
         if inverse is None or stale > 0.1:
-            inverse, stale = inverse_of(guide.hessian(w), smallest_pivot=1e-4), 0.0
+            inverse, stale = inverse_of(hessian_of(guide, w, progress), smallest_pivot=1e-4), 0.0
             if inverse is None:
                 break
         step = -inverse @ gradient
         if -gradient @ step < tolerance:
             return w + step, True
         before, slope_before = w, gradient
-        w, value, gradient = line_search(objective, w, value, gradient, step)
+        w, value, gradient = line_search(objective.at, w, value, gradient, step, progress)
         moved, turned = w - before, gradient - slope_before
         bend = float(moved @ turned)
         stale += abs(bend) ** 0.5 / 2
@@ -103,31 +101,29 @@ def quasi_newton(
 
 
 def line_search(
-    objective: Smooth, w: Floats, value: float, gradient: Floats, step: Floats
+    at: Smooth, w: Floats, value: float, gradient: Floats, step: Floats, progress: Progress = silent, tries: int = 30
 ) -> tuple[Floats, float, Floats]:
     """Halve the step until the loss falls by a fair part of what its slope promised (Armijo's rule)."""
     promised = gradient @ step
-    for _ in range(30):
+    for _ in range(tries):
         trial = w + step
-        new_value, new_gradient = objective.at(trial)
+        new_value, new_gradient = at(trial)
         if new_value <= value + 1e-4 * promised + 1e-14 * abs(value):  # the last part allows for rounding
             return trial, new_value, new_gradient
         step, promised = step / 2, promised / 2
+        progress(0)
     return w, value, gradient
 
 
-def inverse_of(matrix: Floats, smallest_pivot: float = 0.0) -> Floats | None:
-    """The inverse of a symmetric positive definite matrix; None if it is too near singular."""
-    if root_of(matrix, smallest_pivot) is None:
-        return None
-    inverse = np.linalg.inv(matrix)
-    return np.asarray((inverse + inverse.T) / 2)
-
-
-def root_of(matrix: Floats, smallest_pivot: float = 0.0) -> Floats | None:
-    """Cholesky's L, with L Lᵀ = matrix. None if a column is within `smallest_pivot` of those before it."""
-    try:
-        factor = np.linalg.cholesky(matrix)
-    except np.linalg.LinAlgError:
-        return None
-    return np.asarray(factor) if (factor.diagonal() > smallest_pivot * np.sqrt(matrix.diagonal())).all() else None
+def hessian_of(objective: Objective, w: Floats, progress: Progress) -> Floats:
+    """The objective's own, in parts where it would take long."""
+    rows = objective.rows
+    size = int(PART_WORK / (len(w) ** 2 + 500))
+    if len(rows) <= size:
+        return objective.hessian(w)
+    total = np.zeros((len(w), len(w)))
+    for at in range(0, len(rows), size):
+        some = Rows(rows.X[at : at + size], rows.y[at : at + size])
+        total += Objective(some, objective.l2).hessian(w) * (len(some) / len(rows))
+        progress(0)
+    return total

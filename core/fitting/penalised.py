@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..types import Floats, Ints, Progress, part, silent
 from .far.newton import solve_far
 from .far.rows import FarRows
-from .newton import root_of
+from .matrices import root_of
 from .objective import Objective, Rows, logit, penalty, without_bias
 from .quadratic import Curvature, RootCurvature, lasso_step, ridge_step
 

@@ -19,12 +19,12 @@ def profile_intervals(refits: Refits, contrasts: Floats, progress: Progress = si
     estimates, directions = refits.restated(contrasts)
     errors = np.linalg.norm(directions, axis=1)
     outwards = (directions[:, None] / errors[:, None, None] * [[-1], [1]]).reshape(-1, directions.shape[1])
-    distances = np.empty(len(outwards))
+    distances, rough = np.empty(len(outwards)), refits.rough(progress)
     for at in range(0, len(outwards), refits.together):
         some, watch = outwards[at : at + refits.together], part(progress, *[at / len(outwards)] * 2)
         starts = Z_95 * some
-        if refits.rough:
-            reached, rough_ends = _ends(refits.rough, some, starts, watch)
+        if rough:
+            reached, rough_ends = _ends(rough, some, starts, watch)
             starts = np.where(np.isnan(reached)[:, None], starts, rough_ends)
         distances[at : at + len(some)] = _ends(refits, some, starts, watch)[0]
     ends = estimates[:, None] + errors[:, None] * distances.reshape(-1, 2) * [-1, 1]

@@ -44,12 +44,11 @@ class Refits:
         objective = FirthLikelihood(rows) if firth else Likelihood(rows.X, rows.y, np.ones(len(rows))).grouped()
         return cls(objective, best, covariance, basis, walls)
 
-    @cached_property
-    def rough(self) -> Refits | None:
+    def rough(self, progress: Progress) -> Refits | None:
         """A quick likeness, whose answers are good places to start from."""
         if isinstance(self.objective, Likelihood):
             return None
-        return Refits(self.objective.likeness(self.best), self.best, self.covariance)
+        return Refits(self.objective.likeness(self.best, progress), self.best, self.covariance)
 
     @cached_property
     def root(self) -> Floats:
@@ -69,7 +68,7 @@ class Refits:
 
     def rises(self, zeroed: Sequence[Floats], progress: Progress = silent) -> Floats:
         """For each matrix C, the rise in deviance when C w must be 0. NaN where the refit fails."""
-        found = np.empty(len(zeroed))
+        found, rough = np.empty(len(zeroed)), self.rough(progress)
         for at in range(0, len(zeroed), self.together):
             starts, held = [], []
             for estimates, directions in map(self.restated, zeroed[at : at + self.together]):
@@ -77,15 +76,15 @@ class Refits:
                 starts.append(orthonormal @ np.linalg.solve(triangle.T, -estimates))
                 held.append(orthonormal.T)
             U, watch = np.array(starts), part(progress, *[at / len(zeroed)] * 2)
-            if self.rough:
-                U = self.rough.minima(U, held, watch)[0]
+            if rough:
+                U = rough.minima(U, held, watch)[0]
             found[at : at + len(U)] = self.minima(U, held, watch)[1]
         return found
 
     @property
     def together(self) -> int:
-        """Firth's penalty shares no work between refits, so small batches lose nothing and show progress."""
-        return 8 if self._is_costly else TOGETHER
+        """Where refits share no work, small batches lose nothing and show progress."""
+        return TOGETHER if isinstance(self.objective, Likelihood) or self.objective.shares_work else 8
 
     @property
     def _is_costly(self) -> bool:
@@ -111,8 +110,7 @@ class Refits:
         return U, np.maximum(2 * values, 0), 2 * gradients
 
     def _at(self, U: Floats, progress: Progress) -> tuple[Floats, Floats]:
-        progress(0)
-        values, gradients = self.objective.at_each(self.best + U @ self.root.T)
+        values, gradients = self.objective.at_each(self.best + U @ self.root.T, progress)
         return values - self._floor, gradients @ self.root
 
     @np.errstate(invalid="ignore")  # Firth's objective is infinite where its matrix is singular

@@ -8,7 +8,8 @@ from ..fitting.far.firth import firth_far
 from ..fitting.far.newton import solve_far
 from ..fitting.far.rows import FarRows
 from ..fitting.firth import firth_fit
-from ..fitting.newton import Solution, inverse_of, solve
+from ..fitting.matrices import inverse_of
+from ..fitting.newton import Solution, hessian_of, solve
 from ..fitting.objective import Objective, Rows, mean_loss, penalty
 from ..fitting.penalised import minimum
 from ..prepare.design import Design, learn_design
@@ -127,7 +128,7 @@ def _unpenalised_model(problem: Problem, design: Design, settings: Settings, pro
     solution = _best(rows, progress, escape_behind_filling(problem, design))
     weights, escape, covariance = solution.weights, solution.escape, solution.covariance
     if covariance is None:
-        covariance = inverse_of(Objective(rows).hessian(weights) * len(rows))
+        covariance = inverse_of(hessian_of(Objective(rows), weights, part(progress, 1, 1)) * len(rows))
     if covariance is None:
         raise Unsettled("These terms are too nearly redundant to fit. Use fewer features or a lower degree.")
     separated = () if escape is None else (Caution.of("separation", separation_note(problem, design, escape)),)

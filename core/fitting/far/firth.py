@@ -8,19 +8,25 @@ import numpy as np
 
 from ...errors import InputError
 from ...types import Floats, Progress, silent
+from ..bar import Bar
 from ..firth import firth_fit
-from ..newton import Solution, inverse_of
+from ..matrices import inverse_of
+from ..newton import Solution, hessian_of
 from ..objective import Objective, cross_entropy
 from ..redundancy import unseen_directions
 from .anchors import AnchoredRows
 from .rows import FarRows
 
+A_TAIL = 100  # uncertain far rows, from which they are no outliers. Those of their size then come in with them.
+
 
 def firth_far(rows: FarRows, escape: Floats, progress: Progress = silent) -> Solution:
-    _, _, seen = unseen_directions(rows)
+    progress = Bar(progress)
+    _, _, seen = unseen_directions(rows, progress)
     taken = np.count_nonzero(seen, axis=1) > 0  # without these, some weight would rest on no row at all
+    sizes = rows.sizes[rows.is_far]
     while True:
-        anchored = AnchoredRows(rows, taken, np.ones(len(taken)))
+        anchored = AnchoredRows(rows, taken, np.ones(len(taken)), progress)
         try:
             v = firth_fit(anchored.rows, progress)
         except InputError:
@@ -29,7 +35,9 @@ def firth_far(rows: FarRows, escape: Floats, progress: Progress = silent) -> Sol
         if not uncertain.any():
             break
         taken |= uncertain
-    inverse = inverse_of(Objective(anchored.rows).hessian(v) * len(anchored.rows))
+        if uncertain.sum() > A_TAIL:
+            taken |= sizes <= sizes[uncertain].max()
+    inverse = inverse_of(hessian_of(Objective(anchored.rows), v, progress) * len(anchored.rows))
     if inverse is None:
         raise InputError(rows.complaint)
     covariance = anchored.basis @ inverse @ anchored.basis.T

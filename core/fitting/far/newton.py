@@ -11,23 +11,28 @@ import numpy as np
 
 from ...errors import InputError
 from ...types import Floats, Progress, part, silent
+from ..bar import Bar
 from ..escape import escape_by_linear_program
-from ..newton import Solution, inverse_of, solve
+from ..matrices import gram, lower_inverse, root_of
+from ..newton import Solution, hessian_of, solve
 from ..objective import Objective, Rows, root_variance, sigmoid
 from ..redundancy import unseen_directions
-from .anchors import Anchors, anchor
+from .anchors import PANEL, Anchors, anchor
 from .rows import FarRows, rounding_in
+from .walls import bent
 
 SETTLED = 1e-6  # the largest change in log-odds of the last step
+STILL_SERVE = 1e-5  # the Hessian's smallest pivot at which the last step's anchors are kept
 LONGEST_FALL = 3  # in a far row's log-odds in one step, once they are small enough to count
 
 
 def solve_far(rows: FarRows, l2: float = 0.0, progress: Progress = silent) -> Solution:
-    start = np.zeros(rows.X.shape[1])
+    start, progress = np.zeros(rows.X.shape[1]), Bar(progress)
+    rows.measured(progress)
     unseen: list[int] = []
     if not l2:
-        unseen, directions, seen = unseen_directions(rows)
-        escape = escape_by_linear_program(Rows(seen, rows.far.y), rows.complaint) if unseen else None
+        unseen, directions, seen = unseen_directions(rows, progress)
+        escape = escape_by_linear_program(Rows(seen, rows.far.y), rows.complaint, progress) if unseen else None
         if escape is not None:  # far rows gain, and no other row notices
             return Solution(start, directions @ escape)
     ordinary = Objective(rows.ordinary, l2 * len(rows) / len(rows.ordinary))
@@ -41,14 +46,14 @@ def solve_far(rows: FarRows, l2: float = 0.0, progress: Progress = silent) -> So
     solution = _newton(rows, ordinary, start, may_escape, part(progress, 0.2, 1))
     if solution is not None:
         return solution
-    escape = _escape_of_all(rows) if may_escape else None
+    escape = _escape_of_all(rows, progress) if may_escape else None
     if escape is None:
         raise InputError(rows.complaint)
     return Solution(start, escape)
 
 
-def _escape_of_all(rows: FarRows) -> Floats | None:
-    escape = escape_by_linear_program(Rows(rows.X - rows.medians, rows.y), rows.complaint)
+def _escape_of_all(rows: FarRows, progress: Progress) -> Floats | None:
+    escape = escape_by_linear_program(rows, rows.complaint, progress, rows.medians)
     if escape is not None:
         escape[0] -= rows.medians @ escape
     return escape
@@ -74,32 +79,58 @@ def _newton(rows: FarRows, ordinary: Objective, w: Floats, may_escape: bool, pro
     """None if it does not settle."""
     far_X = rows.far.X * (2 * rows.far.y - 1)[:, None]  # so that far_X w gives margins
     balance = np.log(rows.sizes[rows.is_far])  # about the margin of a row that holds the weights back
-    at = _point(ordinary, w, far_X @ w)
+    at, kept, is_tail = _point(ordinary, w, far_X @ w), None, len(far_X) > PANEL
     # A step adds about 1 to a far row's margin, and each far row may cut a step short.
     for count in range(150 + 4 * int(balance.max(initial=0)) + min(len(far_X), 600)):
+        progress(1 - 0.95**count)
         if may_escape and at.loss < 0.69:  # under ln 2 in all, so no row is on the wrong side
             return Solution(at.w, escape=at.w)
-        anchors = anchor(far_X, root_variance(at.margins.clip(0)), rows.typical)
-        v = anchors.coordinates(at.w, at.margins)
-        at = _point(ordinary, anchors.basis @ v, _within_rounding(at.margins, anchors, v))
-        inverse = _inverse(_hessian(ordinary, at, anchors))
-        if inverse is None:
+        curvature = hessian_of(ordinary, at.w, progress) * len(ordinary.rows)
+        root = _inverse_root(_hessian(curvature, at, kept, progress), STILL_SERVE) if kept else None
+        if kept and root is not None:
+            anchors = kept
+        else:
+            anchors = anchor(far_X, root_variance(at.margins.clip(0)), rows.typical, progress=progress)
+            v = anchors.coordinates(at.w, at.margins)
+            at = _point(ordinary, anchors.basis @ v, _within_rounding(at.margins, anchors, v))
+            root = _inverse_root(_hessian(curvature, at, anchors, progress), 1e-7)
+        if root is None:
             return None
-        step = -inverse @ (at.gradient @ anchors.basis - sigmoid(-at.margins) @ anchors.far_X)
+        step = -root @ ((at.gradient @ anchors.basis - sigmoid(-at.margins) @ anchors.far_X) @ root)
         gain, far_gain = ordinary.rows.X @ (anchors.basis @ step) * (2 * ordinary.rows.y - 1), anchors.far_X @ step
 
-        if _is_settled(gain, far_gain, at.margins, balance):
-            covariance = anchors.basis @ inverse @ anchors.basis.T
-            weights = _clear_of_rounding(anchors, v + step, far_X)
-            return Solution(weights, None, (covariance + covariance.T) / 2, at.loss / len(rows))
+        if anchors is not kept and _is_settled(gain, far_gain, at.margins, balance):
+            spread = anchors.basis @ root
+            return Solution(_clear_of_rounding(anchors, v + step, far_X), None, spread @ spread.T, at.loss / len(rows))
         if may_escape and _escapes(gain, far_gain, at.margins - balance):
             return Solution(at.w, escape=anchors.basis @ step)
-        moved = _line_search(ordinary, at, anchors.basis @ step, far_gain, balance)
-        if moved is None:
+        lowest = _lowest(at.margins, balance)
+        if is_tail:
+            walls, room = anchors.far_X, at.margins - lowest
+            if may_escape:
+                more_walls, more_room = _ordinary_walls(ordinary.rows, at.w, gain, anchors.basis)
+                walls, room = np.vstack([walls, more_walls]), np.append(room, more_room)
+            step, far_gain = bent(step, root, walls, room, progress)
+        moved = _line_search(ordinary, at, anchors.basis @ step, far_gain[: len(far_X)], lowest, progress)
+        if moved is None and anchors is not kept:
             return None
-        at = moved
-        progress(1 - 0.93**count)
+        # The last steps get anchors of their own, for the sake of the last digits.
+        at, kept = moved or at, anchors if is_tail and moved and np.abs(gain).max() > 0.01 else None
     return None
+
+
+def _lowest(margins: Floats, balance: Floats | float) -> Floats:
+    """The margins to which one step may bring these."""
+    return np.minimum(balance, margins - np.maximum(LONGEST_FALL, -margins))
+
+
+def _ordinary_walls(rows: Rows, w: Floats, gain: Floats, basis: Floats) -> tuple[Floats, Floats]:
+    """Near separation, ordinary rows are certain enough to be in the way too. Those most so, and their room."""
+    signs = 2 * rows.y - 1
+    margins = (rows.X @ w) * signs
+    room = margins - _lowest(margins, 0.0)
+    nearest = np.argsort(gain / room)[: 2 * len(w)]
+    return (rows.X[nearest] * signs[nearest, None]) @ basis, room[nearest]
 
 
 def _within_rounding(margins: Floats, anchors: Anchors, v: Floats) -> Floats:
@@ -108,11 +139,10 @@ def _within_rounding(margins: Floats, anchors: Anchors, v: Floats) -> Floats:
     return margins.clip(fresh - rounding, fresh + rounding)
 
 
-def _hessian(ordinary: Objective, at: _Point, anchors: Anchors) -> Floats:
+def _hessian(of_ordinary: Floats, at: _Point, anchors: Anchors, progress: Progress) -> Floats:
     """Of the summed loss, in the anchors' coordinates."""
-    weighted = anchors.far_X * root_variance(at.margins)[:, None]
-    of_ordinary = anchors.basis.T @ ordinary.hessian(at.w) @ anchors.basis * len(ordinary.rows)
-    return np.asarray(of_ordinary + weighted.T @ weighted)
+    of_far = gram(anchors.far_X, root_variance(at.margins), progress)
+    return np.asarray(anchors.basis.T @ of_ordinary @ anchors.basis + of_far)
 
 
 def _is_settled(gain: Floats, far_gain: Floats, margins: Floats, balance: Floats) -> bool:
@@ -121,12 +151,14 @@ def _is_settled(gain: Floats, far_gain: Floats, margins: Floats, balance: Floats
     return bool(max(np.abs(gain).max(), np.abs(far_gain[matters]).max(initial=0)) < SETTLED)
 
 
-def _line_search(ordinary: Objective, at: _Point, step: Floats, far_gain: Floats, balance: Floats) -> _Point | None:
+def _line_search(
+    ordinary: Objective, at: _Point, step: Floats, far_gain: Floats, lowest: Floats, progress: Progress
+) -> _Point | None:
     """A certain row adds no curvature, so a whole step could throw it far onto the wrong side. Stop it in time."""
-    lowest = np.minimum(balance, at.margins - np.maximum(LONGEST_FALL, -at.margins))
     blocked = at.margins + far_gain < lowest
     length = float(((lowest - at.margins)[blocked] / far_gain[blocked]).min(initial=1))
     for _ in range(40):
+        progress(0)
         margins = at.margins + length * far_gain
         landed = margins < lowest + 1e-14 * np.abs(at.margins)
         trial = _point(ordinary, at.w + length * step, np.where(landed, lowest, margins))
@@ -136,11 +168,11 @@ def _line_search(ordinary: Objective, at: _Point, step: Floats, far_gain: Floats
     return None
 
 
-def _inverse(hessian: Floats) -> Floats | None:
-    """Its diagonal spans many powers of ten, so that is divided out first."""
+def _inverse_root(hessian: Floats, smallest_pivot: float) -> Floats | None:
+    """R, with R Rᵀ its inverse. Its diagonal spans many powers of ten, so that is divided out first."""
     scale = np.sqrt(hessian.diagonal().clip(1e-300))
-    inverse = inverse_of(hessian / scale / scale[:, None], smallest_pivot=1e-7)
-    return None if inverse is None else inverse / scale / scale[:, None]
+    factor = root_of(hessian / scale / scale[:, None], smallest_pivot)
+    return None if factor is None else lower_inverse(factor).T / scale[:, None]
 
 
 def _escapes(gain: Floats, far_gain: Floats, spare: Floats) -> bool:

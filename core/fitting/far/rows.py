@@ -4,13 +4,13 @@ A mean, a variance or a tolerance taken over all rows describes the huge value a
 from the median, in typical distances.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from ...streams import scattered
-from ...types import Floats, Mask
+from ...types import Floats, Mask, Progress, silent
 from ..objective import Rows
 
 FAR = 1e3  # typical distances. The ordinary rows' Hessian loses the square of this to rounding.
@@ -54,23 +54,33 @@ class FarRows(Rows):
     """Rows of which some may be far from the others. The solvers take more care with these."""
 
     complaint: str  # the error's message, should floating point not be enough
+    _measures: list[Floats] = field(default_factory=list, init=False, repr=False)
 
-    @cached_property
+    def measured(self, progress: Progress = silent) -> list[Floats]:
+        """`medians`, `typical` and `sizes`. They are worked out once, and a caller who can be stopped asks first."""
+        if not self._measures:
+            medians, typical, sizes = np.zeros(self.X.shape[1]), np.ones(self.X.shape[1]), np.ones(len(self))
+            for place, column in enumerate(self.X.T):
+                medians[place] = np.median(column) if place else 0
+                typical[place] = typical_distance(column, medians[place])
+                np.maximum(sizes, np.abs(column - medians[place]) / typical[place], out=sizes)
+                progress(0)
+            self._measures[:] = medians, typical, sizes
+        return self._measures
+
+    @property
     def medians(self) -> Floats:
         """Of each column, but zero for the ones."""
-        return np.append(0.0, np.median(self.X[:, 1:], axis=0))
+        return self.measured()[0]
 
-    @cached_property
+    @property
     def typical(self) -> Floats:
-        return np.array([typical_distance(*pair) for pair in zip(self.X.T, self.medians, strict=True)])
+        return self.measured()[1]
 
-    @cached_property
+    @property
     def sizes(self) -> Floats:
         """Each row's largest value, in typical distances from the median. At least 1."""
-        sizes = np.ones(len(self))
-        for column, median, typical in zip(self.X.T, self.medians, self.typical, strict=True):
-            np.maximum(sizes, np.abs(column - median) / typical, out=sizes)
-        return sizes
+        return self.measured()[2]
 
     @cached_property
     def is_far(self) -> Mask:
@@ -89,8 +99,10 @@ class FarRows(Rows):
 
     def is_certain(self, w: Floats) -> Mask:
         """Far rows so deep on their own side that they add nothing to the gradient or the Hessian."""
-        margins = (self.X @ w) * (2 * self.y - 1)
-        return self.is_far & (margins > 2 * np.log(self.sizes) + 40 + rounding_in(self.X, w))
+        far, certain = self.far, self.is_far.copy()
+        margins = (far.X @ w) * (2 * far.y - 1)
+        certain[self.is_far] = margins > 2 * np.log(self.sizes[self.is_far]) + 40 + rounding_in(far.X, w)
+        return certain
 
 
 @dataclass(frozen=True, eq=False)
