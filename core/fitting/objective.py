@@ -9,6 +9,7 @@ X is rows by weights, with a first column of ones, so w[0] is the bias. y holds 
     Hessian  = Xᵀ diag(p (1 - p)) X / n + l2 I
 
 Sums over rows go a block at a time, so that a block is still in the processor's cache for its second use.
+They call `progress(0)` between blocks, so that they can be stopped.
 """
 
 import math
@@ -21,7 +22,7 @@ import numpy as np
 from scipy.special import expit
 
 from ..streams import scattered
-from ..types import Floats, Ints
+from ..types import Floats, Ints, Progress, silent
 
 BLOCK_CELLS, HESSIAN_ROWS = 1_000_000, 4096
 FEW_OF_A_CLASS = 50  # in a sample. With fewer, chance would distort the class's share.
@@ -94,18 +95,23 @@ class Rows:
         return places[scattered(len(places), most)]
 
 
-def mean_gradient(rows: Rows, w: Floats, loss: Loss = CROSS_ENTROPY) -> Floats:
+def mean_gradient(rows: Rows, w: Floats, loss: Loss = CROSS_ENTROPY, progress: Progress = silent) -> Floats:
     """The mean of (p - y) x. Several sets of weights, one to a row of w, get one gradient each."""
     total: Any = None
     for X, y in rows.blocks:
         p = sigmoid(w @ X.T)
         gradient = loss.slope(p, y) @ X
         total = gradient if total is None else total + gradient
+        progress(0)
     return total / float(len(rows.y))
 
 
-def mean_loss(rows: Rows, w: Floats, loss: Loss = CROSS_ENTROPY) -> Floats:
-    return np.asarray(sum(loss.value(w @ X.T, y).sum(axis=-1) for X, y in rows.blocks) / len(rows))
+def mean_loss(rows: Rows, w: Floats, loss: Loss = CROSS_ENTROPY, progress: Progress = silent) -> Floats:
+    total = np.zeros(w.shape[:-1])
+    for X, y in rows.blocks:
+        total += loss.value(w @ X.T, y).sum(axis=-1)
+        progress(0)
+    return np.asarray(total / len(rows))
 
 
 def penalty(w: Floats, l1: float, l2: float) -> Floats:
@@ -130,7 +136,7 @@ class Objective:
     def against(self) -> list[Floats]:
         return [1 - 2 * y for _, y in self.rows.blocks]
 
-    def at(self, w: Floats) -> tuple[float, Floats]:
+    def at(self, w: Floats, progress: Progress = silent) -> tuple[float, Floats]:
         """The value and the gradient, from one pass over the rows."""
         value, gradient = 0.0, np.zeros(len(w))
         for (X, y), against in zip(self.rows.blocks, self.against, strict=True):
@@ -143,17 +149,19 @@ class Objective:
                 value += np.log1p(odds).sum()
                 odds /= odds + 1
                 gradient += np.multiply(odds, against, out=odds) @ X
+            progress(0)
         value, gradient = value / len(self.rows), gradient / len(self.rows)
         if self.l2:
             return value + float(penalty(w, 0, self.l2)), gradient + self.l2 * without_bias(w)
         return value, gradient
 
-    def hessian(self, w: Floats) -> Floats:
+    def hessian(self, w: Floats, progress: Progress = silent) -> Floats:
         total = np.zeros((len(w), len(w)))
         for at in range(0, len(self.rows), HESSIAN_ROWS):
             X = self.rows.X[at : at + HESSIAN_ROWS]
             weighted = X * root_variance(X @ w)[:, None]
             total += weighted.T @ weighted
+            progress(0)
         total /= len(self.rows)
         return total + self.l2 * np.diag(without_bias(np.ones(len(w)))) if self.l2 else total
 

@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from ..types import Floats, Ints
+from ..types import Floats, Ints, Progress, silent
 from .objective import HESSIAN_ROWS, Rows, root_variance, without_bias
 
 # Shares of H's diagonal that are added to it, so that redundant terms leave it invertible. They only shorten a step,
@@ -80,11 +80,12 @@ class RootCurvature(Curvature):
     )
 
     @classmethod
-    def of(cls, rows: Rows, w: Floats) -> RootCurvature:
+    def of(cls, rows: Rows, w: Floats, progress: Progress = silent) -> RootCurvature:
         root = np.zeros((0, len(w)))
         for at in range(0, len(rows), HESSIAN_ROWS):
             X = rows.X[at : at + HESSIAN_ROWS]
             root = _root(np.vstack([root, X * root_variance(X @ w)[:, None]]))
+            progress(0)
         return cls(root / len(rows) ** 0.5)
 
     def times(self, d: Floats) -> Floats:
@@ -110,7 +111,7 @@ def ridge_step(curvature: Curvature, gradient: Floats, w: Floats, l2: float) -> 
     return -curvature.solve(np.arange(len(w)), l2, gradient + l2 * without_bias(w))
 
 
-def lasso_step(curvature: Curvature, gradient: Floats, w: Floats, l1: float) -> Floats:
+def lasso_step(curvature: Curvature, gradient: Floats, w: Floats, l1: float, progress: Progress = silent) -> Floats:
     """An active-set method. While no weight changes sign the penalty is linear, so one solve finds the lowest point.
 
     A weight that would cross zero stops there, and one at zero is let go when its slope is steeper than l1.
@@ -120,7 +121,8 @@ def lasso_step(curvature: Curvature, gradient: Floats, w: Floats, l1: float) -> 
     _let_go(signs, slope, l1)
     lowest = np.inf
     for _ in range(100 + 10 * len(w)):
-        free = np.append(0, np.flatnonzero(signs))
+        progress(0)
+        free = np.concatenate(([0], signs.nonzero()[0]))
         move = np.zeros(len(w))
         move[free] = -curvature.solve(free, 0.0, (slope + l1 * signs)[free])
         crossing = (w + step + move) * signs < 0

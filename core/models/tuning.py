@@ -55,9 +55,9 @@ def fold_count(y: Floats) -> int:
     return min(FOLDS, int(y.sum()), int(len(y) - y.sum()))
 
 
-def penalised_design(problem: Problem, settings: Settings) -> Design:
+def penalised_design(problem: Problem, settings: Settings, progress: Progress = silent) -> Design:
     """A penalty shares the work among redundant terms, so they stay in."""
-    return learn_design(problem, problem.rows, settings.standardise, keep_redundant=True)
+    return learn_design(problem, problem.rows, settings.standardise, keep_redundant=True, progress=progress)
 
 
 def tune(problem: Problem, settings: Settings, progress: Progress = silent, strengths: Floats | None = None) -> Tuning:
@@ -65,33 +65,36 @@ def tune(problem: Problem, settings: Settings, progress: Progress = silent, stre
     lasso, y = settings.penalty == "l1", problem.y[problem.rows]
     progress(0)
     if strengths is None:
-        strengths = strengths_for(penalised_design(problem, settings).rows, lasso)
+        strengths = strengths_for(penalised_design(problem, settings, progress).rows, lasso)
     how_many = fold_count(y)
     if how_many < 2:
         unknown = np.full(len(strengths), np.nan)
         return Tuning(strengths, unknown, unknown, 0, len(y))
     fold, sums = folds(problem, how_many, settings.seed), np.zeros((2, len(strengths)))
     for number in range(how_many):
-        design = penalised_design(problem.on(problem.rows[fold != number]), settings)
-        weights = path(design.rows, strengths, lasso, part(progress, number / how_many, (number + 1) / how_many))
-        sums += _summed_losses(_held_out(design.recipe, problem, problem.rows[fold == number]), weights)
-        del design  # before the next is made
+        share = part(progress, number / how_many, (number + 1) / how_many)
+        design = penalised_design(problem.on(problem.rows[fold != number]), settings, share)
+        weights = path(design.rows, strengths, lasso, part(share, 0, 0.8))
+        held_out = _held_out(design.recipe, problem, problem.rows[fold == number], part(share, 0.8, 1))
+        sums += _summed_losses(held_out, weights, part(share, 0.8, 1))
+        del design, held_out  # before the next is made
     mean, square = sums / len(y)
     return Tuning(strengths, mean, np.sqrt(np.maximum(square - mean**2, 0) / (len(y) - 1)), how_many, len(y))
 
 
-def _held_out(recipe: Recipe, problem: Problem, index: Ints) -> Rows:
+def _held_out(recipe: Recipe, problem: Problem, index: Ints, progress: Progress) -> Rows:
     inputs = [problem.values_of(feature, index) for feature in recipe.features]
-    return Rows(recipe.matrix(inputs, len(index)), problem.y[index])
+    return Rows(recipe.matrix(inputs, len(index), progress), problem.y[index])
 
 
-def _summed_losses(rows: Rows, weights: Floats) -> Floats:
+def _summed_losses(rows: Rows, weights: Floats, progress: Progress) -> Floats:
     """For each row of weights: the sum of the losses, and of their squares."""
     sums, size = np.zeros((2, len(weights))), SCORED_CELLS // len(weights)
     for at in range(0, len(rows), size):
         with np.errstate(over="ignore", invalid="ignore"):  # an absurd value raised to a power
             losses = np.fmin(cross_entropy(weights @ rows.X[at : at + size].T, rows.y[at : at + size]), WORST_LOSS)
         sums += losses.sum(axis=1), np.vecdot(losses, losses)
+        progress(at / len(rows))
     return sums
 
 

@@ -1,9 +1,10 @@
 """Learning a recipe from the training rows: which terms there are, and which must be left out."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations_with_replacement, product
+from functools import partial
+from itertools import batched, combinations_with_replacement, product
 from math import comb
 
 import numpy as np
@@ -16,15 +17,16 @@ from ..limits import check_terms
 from ..notes import Note, harmless
 from ..parallel import each
 from ..tables.columns.column import Column
-from ..types import Floats, Ints
+from ..types import Floats, Ints, Progress, silent
 from ..words import listing, names, quoted
-from .features import Category, Feature, Input, Quantity, learn_category, learn_quantity
+from .features import Category, Feature, Input, Quantity, learn_category, learn_quantity, summaries
 from .problem import Problem
 from .recipe import Recipe, Term, has_powers, is_compound
 from .shapes import STRAIGHT, Bands, Log, Shape, Spline, Square
 
 # A value's highest power, in typical distances: from where it needs care, and from where its square overflows.
 FAR_TERM, HOPELESS = 1e4, 1e130
+BATCH_CELLS = 150_000  # short columns are learned together, up to this many values
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,22 +43,22 @@ class Design:
 
 
 def learn_design(
-    problem: Problem, index: Ints, standardise: bool | None = None, keep_redundant: bool = False
+    problem: Problem,
+    index: Ints,
+    standardise: bool | None = None,
+    keep_redundant: bool = False,
+    progress: Progress = silent,
 ) -> Design:
     """A run says whether to standardise. Otherwise the terms are scaled as suits the best fit."""
     scaled = standardise is not False
     rows = slice(None) if _is_every_row(index, len(problem.y)) else index  # all rows need no copy
 
-    def learn(column: Column) -> tuple[Feature, Input]:
-        if column.is_quantity and column.name not in problem.categorical:
-            values = column.values[rows]
-            return learn_quantity(column, values, scaled, problem.shapes.get(column.name, STRAIGHT)), values
-        category = learn_category(
-            column, rows, problem.references.get(column.name), problem.merges.get(column.name, ())
-        )
-        return category, category.read(column)[rows]
-
-    learned = list(each(learn, problem.columns, len(index) * len(problem.columns)))
+    batches = list(batched(problem.columns, max(BATCH_CELLS // len(index), 1), strict=False))
+    learn = partial(_learned, problem, rows, scaled)
+    learned = []
+    for batch in each(learn, batches, len(index) * len(problem.columns)):
+        learned += batch
+        progress(0)
     features, inputs = tuple(pair[0] for pair in learned), [pair[1] for pair in learned]
     recipe = Recipe(features, _terms(features, problem, len(index)))
     constant = [feature.name for feature in features if not feature.width]
@@ -66,22 +68,41 @@ def learn_design(
 
     y, complaint = problem.y[rows], _far_value_complaint(problem, features, inputs)
     if keep_redundant:  # a penalty bounds the weights, so the digits that standardising rounds off do not count
-        recipe, X = _built(recipe, inputs, len(y), scaled)
+        recipe, X = _built(recipe, inputs, len(y), scaled, progress)
         made = FarRows(X, y, complaint) if complaint and not scaled else Rows(X, y)
         return Design(_without_unused(recipe), made, index, tuple(notes))
 
     if complaint:
         recipe = _steadied(recipe, problem, inputs)
     whole = recipe
-    recipe, made, left_out = _without_redundant(recipe, inputs, y, scaled, complaint)
+    recipe, made, left_out = _without_redundant(recipe, inputs, y, scaled, complaint, progress)
     if left_out:
         said = f"Left out {names(left_out, 50)}: redundant, being constant or a combination of other terms."
         notes.append(harmless(said, kind="terms"))
     if isinstance(made, FarRows) and standardise is not None:  # a run trains on its usual terms even so
         sharp = recipe
-        recipe, X = _built(_with_terms(features, sharp.terms), inputs, len(y), standardise)
+        recipe, X = _built(_with_terms(features, sharp.terms), inputs, len(y), standardise, progress)
         made = BlurredRows(X, y, made, _change_of_terms(sharp, recipe))
     return Design(_without_unused(recipe), made, index, tuple(notes), whole if left_out else None)
+
+
+def _learned(
+    problem: Problem, rows: Ints | slice, scaled: bool, columns: Sequence[Column]
+) -> list[tuple[Feature, Input]]:
+    """Each column's feature, and its values in these rows."""
+    numbers = {c: c.values[rows] for c in columns if c.is_quantity and c.name not in problem.categorical}
+    complete = {column: values for column, values in numbers.items() if not column.missing_count}
+    block = np.array(list(complete.values()))
+    known = dict(zip(complete, summaries(block, block.shape[1]), strict=True)) if complete else {}
+
+    def learn(column: Column) -> tuple[Feature, Input]:
+        name = column.name
+        if (values := numbers.get(column)) is not None:
+            return learn_quantity(column, values, scaled, problem.shapes.get(name, STRAIGHT), known.get(column)), values
+        category = learn_category(column, rows, problem.references.get(name), problem.merges.get(name, ()))
+        return category, category.read(column)[rows]
+
+    return [learn(column) for column in columns]
 
 
 def _pooling_note(feature: Category) -> Note:
@@ -104,15 +125,15 @@ def _shape_note(feature: Feature, asked: Shape) -> Note | None:
 
 
 def _without_redundant(
-    recipe: Recipe, inputs: list[Input], y: Floats, standardise: bool, complaint: str
+    recipe: Recipe, inputs: list[Input], y: Floats, standardise: bool, complaint: str, progress: Progress
 ) -> tuple[Recipe, Rows, list[str]]:
     """The scaled recipe, its rows, and the names of the terms left out."""
 
     def build(recipe: Recipe) -> tuple[Recipe, Rows]:
         if complaint:
-            recipe, X = _built(recipe, inputs, len(y), standardise=True, steady=True)
+            recipe, X = _built(recipe, inputs, len(y), standardise=True, progress=progress, steady=True)
             return recipe, FarRows(X, y, complaint)
-        recipe, X = _built(recipe, inputs, len(y), standardise)
+        recipe, X = _built(recipe, inputs, len(y), standardise, progress)
         return recipe, Rows(X, y)
 
     recipe, rows = build(recipe)
@@ -203,9 +224,9 @@ def _terms(features: tuple[Feature, ...], problem: Problem, rows: int) -> tuple[
 
 
 def _built(
-    recipe: Recipe, inputs: list[Input], rows: int, standardise: bool, steady: bool = False
+    recipe: Recipe, inputs: list[Input], rows: int, standardise: bool, progress: Progress, steady: bool = False
 ) -> tuple[Recipe, Floats]:
-    X = recipe.matrix(inputs, rows)
+    X = recipe.matrix(inputs, rows, progress)
 
     def scaled(place: int) -> Term:
         term, column = recipe.terms[place], X[:, place + 1]
@@ -225,7 +246,11 @@ def _built(
         column /= spread
         return Term(term.factors, centre, spread)
 
-    return Recipe(recipe.features, tuple(each(scaled, range(len(recipe.terms)), X.size))), X
+    terms = []
+    for term in each(scaled, range(len(recipe.terms)), X.size):
+        terms.append(term)
+        progress(0)
+    return Recipe(recipe.features, tuple(terms)), X
 
 
 def _without_unused(recipe: Recipe) -> Recipe:

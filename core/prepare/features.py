@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -82,7 +82,7 @@ class Quantity:
         """With the gaps filled."""
         scaled = values - self.centre
         gaps = np.isnan(scaled)
-        if gaps.any():
+        if np.count_nonzero(gaps):  # quicker than any() on short columns
             scaled[gaps] = self.median - self.centre
         scaled /= self.scale
         return scaled
@@ -222,20 +222,35 @@ class Category:
 Feature = Quantity | Category
 
 
-def learn_quantity(column: Column, values: Floats, standardise: bool, shape: Shape = STRAIGHT) -> Quantity:
-    present = values[~np.isnan(values)] if column.missing_count else values.copy()
+class Summary(NamedTuple):
+    median: float
+    low: float
+    high: float
+    mean: float  # these two are of the column as it is trained on, with its gaps filled
+    deviation: float
+
+
+def summaries(present: Floats, rows: int) -> list[Summary]:
+    """Of many columns at once, which is far quicker if they are short. Each is a row of `present`, which is spoilt."""
+    half = present.shape[1] // 2
+    present.partition(half)  # far quicker than np.median, which partitions three times
+    median = present[:, half].copy() if present.shape[1] % 2 else (present[:, :half].max(axis=1) + present[:, half]) / 2
+    low, high = present[:, : half + 1].min(axis=1), present[:, half:].max(axis=1)
+    present -= median[:, None]
+    shift = present.sum(axis=1) / rows
+    deviation = np.sqrt(np.maximum(np.einsum("ij,ij->i", present, present) / rows - shift**2, 0))
+    return [Summary(*own) for own in np.array([median, low, high, median + shift, deviation]).T.tolist()]
+
+
+def learn_quantity(
+    column: Column, values: Floats, standardise: bool, shape: Shape = STRAIGHT, summary: Summary | None = None
+) -> Quantity:
+    present = values[~np.isnan(values)] if column.missing_count else values
     if not present.size:
         return Quantity(column.name, 0.0, 1.0, 0.0, 0.0, 0.0)
-    half = len(present) // 2
-    present.partition(half)  # far quicker than np.median, which partitions three times
-    median = float(present[half] if len(present) % 2 else (present[:half].max() + present[half]) / 2)
-    low, high = float(present.min()), float(present.max())
-    centre, scale, shape = 0.0, 1.0, shape.learned(present)
-    if standardise and shape.is_polynomial:  # of the column as it is trained on, with its gaps filled
-        present -= median
-        shift = float(present.sum()) / len(values)
-        centre = median + shift
-        scale = max(float(np.einsum("i,i", present, present)) / len(values) - shift**2, 0) ** 0.5 or 1.0
+    median, low, high, mean, deviation = summary or summaries(np.array([present]), len(values))[0]
+    shape = shape.learned(present)
+    centre, scale = (mean, deviation or 1.0) if standardise and shape.is_polynomial else (0.0, 1.0)
     is_yes_no = (low, high) == (0, 1) and not column.unit and not np.nan_to_num(values % 1).any()
     codes = tuple(sorted(float(mark) for mark in column.marks - AMONG_NUMBERS if _is_float(mark)))
     return Quantity(

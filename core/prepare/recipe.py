@@ -11,7 +11,7 @@ import numpy as np
 from ..errors import InputError
 from ..parallel import each
 from ..tables.table import Table
-from ..types import Floats, Ints
+from ..types import Floats, Ints, Progress, silent
 from ..words import names
 from .features import Category, Feature, Input, Quantity
 from .shapes import Bands
@@ -84,7 +84,7 @@ class Recipe:
         values = self.product(term.factors, inputs)
         return (values - term.mean) / term.scale if term.mean or term.scale != 1 else values
 
-    def matrix(self, inputs: Sequence[Input], rows: int) -> Floats:
+    def matrix(self, inputs: Sequence[Input], rows: int, progress: Progress = silent) -> Floats:
         """Rows by weights, with a first column of ones. Stored by column, which halves the time of X.T @ r."""
         X = np.empty((rows, len(self.terms) + 1), order="F")
         X[:, 0] = 1
@@ -92,7 +92,8 @@ class Recipe:
         def fill(place: int) -> None:
             X[:, place + 1] = self.column(self.terms[place], inputs)
 
-        list(each(fill, range(len(self.terms)), X.size))
+        for _ in each(fill, range(len(self.terms)), X.size):
+            progress(0)
         return X
 
     def unknown(self, rows: int = 1) -> list[Input]:
