@@ -91,20 +91,20 @@ def test_the_breast_cancer_curves():
     assert history.threshold_accuracy[10:].between(0.875, 0.895).all()
 
 
-@pytest.mark.parametrize("rows", [300, 120_000])
-def test_weights_and_losses_equal_a_textbook_loop(rows):
+@pytest.mark.parametrize(("rows", "agreement"), [(300, 1e-12), (2000, 1e-12), (160_001, 1e-6)])
+def test_weights_and_losses_equal_a_textbook_loop(rows, agreement):
     random = np.random.default_rng(0)
     raw = random.normal(3, 2, size=(rows, 14))
     y = (random.random(rows) < expit(raw[:, 0] - 3)).astype(float)
     frame = random_frame(0, rows)[[]].assign(**{f"x{n}": raw[:, n] for n in range(14)}, y=y)
-    run = train(read_table(frame), "y", learning_rate=0.3, epochs=20, test_share=0, seed=4)
+    run = train(read_table(frame), "y", learning_rate=0.3, epochs=30, test_share=0, seed=4)
     X, w = (
         np.column_stack([np.ones(rows), (raw - raw.mean(0)) / raw.std(0)]),
         np.random.RandomState(4).normal(0, 0.01, 15),
     )
-    for epoch in range(21):
-        np.testing.assert_allclose(run.path.weights[epoch], w, atol=1e-12)
-        assert run.history.loss[epoch] == pytest.approx(-log_expit((2 * y - 1) * (X @ w)).mean(), abs=1e-12)
+    for epoch in range(31):
+        np.testing.assert_allclose(run.path.weights[epoch], w, rtol=0, atol=agreement)
+        assert run.history.loss[epoch] == pytest.approx(-log_expit((2 * y - 1) * (X @ w)).mean(), abs=agreement)
         w = w - 0.3 * X.T @ (expit(X @ w) - y) / rows
 
 

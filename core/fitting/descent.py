@@ -3,17 +3,20 @@
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 
 from ..streams import Stream, for_starting_weights
-from ..types import Floats, Ints
+from ..types import Floats, Ints, Progress
 from .objective import CROSS_ENTROPY, Loss, Rows, mean_gradient, without_bias
 from .optimisers import OPTIMISERS
 from .plan import Plan
+from .precision import quick_gradient
 
 BLOWN_UP = 1e15  # no weight this large means anything, and the figures made from it are still finite
 EVERY_EPOCH_UP_TO = 2000  # rows, and epochs
+LOOK_EVERY = 0.02  # seconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,40 +37,53 @@ def descend(
     watch: Watcher | None = None,
 ) -> Path:
     """Train from `start`. With a matrix of starts and a column of rates, many runs train together."""
-    optimiser = OPTIMISERS[plan.optimiser](rows, plan, loss)
-    summed = plan.summed and not optimiser.scale_free
     epochs = recorded_epochs(plan.epochs, len(rows))
     wanted, path, w = set(epochs.tolist()), [start], start
-    look_at, begun = time.monotonic() + 0.02, 0
+    look_at = check_at = time.monotonic() + LOOK_EVERY
+    begun = 0
 
+    def look(_share: float = 0) -> None:
+        """Also called within a step, which on the largest tables takes seconds."""
+        nonlocal look_at
+        if time.monotonic() > look_at:
+            if watch:
+                watch(begun / max(plan.epochs, 1), lambda: _sane_part(epochs, path))
+            look_at = time.monotonic() + LOOK_EVERY
+
+    optimiser = OPTIMISERS[plan.optimiser](rows, plan, loss, look)
+    summed = plan.summed and not optimiser.scale_free
     with np.errstate(over="ignore", invalid="ignore"):  # a run may blow up; it is stopped just below
-        for epoch, batch, ends_epoch in _batches(rows, plan):
+        quick = quick_gradient(rows, start, rate * len(rows) if summed else rate, plan, loss)
+        for epoch, batch, ends_epoch in _batches(rows, plan, look):
             if epoch > begun:
-                optimiser.begin_epoch(w)
                 begun = epoch
-            gradient = mean_gradient(batch, w, loss)
+                optimiser.begin_epoch(w)
+            gradient = quick(w) if quick else mean_gradient(batch, w, loss, look)
             if plan.l2:
                 gradient += plan.l2 * without_bias(w)
             w = optimiser.step(w, gradient, rate * len(batch) if summed else rate, batch)
 
             if ends_epoch and epoch in wanted:
                 path.append(w)
-            if time.monotonic() > look_at:
+            if time.monotonic() > check_at:
                 if not sane(w).any():
                     break
-                if watch:
-                    watch(epoch / plan.epochs, lambda: _sane_part(epochs, path))
-                look_at = time.monotonic() + 0.02
+                look()
+                check_at = look_at
     return _sane_part(epochs, path)
 
 
-def _batches(rows: Rows, plan: Plan) -> Iterator[tuple[int, Rows, bool]]:
+def _batches(rows: Rows, plan: Plan, progress: Progress) -> Iterator[tuple[int, Rows, bool]]:
     """Each step's epoch and rows, and whether it ends the epoch. Mini-batches are shuffled every epoch."""
     size = plan.batch_size
     if not plan.splits(len(rows)):
-        yield from ((epoch, rows, True) for epoch in range(1, plan.epochs + 1))
+        yield from zip(range(1, plan.epochs + 1), repeat(rows), repeat(True))
         return
-    shuffler, X = Stream.BATCHES.of(plan.seed), np.ascontiguousarray(rows.X)
+    shuffler, X, at = Stream.BATCHES.of(plan.seed), np.empty(rows.X.shape), 0
+    for block, _ in rows.blocks:  # stored by row, a batch is quicker to pick out
+        X[at : at + len(block)] = block
+        at += len(block)
+        progress(0)
     for epoch in range(1, plan.epochs + 1):
         order = shuffler.permutation(len(rows))
         for at in range(0, len(rows), size):

@@ -1,5 +1,6 @@
 """The curves of a run, worked out from its weights: one matrix product serves many epochs."""
 
+import math
 from dataclasses import dataclass
 from itertools import pairwise, product
 
@@ -10,11 +11,12 @@ from ..streams import Stream
 from ..types import Floats, Ints, Mask, Progress, silent
 from .descent import Path
 from .objective import Rows, logit, sigmoid
+from .precision import DOUBLE_UP_TO
+from .tallies import GROUP, UNIT, quick_sums, sums
 
-TILE_CELLS = 200_000  # epochs × rows handled at once, so that they stay in the processor's cache
+MOST_ROWS, STRIPE_CELLS = 20_480, 1_000_000  # in a stripe of the data: rows, and rows × weights
+TASK_CELLS = 1_250_000  # epochs × rows, for one thread at a time
 CURVES = ("loss", "threshold_accuracy", "sampled_accuracy", "expected_accuracy", "sampled_low", "sampled_high")
-GROUP, LARGEST_EXPONENT = 8, 80  # the product of GROUP factors of e^80 is still finite
-UNIT = 2.0**32  # a draw u is a whole number below this
 
 
 @dataclass(frozen=True)
@@ -48,22 +50,25 @@ def curves(
     rows: Rows, path: Path, threshold: float, stream: Stream, seed: int, progress: Progress = silent
 ) -> dict[str, Floats]:
     """The CURVES at each epoch of the path."""
-    weights, draws = path.weights, Draws(stream, seed, len(rows))
-    width = min(len(rows), max(TILE_CELLS // len(weights) // 2 * 2, 8192), 32_768)
-    depth, cut = TILE_CELLS // width, logit(threshold)
+    draws, length = Draws(stream, seed, len(rows)), len(path.epochs)
+    width = GROUP * math.ceil(_even_share(len(rows), min(MOST_ROWS, STRIPE_CELLS // rows.X.shape[1])) / GROUP)
+    span, cut = _even_share(length, TASK_CELLS // width), logit(threshold)
 
-    def tile(corner: tuple[int, int]) -> list[Floats]:
+    def task(corner: tuple[int, int]) -> Floats:
         first, at = corner
-        X, y = rows.X[first : first + width], rows.y[first : first + width]
-        z = weights[at : at + depth] @ X.T
-        z *= 1 - 2 * y  # now the log-odds against the true class
-        right_below = np.where(y == 1, np.nextafter(-cut, np.inf), cut)  # p = t counts as positive
-        return _sums(z, right_below, draws.at(path.epochs[at : at + depth], first, len(y)))
+        stripe = Rows(rows.X[first : first + width], rows.y[first : first + width])
+        W, u = path.weights[at : at + span], draws.at(path.epochs[at : at + span], first, len(stripe))
+        if len(rows) <= DOUBLE_UP_TO or len(W) == 1:
+            return sums(stripe, W, u, cut)
+        if at + span < length:
+            return quick_sums(stripe, W, u, cut)
+        # The last epoch's loss is compared with the optimum's, to any number of digits.
+        return np.hstack([quick_sums(stripe, W[:-1], u[:-1], cut), sums(stripe, W[-1:], u[-1:], cut)])
 
-    totals = np.zeros((5, len(weights)))
-    corners = list(product(range(0, len(rows), width), range(0, len(weights), depth)))
-    for done, sums in enumerate(each(tile, corners, len(rows) * len(weights))):
-        totals[:, corners[done][1] :][:, :depth] += sums
+    totals = np.zeros((5, length))
+    corners = list(product(range(0, len(rows), width), range(0, length, span)))
+    for done, found in enumerate(each(task, corners, len(rows) * length)):
+        totals[:, corners[done][1] :][:, :span] += found
         progress((done + 1) / len(corners))
     loss, by_threshold, sampled, expected, squares = totals / len(rows)
     margin = 1.96 * np.sqrt(np.maximum(expected - squares, 0) / len(rows))  # variance: sum(q (1 - q)) / n²
@@ -71,24 +76,5 @@ def curves(
     return dict(zip(CURVES, (loss, by_threshold, sampled, expected, low, high), strict=True))
 
 
-def _sums(z: Floats, right_below: Floats, u: Ints) -> list[Floats]:
-    """Sums over the data's rows, for each epoch's row of z. It reuses z's memory."""
-    ones = np.ones(z.shape[1])  # a product with ones is the quickest way to sum
-    by_threshold = _count(z < right_below)
-    loss = np.zeros(len(z))
-    if z.max() > LARGEST_EXPONENT:  # out there, ln(1 + e^z) grows just as z does
-        loss += np.maximum(z - LARGEST_EXPONENT, 0) @ ones
-        np.minimum(z, LARGEST_EXPONENT, out=z)
-    inverse_q = np.exp(z, out=z)  # q is the probability given to the true class, and 1/q = 1 + e^z
-    inverse_q += 1
-    # A row's loss is ln(1/q). Logarithms are slow, so each one takes the product of several rows.
-    grouped = z.shape[1] // GROUP * GROUP
-    loss += np.log(inverse_q[:, :grouped].reshape(len(z), GROUP, -1).prod(axis=1)).sum(axis=1)
-    loss += np.log(inverse_q[:, grouped:].prod(axis=1))
-    # Calling a row positive when u < p gets it right with probability q. Here u and q are in units of 2⁻³².
-    q = np.divide(UNIT, inverse_q, out=z)
-    return [loss, by_threshold, _count(u < q), q @ ones / UNIT, np.vecdot(q, q) / UNIT**2]
-
-
-def _count(flags: np.ndarray) -> Floats:
-    return np.add.reduce(flags.view(np.uint8), axis=1, dtype=np.uint16)
+def _even_share(total: int, most: int) -> int:
+    return math.ceil(total / math.ceil(total / most))

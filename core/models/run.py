@@ -105,11 +105,11 @@ class Setup:
         return settings.epochs * OPTIMISERS[settings.optimiser](self.training.rows, plan).seconds()
 
 
-def set_up(table: Table, settings: Settings) -> Setup:
+def set_up(table: Table, settings: Settings, progress: Progress = silent) -> Setup:
     problem = pose(table, settings)
     training_rows, test_rows = split(problem, settings.test_share, settings.seed)
     # A penalty gives redundant terms one best answer, so they stay in.
-    design = learn_design(problem, training_rows, settings.standardise, settings.is_penalised)
+    design = learn_design(problem, training_rows, settings.standardise, settings.is_penalised, progress)
     return Setup(problem, design, design.applied_to(problem, test_rows) if len(test_rows) else None)
 
 
@@ -209,7 +209,7 @@ def train(
 ) -> Run:
     """Gradient descent on the training rows. The options are Settings' fields."""
     settings = from_arguments(settings, target, options, FOR_TRAIN)
-    setup = set_up(table, settings)
+    setup = set_up(table, settings, progress)
     check_columns_are_used(setup.problem, options)
     return run_on(setup, settings, progress)
 

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from ...types import Floats
+from ...types import Floats, Progress
 from ..objective import Objective, Rows, mean_loss, penalty, without_bias
 from .by_slope import Plain
 
@@ -28,8 +28,7 @@ class Newton(Plain):
 
     @cached_property
     def damping(self) -> Floats:
-        X = self.rows.X
-        squares = X.T @ X / len(X)
+        squares = 4 * Objective(self.rows).hessian(np.zeros(self.rows.X.shape[1]), self.progress)  # XᵀX / n
         ridge = RIDGE * np.diag(np.where(squares.diagonal() > 0, squares.diagonal(), 1))
         # A small batch is often separable, so its own loss cannot refuse a huge step. This bounds the step instead.
         return ridge + squares / (4 * self.plan.batch_size) if self.steps > 1 else ridge
@@ -37,13 +36,13 @@ class Newton(Plain):
     def begin_epoch(self, w: Floats) -> None:
         """The curvature is that of all rows. A batch's own would be singular, or would bias the steps."""
         objective = Objective(self.rows, self.plan.l2)
-        self.hessians = np.array([objective.hessian(run) for run in np.atleast_2d(w)]) + self.damping
+        self.hessians = np.array([objective.hessian(run, self.progress) for run in np.atleast_2d(w)]) + self.damping
 
     def step(self, w: Floats, gradient: Floats, rate: float | Floats, batch: Rows) -> Floats:
         assert self.hessians is not None
         runs, gradient = np.atleast_2d(w, gradient)
         if self.plan.l1:
-            direction, sides = _direction_with_l1(self.hessians, gradient, runs, self.plan.l1)
+            direction, sides = _direction_with_l1(self.hessians, gradient, runs, self.plan.l1, self.progress)
         else:
             direction, sides = _solve(self.hessians, gradient), np.zeros_like(runs)
 
@@ -65,7 +64,7 @@ class Newton(Plain):
         return moved.reshape(w.shape)
 
     def batch_loss(self, batch: Rows, w: Floats) -> Floats:
-        loss, l1, l2 = mean_loss(batch, w, self.loss), self.plan.l1, self.plan.l2
+        loss, l1, l2 = mean_loss(batch, w, self.loss, self.progress), self.plan.l1, self.plan.l2
         return loss + penalty(w, l1, l2) if l1 or l2 else loss
 
     def seconds(self) -> float:
@@ -122,7 +121,9 @@ def _solve(matrices: Floats, vectors: Floats) -> Floats:
     return np.asarray(np.linalg.solve(matrices, vectors[..., None])[..., 0])
 
 
-def _direction_with_l1(hessians: Floats, gradient: Floats, w: Floats, l1: float) -> tuple[Floats, Floats]:
+def _direction_with_l1(
+    hessians: Floats, gradient: Floats, w: Floats, l1: float, progress: Progress
+) -> tuple[Floats, Floats]:
     """|w| is smooth while each weight keeps to one side of zero. So choose the sides, and take Newton's step there."""
     sides = without_bias(np.sign(np.where(w == 0, -gradient, w)))
     slope = gradient + l1 * sides
@@ -134,3 +135,4 @@ def _direction_with_l1(hessians: Floats, gradient: Floats, w: Floats, l1: float)
         if not stays.any():
             return direction, sides
         free &= ~stays
+        progress(0)

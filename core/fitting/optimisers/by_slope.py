@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from ...types import Floats
+from ...types import Floats, Progress, silent
 from .. import formulas
 from ..objective import CROSS_ENTROPY, Loss, Rows, without_bias
 from ..plan import Plan
@@ -23,6 +23,7 @@ class Plain:
     rows: Rows
     plan: Plan
     loss: Loss = CROSS_ENTROPY
+    progress: Progress = silent  # for a step that can take long
 
     def begin_epoch(self, w: Floats) -> None:
         """For work that all of an epoch's batches share."""
