@@ -4,12 +4,26 @@ import argparse
 import os
 import platform
 
-from . import acting, command, crowd, firth, hand, in_browser, memory, neighbours, python_calls, refits, workbooks
+from . import (
+    acting,
+    command,
+    crowd,
+    firth,
+    hand,
+    in_browser,
+    memory,
+    neighbours,
+    python_calls,
+    refits,
+    training,
+    tuning,
+    workbooks,
+)
 
 PARTS = {
-    "training": python_calls.training,
+    "training": training.against_the_textbook,
     "fit": python_calls.best_fit,
-    "penalty": python_calls.choosing_a_strength,
+    "penalty": tuning.choosing_a_strength,
     "refits": refits.tests_and_crude_ratios,
     "firth": firth.against_firthmodels,
     "tails": firth.heavy_tails,

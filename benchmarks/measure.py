@@ -48,6 +48,21 @@ def timed(work: Callable[[], Any], budget: float = 1.5) -> tuple[float, Any]:
     return float(np.median(times)), answer
 
 
+def in_turns(*works: Callable[[], Any]) -> list[tuple[float, Any]]:
+    """Like `timed` for each, but they take turns, so that a slow spell of the machine falls on all alike."""
+    answers = [work() for work in works]
+    times: list[list[float]] = [[] for _ in works]
+    deadline = time.perf_counter() + 3
+    while time.perf_counter() < deadline:
+        for work, own in zip(works, times, strict=True):
+            time.sleep(0.1)
+            turn_ends = time.perf_counter() + 0.15
+            while (started := time.perf_counter()) < turn_ends:
+                work()
+                own.append(time.perf_counter() - started)
+    return [(float(np.median(own)), answer) for own, answer in zip(times, answers, strict=True)]
+
+
 def made_up(rows: int, features: int, shape: str = "") -> tuple[Floats, Floats]:
     """Features and classes. The shape is "", "correlated", "categorical" or "rare class"."""
     random = np.random.default_rng(rows + features)

@@ -1,64 +1,29 @@
-"""Training, the best fit, choosing λ, and CSV to CSV, each against what a competent user would write instead."""
+"""The best fit, and CSV to CSV, each against what a competent user would write instead."""
 
 import io
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import product
 
 import numpy as np
 import pandas as pd
 import statsmodels.api as sm
-from glum import GeneralizedLinearRegressor, GeneralizedLinearRegressorCV
+from glum import GeneralizedLinearRegressor
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LogisticRegression, LogisticRegressionCV
-from sklearn.model_selection import PredefinedSplit
+from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from core import Settings, Table, fit, read_table, train
+from core import Table, fit, read_table
 from core.fitting.objective import Rows
 from core.models.best_fit import best_weights
-from core.models.tuning import FOLDS, tune
-from core.prepare.problem import folds, pose
-from core.types import Floats, Ints
+from core.types import Floats
 
 from .measure import Result, frame_of, made_up, mixed_csv, speed_up, timed
 
 SIZES = [(200, 2, ""), (2_000, 10, ""), (20_000, 20, ""), (100_000, 20, ""), (1_000_000, 20, "")]
 SHAPES = [(20_000, 200, ""), (20_000, 200, "correlated"), (50_000, 30, "categorical"), (100_000, 10, "rare class")]
-TUNED = [(200, 2, ""), (2_000, 10, ""), (20_000, 20, ""), (100_000, 20, ""), (5_000, 200, "correlated"), (100, 500, "")]
-
-
-def textbook(X: Floats, y: Floats, rate: float, epochs: int, recorded: set[int]) -> tuple[Floats, pd.DataFrame]:
-    X = np.column_stack([np.ones(len(X)), (X - X.mean(axis=0)) / X.std(axis=0)])
-    w = np.random.RandomState(1).normal(0, 0.01, (X.shape[1],))
-    random, history = np.random.default_rng(1), []
-    for epoch in range(epochs + 1):
-        p = 1 / (1 + np.exp(-(X @ w)))
-        if epoch in recorded:
-            loss = -np.mean(y * np.log(p) + (1 - y) * np.log(1 - p))
-            history.append((epoch, loss, np.mean((p >= 0.5) == y), np.mean((random.random(len(y)) < p) == y)))
-        if epoch < epochs:
-            w = w - rate * (X.T @ (p - y)) / len(y)
-    return w, pd.DataFrame(history, columns=["epoch", "loss", "threshold_accuracy", "sampled_accuracy"])
-
-
-def _trained(table: Table, epochs: int) -> tuple[Floats, pd.DataFrame]:
-    run = train(table, "y", learning_rate=0.1, epochs=epochs, test_share=0, seed=1)
-    return run.weights, run.history
-
-
-def training() -> Iterator[Result]:
-    for rows, features, shape in [*SIZES, SHAPES[0], SHAPES[3]]:
-        X, y = made_up(rows, features, shape)
-        epochs = 1000 if rows <= 2000 else 300 if rows < 1_000_000 else 100
-        ours, (weights, history) = timed(partial(_trained, read_table(frame_of(X, y)), epochs))
-        theirs, (their_weights, their_history) = timed(partial(textbook, X, y, 0.1, epochs, set(history.epoch)))
-        np.testing.assert_allclose(weights, their_weights, rtol=0, atol=1e-9)
-        np.testing.assert_allclose(history.loss, their_history.loss, rtol=0, atol=1e-9)
-        yield speed_up(f"`train`, {rows:,} x {features} {shape}, {epochs:,} epochs".replace(" ,", ","), ours, theirs, 2)
 
 
 def _peers(X: Floats, y: Floats) -> dict[str, Callable[[float], Floats]]:
@@ -115,49 +80,6 @@ def best_fit() -> Iterator[Result]:
             theirs, their_table = timed(partial(_statsmodels_table, frame))
             np.testing.assert_allclose(table[list(their_table)], their_table, rtol=0, atol=1e-6)
             yield speed_up(f"`fit` with standard errors, {size}", ours, theirs, 2, "statsmodels")
-
-
-def _by_scikit_learn(solver: str, X: Floats, y: Floats, strengths: Floats, fold: Ints) -> float:
-    alphas = strengths * len(y) * (1 - 1 / FOLDS)
-    search = LogisticRegressionCV(
-        alphas=alphas,
-        l1_ratios=(float(solver == "liblinear"),),
-        cv=PredefinedSplit(fold),
-        scoring="neg_log_loss",
-        solver=solver,
-        max_iter=1000,
-        use_legacy_attributes=False,
-    )
-    return float(strengths[np.abs(alphas - search.fit(X, y).alpha_).argmin()])
-
-
-def _by_glum(lasso: bool, X: Floats, y: Floats, strengths: Floats, fold: Ints) -> float:
-    search = GeneralizedLinearRegressorCV(
-        family="binomial", l1_ratio=float(lasso), alphas=strengths, cv=PredefinedSplit(fold)
-    )
-    return float(search.fit(X, y).alpha_)
-
-
-def choosing_a_strength() -> Iterator[Result]:
-    """The peers get our strengths and our folds, on terms that are standardised already."""
-    for (rows, features, shape), penalty in product(TUNED, ("l2", "l1")):
-        X, y = made_up(rows, features, shape)
-        table, X = read_table(frame_of(X, y)), (X - X.mean(axis=0)) / X.std(axis=0)
-        settings = Settings(target="y", features=tuple(table.names[:-1]), penalty=penalty, strength="auto")
-        problem = pose(table, settings)
-        tuning, fold = tune(problem, settings), folds(problem, FOLDS, settings.seed)
-        solvers = ["liblinear"] if penalty == "l1" else ["lbfgs", "newton-cholesky"]
-        peers = {solver: partial(_by_scikit_learn, solver) for solver in solvers}
-        times = []
-        for name, peer in (peers | {"glum": partial(_by_glum, penalty == "l1")}).items():
-            with warnings.catch_warnings(action="ignore"):
-                seconds, chosen = timed(partial(peer, X, y, tuning.strengths, fold), 0.7)
-            place = np.abs(tuning.strengths - chosen).argmin()
-            assert tuning.losses[place] - tuning.errors[place] < tuning.losses.min()  # it chose about as well
-            times.append((seconds, name))
-        ours, (theirs, rival) = timed(partial(fit, table, settings=settings))[0], min(times)
-        size = f"{rows:,} x {features} {shape}".strip()
-        yield speed_up(f"Choosing λ for {penalty.upper()}, {size}", ours, theirs, 2, rival)
 
 
 def _our_pipeline(data: bytes) -> bytes:
