@@ -137,7 +137,7 @@ def _without_redundant(
         return recipe, Rows(X, y)
 
     recipe, rows = build(recipe)
-    redundant = redundant_columns(rows)
+    redundant = redundant_columns(rows, progress)
     if not redundant:
         return recipe, rows, []
     del rows
