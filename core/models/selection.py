@@ -38,7 +38,10 @@ def selected(
 
 def _rows(z: Floats, left_out: LeftOut, top: int | None, by_probability: bool) -> Ints:
     """Ties stay in file order. The log-odds rank the rows, since they still differ where p rounds to 1."""
-    ranked = np.argsort(-z, kind="stable")[: np.count_nonzero(~np.isnan(z))]
+    scored = np.flatnonzero(~np.isnan(z))
+    if top is not None and top < len(scored):  # the others need no sorting
+        scored = np.flatnonzero(z >= np.partition(z[scored], -top)[-top])
+    ranked = scored[np.argsort(-z[scored], kind="stable")]
     rows = left_out.case_places(len(z))[ranked[:top]]
     if top is None:  # the rows with no probability come last
         return np.concatenate([rows, np.delete(np.arange(len(z) + len(left_out.places)), rows)])

@@ -11,7 +11,7 @@ from ..values.cells import Cells, holds_numbers, sample
 from ..values.choices import Choices, choices_in
 from ..values.dates import is_date
 from ..values.missing import AMONG_NUMBERS, GRADE, errors_in
-from ..values.numbers import PLAIN, Style, style_of
+from ..values.numbers import PLAIN, Style, are_plain, style_of
 from ..values.spelling import (
     CLOCK,
     ND,
@@ -119,10 +119,10 @@ def glance(
     added, real = (frozenset(label_key(m) for m in marked if marked[m] == on and not own) for on in (True, False))
     added |= errors_in(cells) - real
     texts = sample(cells)
-    odd = {text: label_key(text) for text in set(texts) if not PLAIN.fullmatch(text)}
+    odd = {} if are_plain(texts) else {text: label_key(text) for text in set(texts) if not PLAIN.fullmatch(text)}
     gaps = AMONG_NUMBERS | (own or added)
     absent = {text for text, key in odd.items() if key in gaps}
-    texts = [text for text in texts if text not in absent]
+    texts = [text for text in texts if text not in absent] if absent else texts
     bounds = _bare_numbers(odd)
     unbounded = [bounds.get(text, text) for text in texts] if bounds else texts
     style = Style(numbers=len(texts)) if holds_numbers(cells) else style_of(unbounded)

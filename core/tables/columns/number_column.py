@@ -50,7 +50,7 @@ def number_column(look: Glance, habits: Habits) -> Column | None:
 
     column = _with_stand_ins(column, look, strays)
     zeros, nds = zero_words(column, look, strays), unclear_nd(look, strays)
-    gaps = gap_notes(column, "a number", [*nds, *(zeros if look.counts_from_one else ())])
+    gaps = gap_notes(column, "a number", [*nds, *(zeros if zeros and look.counts_from_one else ())])
     column = on_one_scale(column) if column.unit == "%" and not look.wanted else column
     column = replace(with_codes_judged(column, look), zero_words=zeros)
     column = _with_factor(with_zero_settled(column) if column.zero_words and look.counts_from_one else column, look)

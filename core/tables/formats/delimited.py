@@ -12,7 +12,8 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from ...errors import InputError
-from ...limits import check_shape
+from ...limits import MEGABYTE, check_shape
+from ...types import Progress
 from ...words import count, listing
 from ..options import SEPARATORS, ReadOptions
 from ..shape.grid import Form, Grid, columns_from_rows
@@ -23,10 +24,11 @@ from .dialect import Dialect, csv, ends_a_row, find_dialect
 from .prose import is_prose
 
 HEAD_BYTES = 1_000_000
+BLOCK_BYTES, MOST_BYTES_AT_ONCE = 4 * MEGABYTE, 100 * MEGABYTE
 MARKUP = re.compile(r'\s*(\{\s*"|\[\s*[{\[]|<!doctype|<html|<\?xml|<table|%PDF)', re.IGNORECASE)
 
 
-def read_delimited(data: bytes, options: ReadOptions) -> Grid:
+def read_delimited(data: bytes, options: ReadOptions, progress: Progress) -> Grid:
     data, encoding = as_utf8(data, options.encoding)
     data = data.removesuffix(b"\x1a")  # the end mark of old Windows programs
     wanted = max(HEAD_ROWS, (options.header_row or 0) + 20)
@@ -48,11 +50,11 @@ def read_delimited(data: bytes, options: ReadOptions) -> Grid:
     check_shape(1, max(map(len, head), default=0))
     layout = find_layout(head, options.header_row)
     width, header = _width(layout, head[layout.first_row :])
-    check_shape(max(data.count(b"\n"), 0 if b"\n" in data[:HEAD_BYTES] else data.count(b"\r")), width)
+    check_shape(max(_count(b"\n", data), 0 if b"\n" in data[:HEAD_BYTES] else _count(b"\r", data)), width)
 
     skipped = ends[layout.first_row - 1] if layout.first_row else 0
     start = len("".join(lines[:skipped]).encode())
-    columns, notes = _regular_body(data, start, dialect, width), layout.notes
+    columns, notes = _regular_body(data, start, dialect, width, progress), layout.notes
     ragged: list[int] = []
     if columns is None:
         columns, ragged, more = _irregular_body(data, start, skipped, dialect, width, header)
@@ -65,6 +67,12 @@ def read_delimited(data: bytes, options: ReadOptions) -> Grid:
     return Grid(
         header, columns, form, notes, np.array(ragged, int), units=layout.units if header == layout.header else {}
     )
+
+
+def _count(byte: bytes, data: bytes) -> int:
+    """Ten times as fast as `data.count`, which also holds up every other thread."""
+    codes = np.frombuffer(data, np.uint8)
+    return sum(int(np.count_nonzero(codes[at : at + MEGABYTE] == ord(byte))) for at in range(0, len(data), MEGABYTE))
 
 
 def _first_lines(data: bytes, most: int) -> list[str]:
@@ -99,32 +107,39 @@ def _width(layout: Layout, body: list[Row]) -> tuple[int, Row | None]:
     return (usual if spare else len(header)), header
 
 
-def _regular_body(data: bytes, start: int, dialect: Dialect, width: int) -> list[Cells] | None:
+def _regular_body(data: bytes, start: int, dialect: Dialect, width: int, progress: Progress) -> list[Cells] | None:
     """The usual case, at Arrow's speed. None if any row has another number of cells."""
     if dialect.padded:
         return None
     names = [str(place) for place in range(width)]
+    job = (
+        pa.py_buffer(data).slice(start),
+        pyarrow.csv.ReadOptions(column_names=names, block_size=BLOCK_BYTES),
+        pyarrow.csv.ParseOptions(
+            delimiter=dialect.separator,
+            quote_char=dialect.quote,
+            escape_char=dialect.escape or False,
+            newlines_in_values=data.find(dialect.quote.encode(), start) >= 0 or bool(dialect.escape),
+            ignore_empty_lines=False,
+        ),
+        pyarrow.csv.ConvertOptions(
+            check_utf8=False,
+            column_types=dict.fromkeys(names, pa.string()),
+            null_values=[""],
+            strings_can_be_null=True,
+        ),
+    )
     try:
-        table = pyarrow.csv.read_csv(
-            pa.py_buffer(data).slice(start),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=4 << 20),
-            pyarrow.csv.ParseOptions(
-                delimiter=dialect.separator,
-                quote_char=dialect.quote,
-                escape_char=dialect.escape or False,
-                newlines_in_values=dialect.quote.encode() in data,
-                ignore_empty_lines=False,
-            ),
-            pyarrow.csv.ConvertOptions(
-                check_utf8=False,
-                column_types=dict.fromkeys(names, pa.string()),
-                null_values=[""],
-                strings_can_be_null=True,
-            ),
-        )
+        if len(data) <= MOST_BYTES_AT_ONCE:  # on all the cores, but with no way to stop
+            return list(pyarrow.csv.read_csv(*job).columns)
+        batches = []
+        with pyarrow.csv.open_csv(*job) as reader:
+            for batch in reader:
+                batches.append(batch)
+                progress(min(len(batches) * BLOCK_BYTES / len(data), 1))
+        return list(pa.Table.from_batches(batches, reader.schema).columns)
     except pa.ArrowInvalid:
         return None
-    return list(table.columns)
 
 
 def _irregular_body(

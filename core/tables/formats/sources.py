@@ -47,7 +47,7 @@ def _read_file(data: bytes, options: ReadOptions, progress: Progress) -> Grid:
         return read_parquet(data)
     if kind := labelled_kind(data):
         return read_labelled(data, kind, progress)
-    return read_arff(data, options.encoding) if is_arff(data) else read_delimited(data, options)
+    return read_arff(data, options.encoding) if is_arff(data) else read_delimited(data, options, progress)
 
 
 def _read_archive(data: bytes, options: ReadOptions, progress: Progress) -> Grid:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from ..values.spelling import parse_number, split_number, tidy
 from .layout import Row
 
 Statistic = Callable[[Floats], float]
+NumberReader = Callable[[Cells, str, str], Floats]  # of cells with a decimal mark and a unit
 
 
 def row_at(columns: list[Cells], index: int) -> Row:
@@ -30,7 +32,7 @@ class Figure:
     def _rounds(self, exact: float | Floats) -> bool:
         return bool(np.isclose(exact, self.value, rtol=1e-9, atol=self.rounding).any())
 
-    @property
+    @cached_property
     def agrees(self) -> bool:
         return any(self._rounds(statistic(self.above)) for statistic in self.statistics)
 
@@ -58,15 +60,18 @@ class Figure:
         return self.dwarfs_the_cases and self._rounds(self.above.sum())
 
 
-def figures_in(cell: str, above: Cells, statistics: tuple[Statistic, ...]) -> list[Figure]:
+def figures_in(
+    cell: str, above: Cells, statistics: tuple[Statistic, ...], read: NumberReader = read_numbers
+) -> list[Figure]:
     """The cell as a number, if it is one and has numbers above it."""
-    parts, style = split_number(cell), style_of([*sample(above), cell])
-    if not parts:
+    if not (parts := split_number(cell)):
         return []
+    style = style_of([*sample(above), cell])
     readings = []
     for decimal in style.proven or (".," if style.unsure else "."):
-        value, values = parse_number(cell, decimal, style.unit), read_numbers(above, decimal, style.unit)
-        if not np.isnan(value) and not np.isnan(values).all():
+        value, values = parse_number(cell, decimal, style.unit), read(above, decimal, style.unit)
+        gaps = np.isnan(values)
+        if not np.isnan(value) and not gaps.all():
             rounding = 0.5 * 10.0 ** -len(parts[1].partition(decimal)[2])
-            readings.append(Figure(value, rounding, values[~np.isnan(values)], statistics))
+            readings.append(Figure(value, rounding, values[~gaps] if gaps.any() else values, statistics))
     return sorted(readings, key=lambda figure: not figure.agrees)[:1]

@@ -5,10 +5,10 @@ import re
 import numpy as np
 
 from ...types import Ints
-from ..values.cells import Cells, distinct, sample
+from ..values.cells import Cells, distinct, rising_rows, sample
 from ..values.spelling import label_key, tidy
 from ..values.total_words import SUM
-from .bare_totals import adds_up, stands_out
+from .bare_totals import BareTotals
 from .figures import Statistic, figures_in, row_at
 from .layout import Row, filled, sort_of
 
@@ -29,15 +29,13 @@ STATISTICS: dict[str, tuple[Statistic, ...]] = {
 }
 
 
-def foot_of(columns: list[Cells], rows: Ints) -> dict[int, str]:
+def foot_of(columns: list[Cells], rows: Ints, totals: BareTotals) -> dict[int, str]:
     """Which of the last of these rows are no cases, and what each one is."""
     suspects: dict[int, Row] = {}
     for index in rows[:0:-1][:FOOT_ROWS].tolist():
         row = row_at(columns, index)
         if not (
-            _statistics(row)
-            or _could_be_a_remark(row)
-            or stands_out(row, columns, rows[: np.searchsorted(rows, index)])
+            _statistics(row) or _could_be_a_remark(row) or totals.stands_out(row, rows[: np.searchsorted(rows, index)])
         ):
             break
         suspects[index] = row
@@ -46,7 +44,7 @@ def foot_of(columns: list[Cells], rows: Ints) -> dict[int, str]:
     cases, foot = rows[: -len(suspects)], dict[int, str]()
     for index, row in reversed(suspects.items()):
         set_apart = index > cases[-1] + 1
-        if _is_worded_total(row, columns, cases) or adds_up(row, columns, cases):
+        if _is_worded_total(row, columns, cases) or totals.adds_up(row, cases):
             foot[index] = TOTALS
         elif _could_be_a_remark(row) and (foot or _is_remark(row, set_apart, columns, cases)):
             foot[index] = REMARK
@@ -55,19 +53,19 @@ def foot_of(columns: list[Cells], rows: Ints) -> dict[int, str]:
     return foot
 
 
-def head_of(columns: list[Cells], rows: Ints) -> list[int]:
+def head_of(columns: list[Cells], rows: Ints, totals: BareTotals) -> list[int]:
     """The totals among the first of these rows. One must show it by its numbers alone; its word may do for another."""
     first = {index: row_at(columns, index) for index in rows[:HEAD_ROWS].tolist()}
     for size in range(len(first), 0, -1):
         head, cases = list(first)[:size], rows[size:]
-        unproven = [first[index] for index in head if not adds_up(first[index], columns, cases)]
+        unproven = [first[index] for index in head if not totals.adds_up(first[index], cases)]
         if len(unproven) < size and all(_is_worded_total(row, columns, cases) for row in unproven):
             return head
     return []
 
 
 def _is_worded_total(row: Row, columns: list[Cells], cases: Ints) -> bool:
-    return bool(_statistics(row)) and _is_totals(row, [cells.take(cases) for cells in columns])
+    return bool(_statistics(row)) and _is_totals(row, [rising_rows(cells, cases) for cells in columns])
 
 
 def _could_be_a_remark(row: Row) -> bool:
@@ -83,10 +81,10 @@ def _is_remark(row: Row, set_apart: bool, columns: list[Cells], cases: Ints) -> 
     text = row[0]
     if " " not in text or sort_of(text) != "word":
         return text == FENCE
-    if _occurs(text, columns[0].take(cases)):
+    if _occurs(text, rising_rows(columns[0], cases)):
         return False
     is_marked = text[0] in FOOTNOTE_MARKS or bool(CAPTION.match(text))
-    above = (cells.take(cases) for cell, cells in zip(row, columns, strict=True) if cell)
+    above = (rising_rows(cells, cases) for cell, cells in zip(row, columns, strict=True) if cell)
     return set_apart or is_marked or any(map(_holds_values, above))
 
 

@@ -14,6 +14,7 @@ from ...types import Ints, Mask
 from ...words import count, quoted
 from ..values.cells import Cells, holds_numbers
 from ..values.spelling import name_key
+from .bare_totals import BareTotals
 from .figures import row_at
 from .foot import TOTALS, foot_of, head_of
 from .layout import Row
@@ -120,11 +121,12 @@ def _other_rows_to_skip(columns: list[Cells], header: Row, filled: Mask, notes: 
         first = quoted(" ".join(filter(None, row_at(columns, summaries[0]))))
         notes.append(f"Skipped {count(len(summaries), 'summary row')}, beginning with {first}.")
     cases[summaries] = False
-    foot = foot_of(columns, np.flatnonzero(cases))
+    totals = BareTotals(columns)
+    foot = foot_of(columns, np.flatnonzero(cases), totals)
     for index in foot:
         notes.append(f"Skipped a row under the table: {quoted(' '.join(filter(None, row_at(columns, index))))}.")
     cases[list(foot)] = False
-    for index in head_of(columns, np.flatnonzero(cases)):
+    for index in head_of(columns, np.flatnonzero(cases), totals):
         notes.append(f"Skipped a totals row above the table: {quoted(' '.join(filter(None, row_at(columns, index))))}.")
         foot[index], cases[index] = TOTALS, False
     subtotals = subtotals_among(columns, cases).tolist()

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ...types import Ints, Mask
-from ..values.cells import Cells, chunk_bytes, holds_numbers, sample
+from ..values.cells import Cells, chunk_bytes, holds_numbers, rising_rows, sample
 from ..values.total_words import GROUP_SUM, SUM
 from .figures import Figure, Statistic, figures_in, row_at
 from .foot import MEAN, STATISTICS
@@ -50,7 +50,9 @@ def _rows_with_a_label(cells: Cells) -> Ints:
 
 
 def _has_letters(text: bytes) -> bool:
-    return bool(np.frombuffer(text, np.uint8).max(initial=0) >= ord("A"))
+    """Other than the e of 1e-5."""
+    codes = np.frombuffer(text, np.uint8)
+    return bool(codes[codes >= ord("A")].tobytes().strip(b"eE"))
 
 
 def _confirmed(columns: list[Cells], place: int, labelled: Ints, cases: Mask) -> Ints:
@@ -86,7 +88,7 @@ def _summing_up(columns: list[Cells], place: int, index: int, group: Ints) -> li
     """The numbers in the row that only a subtotal of the group would have; none if the row is like a case."""
     row = row_at(columns, index)
     filled = [at for at, cell in enumerate(row) if at != place and sort_of(cell) != "blank"][:MOST_CELLS_CHECKED]
-    above = {at: columns[at][group[0] : index].take(group - group[0]) for at in filled}
+    above = {at: rising_rows(columns[at], group) for at in filled}
     if any(_is_a_class(row[at], above[at]) for at in filled if at > place):
         return []
     figures = [figure for at in filled for figure in figures_in(row[at], above[at], _statistics(row, place))]

@@ -25,6 +25,14 @@ def whole(cells: Cells) -> Cells:
     return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
 
 
+def rising_rows(cells: Cells, rows: Ints) -> Cells:
+    """The cells in these rows, which rise. Taking them would join and copy the whole column."""
+    if not rows.size:
+        return cells.slice(0, 0)
+    stretch = cells.slice(int(rows[0]), int(rows[-1] - rows[0]) + 1)
+    return stretch if len(stretch) == len(rows) else stretch.take(rows - rows[0])
+
+
 def to_floats(cells: Cells) -> Floats:
     return np.asarray(pc.cast(cells, pa.float64(), safe=False).to_numpy(zero_copy_only=False))
 

@@ -14,6 +14,8 @@ from .spelling import DIGITS, LARGEST, number_style, parse_number, split_number
 from .units import conversion
 
 PLAIN = re.compile(r"-?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
+ALL_PLAIN = re.compile(rf"(?:{PLAIN.pattern} )*+")
+DIGIT = re.compile(r"\d")
 PROVES_POINT = re.compile(r"^-?0\.|[0-9]{4}\.|\.(?![0-9]{3}(?![0-9]))")
 
 
@@ -28,13 +30,20 @@ class Style:
     numbers: int = 0  # how many of the sampled cells are numbers
 
 
+def are_plain(texts: list[str]) -> bool:
+    """One match for them all is several times as quick as one for each."""
+    joined = " ".join([*texts, ""])
+    return joined.count(" ") == len(texts) and bool(ALL_PLAIN.fullmatch(joined))
+
+
 def style_of(texts: list[str]) -> Style:
-    if all(map(PLAIN.fullmatch, texts)):  # most columns, and far quicker than the general rules
-        if any(map(PROVES_POINT.search, texts)):
-            return Style(proven=".", numbers=len(texts))
+    if are_plain(texts):  # most columns, and far quicker than the general rules
         if "." not in "".join(texts):
             return Style(numbers=len(texts))
-    candidates = [text for text in texts if re.search(r"\d", text)]
+        if any(map(PROVES_POINT.search, texts)):
+            return Style(proven=".", numbers=len(texts))
+    numbers = set(filter(split_number, filter(DIGIT.search, set(texts))))
+    candidates = [text for text in texts if text in numbers]
     proven, unit, unsure = number_style(candidates)
     digits = [parts[1] for parts in map(split_number, candidates) if parts and conversion(parts[3] or unit, unit) > 0]
     # Decimals are padded with zeros in every cell or in none, so 950 beside 1.200 means thousands.

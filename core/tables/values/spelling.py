@@ -18,10 +18,14 @@ BELOW = re.compile(rf"({UNDER}) ?\D{{0,2}}\d")
 
 def tidy(text: str) -> str:
     """The text as it is shown: single spaces, and nothing invisible."""
+    if text.isascii() and text.isprintable():  # most text, and far quicker
+        return " ".join(text.split())
     return " ".join(INVISIBLE.sub("", unicodedata.normalize("NFC", text)).split())
 
 
 def plain(text: str) -> str:
+    if text.isascii():
+        return tidy(text)
     return tidy(unicodedata.normalize("NFKC", text)).translate(PLAIN_PUNCTUATION)
 
 
@@ -67,6 +71,7 @@ DIGITS = {
     r"(?:\.[0-9]*)?|\.[0-9]+",
     ",": r"(?:[0-9]+|[1-9][0-9]{0,2}(?:[. '][0-9]{3})+)(?:,[0-9]*)?|,[0-9]+",
 }
+FORMS = {mark: re.compile(digits) for mark, digits in DIGITS.items()}
 LIMIT = r"(\D{0,4}[0-9].*?)(?: old| of age)?"
 OR_UNDER = r" (?:or|and|&) (?:less|fewer|lower|younger|under|below)"
 OR_OVER = r" ?\+| plus| (?:or|and|&) (?:more|greater|higher|older|longer|over|above|up)"
@@ -86,7 +91,7 @@ def split_number(text: str) -> tuple[str, str, str, str] | None:
         minutes = 60 * int(clock["hours"]) + int(clock["minutes"]) + float(clock["seconds"]) / 60
         return clock["sign"], str(round(minutes * 1e12)), "e-12", "min"  # with no decimal mark, so that it proves none
     found = NUMBER.fullmatch(plain(text).lower()) if len(text) < 100 else None
-    if not found or not any(re.fullmatch(form, found["digits"]) for form in DIGITS.values()):
+    if not found or not (FORMS["."].fullmatch(found["digits"]) or FORMS[","].fullmatch(found["digits"])):
         return None
     negative = found["open"] or found["sign"] == "-" or found["late_sign"] or found["last_sign"]
     unit = (found["before"] or "") + (found["after"] or "").strip()
@@ -96,7 +101,7 @@ def split_number(text: str) -> tuple[str, str, str, str] | None:
 def parse_number(text: str, decimal: str, unit: str) -> float:
     """NaN unless the text is a number with this decimal mark, and with no unit or one that converts to this."""
     parts = split_number(text)
-    if not parts or not re.fullmatch(DIGITS[decimal], parts[1]):
+    if not parts or not FORMS[decimal].fullmatch(parts[1]):
         return math.nan
     value = float(parts[0] + re.sub(rf"[^0-9{decimal}]", "", parts[1]).replace(",", ".") + parts[2])
     return value * conversion(parts[3] or unit, unit) if abs(value) <= LARGEST else math.nan
@@ -143,7 +148,7 @@ def number_style(texts: list[str]) -> tuple[str, str, str]:
     strangers = any(math.isnan(conversion(other, unit)) for other in units)
     if strangers and units[unit] * 2 < len(numbers) and not re.fullmatch(rf"{CURRENCY}|%", unit):
         unit = ""
-    fits = {mark: sum(bool(re.fullmatch(form, text)) for text in digits) for mark, form in DIGITS.items()}
+    fits = {mark: sum(map(bool, map(form.fullmatch, digits))) for mark, form in FORMS.items()}
     if fits["."] != fits[","]:
         return max(fits, key=fits.__getitem__), unit, ""
     return "", unit, next((mark for mark in ".," if any(mark in text for text in digits)), "")

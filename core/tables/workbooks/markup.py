@@ -13,7 +13,7 @@ from zipfile import ZipFile, ZipInfo
 import numpy as np
 import pyarrow as pa
 
-from ...limits import MEGABYTE, check_bytes
+from ...limits import MEGABYTE, check_size
 from ...types import Ints, Progress
 from ..values.cells import Cells
 
@@ -39,7 +39,7 @@ def pieces(xml: Iterator[bytes], tags: bytes) -> Iterator[bytes]:
             yield b"".join([*held, before[0]])
             held, block = [], block[before.end() :]
         held.append(block)
-        check_bytes(sum(map(len, held)), LONGEST_ROW, "Unpacked, one row of the workbook")
+        check_size(sum(map(len, held)), LONGEST_ROW, "Unpacked, one row of the workbook")
     yield b"".join(held)
 
 

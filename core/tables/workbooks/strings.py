@@ -40,6 +40,9 @@ def unescaped(texts: Cells) -> Cells:
     texts.validate(full=True)  # as UTF-8
     if b"\r" in bytes_of(texts):
         texts = pc.replace_substring_regex(texts, "\r\n?", "\n")
+    raw = bytes_of(texts)
+    if b"&" in raw and raw.count(b"&") == raw.count(b"&amp;"):  # the usual one, which Arrow replaces far faster
+        return pc.replace_substring(texts, "&amp;", "&")
     return _changed(texts, "&", lambda text: ENTITY.sub(_character, text))
 
 
