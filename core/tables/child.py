@@ -4,15 +4,14 @@ import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from types import ModuleType
 
 PAUSE = 0.1  # seconds between calls of `waiting`
 
 
-def output_of(program: ModuleType, arguments: Sequence[str], data: bytes, waiting: Callable[[], None]) -> bytes:
-    """Raises ChildProcessError if the program fails. If `waiting` raises, the program is ended."""
+def output_of(program: str, arguments: Sequence[str], data: bytes, waiting: Callable[[], None]) -> bytes:
+    """`program` is a script's path. Raises ChildProcessError if it fails. If `waiting` raises, the program is ended."""
     # -P keeps the program's folder off the path, where one of our files could hide a standard module.
-    command = [sys.executable, "-P", str(program.__file__), *arguments]
+    command = [sys.executable, "-P", program, *arguments]
     with (
         subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child,
         ThreadPoolExecutor(1) as pool,

@@ -9,7 +9,7 @@ import zipfile
 import zlib
 from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import Any
+from typing import IO, Any
 
 from ...errors import Answer, InputError, Question
 from ...limits import MAX_BYTES, MEGABYTE, check_bytes
@@ -67,7 +67,7 @@ def _is_workbook(data: bytes) -> bool:
 def _from_stream(data: bytes) -> bytes:
     opener = next(opener for signature, opener in STREAMS.items() if re.match(signature, data))
     with opener(io.BytesIO(data)) as stream:
-        start: bytes = stream.read(UNMEASURED_BYTES)
+        start = _read(stream, UNMEASURED_BYTES)
         size = len(start)
         while piece := stream.read(MEGABYTE):
             size += len(piece)
@@ -79,7 +79,15 @@ def _from_stream(data: bytes) -> bytes:
         if size == len(start):
             return start
         stream.seek(0)
-        return bytes(stream.read(size))
+        return _read(stream, size)
+
+
+def _read(stream: IO[bytes], most: int) -> bytes:
+    """A piece at a time, so that Stop can come between."""
+    held = io.BytesIO()
+    while piece := stream.read(min(MEGABYTE, most - held.tell())):
+        held.write(piece)
+    return held.getvalue()
 
 
 def _from_zip(data: bytes, wanted: str | None) -> Unpacked:
@@ -91,7 +99,7 @@ def _from_zip(data: bytes, wanted: str | None) -> Unpacked:
     size = archive.getinfo(name).file_size
     check_bytes(size, MAX_BYTES, "Unpacked, the file")
     with archive.open(name) as member:
-        return Unpacked(member.read(size), name, tables)  # never more than it declared
+        return Unpacked(_read(member, size), name, tables)  # never more than it declared
 
 
 def _tables_in(archive: zipfile.ZipFile) -> tuple[str, ...]:

@@ -135,7 +135,9 @@ class _Variable:
 
 def _variables(data: bytes, kind: str, progress: Progress) -> list[_Variable]:
     try:
-        output = output_of(readstat_process, [kind, str(MAX_CELLS), str(MAX_UNPACKED_BYTES)], data, lambda: progress(0))
+        output = output_of(
+            readstat_process.__file__, [kind, str(MAX_CELLS), str(MAX_UNPACKED_BYTES)], data, lambda: progress(0)
+        )
     except ChildProcessError:
         raise InputError(f"The {kind} file is cut off or damaged. Save or download it again.") from None
     columns, fields = msgspec.msgpack.decode(output, type=tuple[dict[Any, msgspec.Raw], Any])

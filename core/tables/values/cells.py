@@ -13,6 +13,11 @@ Cells = Any  # a pyarrow Array or ChunkedArray: of text, or of numbers where the
 SAMPLE = 400
 
 
+def column_letters(column: int) -> str:
+    """As a spreadsheet names the column, counted from 0."""
+    return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+
+
 def holds_numbers(cells: Cells) -> bool:
     return bool(pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type))
 

@@ -8,10 +8,9 @@ from typing import NamedTuple, Protocol
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from xlsxwriter.utility import xl_rowcol_to_cell
 
 from ...types import Ints, Mask, Progress
-from ..values.cells import Cells
+from ..values.cells import Cells, column_letters
 from .values import UNCOMPUTED
 
 READING = 0.9  # the share of a sheet's time before its cells are put in their places
@@ -90,4 +89,4 @@ def is_filled(cells: Cells) -> Mask:
 
 
 def address(row: int, column: int) -> str:
-    return str(xl_rowcol_to_cell(row, column))
+    return f"{column_letters(column)}{row + 1}"

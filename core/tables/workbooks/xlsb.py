@@ -3,20 +3,24 @@
 Calamine reads a sheet in one call that cannot be interrupted, so it runs in a child process that can be ended.
 """
 
-import pickle
 from collections.abc import Iterator
+from datetime import timedelta
+from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
+
+import msgspec
 
 from ...limits import MAX_CELLS, check_shape
 from ...types import Progress, part
 from ..child import output_of
-from . import calamine_process
 from .batches import NumberedRow, row_batches
 from .collecting import collect
 from .sheet import READING, Merge, Sheet
-from .values import Fault
+from .values import Fault, Value
 from .xlsx import check_unpacked
+
+PROGRAM = str(Path(__file__).with_name("calamine_process.py"))
 
 
 class XlsbBook:
@@ -26,17 +30,21 @@ class XlsbBook:
         self.hidden: dict[str, bool] = self._asked(progress)
 
     def sheet(self, title: str, decimal: str, progress: Progress) -> Sheet:
-        shape, columns, corners, packed = self._asked(progress, str(MAX_CELLS), title)
-        check_shape(*shape)
-        batches = row_batches(_rows(packed, part(progress, 0, READING)), columns, decimal)
+        (height, width), left, corners, packed = self._asked(progress, str(MAX_CELLS), title)
+        check_shape(height, width)
+        batches = row_batches(_rows(packed, part(progress, 0, READING)), range(left, left + width), decimal)
         return collect(title, batches, [Merge(*first, *last) for first, last in corners], part(progress, READING, 1))
 
     def _asked(self, progress: Progress, *arguments: str) -> Any:
-        return pickle.loads(output_of(calamine_process, arguments, self.data, lambda: progress(0)))
+        return msgspec.msgpack.decode(output_of(PROGRAM, arguments, self.data, lambda: progress(0)))
 
 
 def _rows(packed: list[bytes], progress: Progress) -> Iterator[NumberedRow]:
     for at, rows in enumerate(packed):
         progress(at / len(packed))
-        for number, values in pickle.loads(rows):
-            yield number, [Fault(*value) if isinstance(value, tuple) else value for value in values]
+        for number, values in msgspec.msgpack.decode(rows):
+            yield number, [_unpacked(**value) if isinstance(value, dict) else value for value in values]
+
+
+def _unpacked(error: str = "", seconds: float | None = None) -> Value:
+    return Fault(error) if seconds is None else timedelta(seconds=seconds)

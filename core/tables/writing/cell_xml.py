@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from xlsxwriter.utility import xl_col_to_name
 
 from ...types import Floats, Ints
-from ..values.cells import Cells, as_text, bytes_of
+from ..values.cells import Cells, as_text, bytes_of, column_letters
 
 ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 # Excel writes _x000D_ for what XML cannot hold, so text that looks like that is escaped too.
@@ -63,7 +62,7 @@ def rows_xml(first_row: int, columns: list[Written]) -> bytes:
     numbers = as_text(pa.array(np.arange(first_row, first_row + len(columns[0].values))))
     ends_address = pc.binary_join_element_wise(numbers, '"', "")
     cells = [
-        pc.binary_join_element_wise(f'<c r="{xl_col_to_name(place)}', ends_address, *column, "")
+        pc.binary_join_element_wise(f'<c r="{column_letters(place)}', ends_address, *column, "")
         for place, column in enumerate(columns)
     ]
     return bytes_of(

@@ -10,13 +10,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from xlsxwriter.utility import xl_rowcol_to_cell
 
 from ...errors import InputError
 from ...parallel import TEXT_COST, each
 from ...types import Floats, Mask, Progress
 from ..columns.guided import SPREADSHEET_EPOCH
-from ..values.cells import Cells, as_text, bytes_of, holds_numbers, parse_each, sample, whole
+from ..values.cells import Cells, as_text, bytes_of, column_letters, holds_numbers, parse_each, sample, whole
 from ..values.spelling import CLOCK, number_style, parse_number
 from .cell_xml import Written, boolean_cells, number_cells, rows_xml, text_cells
 from .package import BOLD, DECLARATION, FIRST_FORMAT_STYLE, MAIN, package
@@ -155,7 +154,7 @@ def _sheet_xml(columns: list[XlsxColumn], progress: Progress) -> Iterator[bytes]
         if column.date_format
     )
     yield (
-        f'{DECLARATION}<worksheet xmlns="{MAIN}"><dimension ref="A1:{xl_rowcol_to_cell(rows, len(columns) - 1)}"/>'
+        f'{DECLARATION}<worksheet xmlns="{MAIN}"><dimension ref="A1:{column_letters(len(columns) - 1)}{rows + 1}"/>'
         '<sheetViews><sheetView tabSelected="1" workbookViewId="0">'
         '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/><selection pane="bottomLeft"/>'
         f"</sheetView></sheetViews>{widths and f'<cols>{widths}</cols>'}<sheetData>"
