@@ -64,12 +64,15 @@ def logit_lab(*arguments: str) -> list[str]:
     return [sys.executable, str(ROOT / "launch.py"), "--no-browser", "--port={port}", *arguments]
 
 
+def system_chromium() -> str | None:
+    return next(filter(None, map(shutil.which, CHROMIUMS)), None)
+
+
 @contextmanager
 def chromium() -> Iterator[Browser]:
     """The system's Chromium if there is one, and otherwise Playwright's own."""
     with sync_playwright() as playwright:
-        path = next(filter(None, map(shutil.which, CHROMIUMS)), None)
-        browser = playwright.chromium.launch(executable_path=path)
+        browser = playwright.chromium.launch(executable_path=system_chromium())
         yield browser
         browser.close()
 

@@ -134,10 +134,19 @@ def test_an_upload_named_like_a_class_file_stays_the_upload(visit, tmp_path):
         app.choose("Dataset", "clean.csv").shows("geheilt").choose("Dataset", "clean.csv (your upload)").shows("cured")
 
 
-def test_a_file_that_a_server_turned_away_while_starting_is_asked_for_again(visit):
+def test_what_is_turned_away_is_sent_again_or_given_its_reason(visit):
     app = visit("data")
-    app.page.route("**/files/*", lambda route: route.fulfill(status=404), times=1)
+    app.page.route("**/files/*", lambda route: route.fulfill(status=404), times=1)  # a server that is starting
     app.upload(CASES / "clean.csv").shows("clean.csv: 40 rows")
+    app.page.route("**/files/*", lambda route: route.fulfill(status=413), times=1)  # a proxy
+    app.upload(CASES / "thousands.csv").shows("client_max_body_size").shows("clean.csv: 40 rows")
+
+    app.go("Playground").type("Epochs", "9" * 600_000).shows("characters, and this box takes 500,000")
+    with app.page.expect_response("**/glimpse"):
+        app.page.route("**/glimpse", lambda route: route.fulfill(status=410), times=1)  # the tab's cache was dropped
+        sent = len(app.sent)
+        app.panel("surface").hover()
+    assert len(app.wait().sent) > sent
 
 
 def test_back_does_not_give_one_uploads_settings_to_another(visit):

@@ -6,7 +6,7 @@ import zlib
 
 from core import InputError
 from core.limits import MAX_BYTES, MEGABYTE, check_bytes
-from core.types import Progress
+from core.types import Progress, silent
 
 INDEX = "logitlab-project.json"
 PIECE = 4 * MEGABYTE
@@ -28,13 +28,16 @@ def archive_of(members: dict[str, bytes], progress: Progress) -> bytes:
     return output.getvalue()
 
 
-def member_of(data: bytes, name: str, limit: int = MAX_BYTES) -> bytes:
+def member_of(data: bytes, name: str, limit: int = MAX_BYTES, progress: Progress = silent) -> bytes:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             size = archive.getinfo(name).file_size
             check_bytes(size, limit, "Unpacked, a part of it")
-            with archive.open(name) as member:
-                return member.read(size + 1)
+            output = io.BytesIO()
+            with archive.open(name) as member:  # which gives no more than it declared
+                while output.write(member.read(PIECE)):
+                    progress(output.tell() / size)
+            return output.getvalue()
     except InputError:
         raise
     except zipfile.BadZipFile, zlib.error, KeyError, EOFError, OSError, ValueError, RuntimeError:

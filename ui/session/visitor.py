@@ -229,8 +229,8 @@ class Visitor:
             data = self.cache.files[file.id] = self._from_browser(file, job)
         if not file.member:
             return data
-        with self.working("Unpacking", job, memory=len(data)):
-            return member_of(data, file.member)
+        with self.working("Unpacking", job, memory=len(data)) as progress:
+            return member_of(data, file.member, progress=progress)
 
     def _from_browser(self, file: File, job: Job | None) -> bytes:
         arrival, received = self.cache.awaited.get(file.id) or Arrival(file.size), None
