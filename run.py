@@ -1,6 +1,7 @@
 """Set up and start Logit Lab. It needs only Python 3.14 or later.
 
 python3 run.py [--share] [--data FOLDER] [--port N]   start the app
+python3 run.py --public-url URL [--data FOLDER]       serve a course from behind a proxy
 python3 run.py FILE                                   start it on a table, a project or a saved model
 python3 run.py score MODEL FILE -o OUT                score a file with a saved model
 python3 run.py test [PYTEST ARGUMENTS]                lint, check types, and test

@@ -123,7 +123,7 @@ def test_options_that_cannot_be_followed_are_refused(words, reason):
 def test_numbers_are_checked(word, capsys):
     with pytest.raises(SystemExit):
         options.parse([word])
-    assert f"{word.partition('=')[0]}" in capsys.readouterr().err.splitlines()[-1]
+    assert word.partition("=")[0] in capsys.readouterr().err.splitlines()[-1]
 
 
 def test_the_nearest_word_on_the_port_and_address_counts(tmp_path):

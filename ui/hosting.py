@@ -92,6 +92,11 @@ class Hosting:
             return (*LOOPBACK_NAMES, self.public.host.rstrip("."), self.listens_on)
         return (*LOOPBACK_NAMES, self.listens_on) if is_loopback(self.listens_on) else ("*",)
 
+    @property
+    def sub_paths(self) -> list[str]:
+        """What may stand before a page's name in a path."""
+        return [path for path in (self.public and self.public.path, self.base_path) if path]
+
     def root_for_others(self, own_root: str) -> str:
         """The start of a link, given the app's address in the browser of the one who shares it."""
         own = urlsplit(own_root)

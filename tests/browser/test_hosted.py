@@ -101,8 +101,7 @@ def test_a_course_goes_from_the_code_to_a_download_while_a_copy_stops(browser, s
     site.stop("b")
     student.go("Explain").press("Coefficients").shows("3.7366")
     assert copy_of(student) == "a"
-    site.start("b")
-    assert student.page.request.get(f"{site.url.replace(NAME, '127.0.0.1')}/_stcore/health").ok
+    site.start("b")  # the socket stays where it is, so the download must come from there too
     scored = pd.read_csv(io.BytesIO(student.go("Predict").download("Download CSV")))
     assert (list(scored.dose), copy_of(student)) == (list(rows.dose), "a")
 

@@ -1,5 +1,6 @@
 """What the host has told Streamlit, read before it starts so that ours can add to it."""
 
+import os
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import click
 from streamlit.web import cli
 
-APP = Path(__file__).parents[2] / "app.py"
+APP = Path(__file__).resolve().parents[2] / "app.py"
 CONFIG = Path(".streamlit", "config.toml")
 
 
@@ -22,7 +23,7 @@ def from_flags_and_environment(flags: list[str]) -> dict[str, Any]:
 def from_files() -> dict[str, Any]:
     """In Streamlit's order, except that the app's own default of loopback gives way to the host's files."""
     found: dict[str, Any] = {}
-    for folder in (Path("~").expanduser(), Path.cwd(), APP.parent):
+    for folder in (Path(os.path.expanduser("~")), Path.cwd(), APP.parent):
         try:
             tables = tomllib.loads((folder / CONFIG).read_text("utf-8"))
         except OSError:

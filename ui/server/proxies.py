@@ -18,7 +18,7 @@ NO_UPGRADE = """Logit Lab needs a WebSocket, and something on the way does not p
 def sub_path(app: ASGIApp) -> ASGIApp:
     """Gives each request the path that Streamlit expects. Redirects are relative, so they suit any proxy."""
     hosting = Hosting.current()
-    prefixes = [prefix for prefix in (hosting.public and hosting.public.path, hosting.base_path) if prefix]
+    prefixes = hosting.sub_paths
 
     def choose(scope: Scope) -> ASGIApp:
         path, query = scope["path"], scope["query_string"].decode("latin-1")
