@@ -73,7 +73,7 @@ class EpochAxis:
             epochs, values = curve.outline(most)
             if epochs[0] != epochs[-1]:
                 epochs, values = parts.out_and_back(epochs, values, values)
-            across[frame], up[frame] = (np.pad(part, (0, 2 * most - len(part)), "edge") for part in (epochs, values))
+            across[frame], up[frame] = (part.take(np.arange(2 * most), mode="clip") for part in (epochs, values))
         live = {"x": {"row": self.places(across)}, "y": {"row": up}}
         return parts.line(None, None, name, colour, width, live=live, **more | _band_style(colour))
 
