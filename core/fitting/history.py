@@ -1,6 +1,7 @@
 """The curves of a run, worked out from its weights: one matrix product serves many epochs."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise, product
 
@@ -57,13 +58,17 @@ def curves(
     def task(corner: tuple[int, int]) -> Floats:
         first, at = corner
         stripe = Rows(rows.X[first : first + width], rows.y[first : first + width])
-        W, u = path.weights[at : at + span], draws.at(path.epochs[at : at + span], first, len(stripe))
-        if len(rows) <= DOUBLE_UP_TO or len(W) == 1:
-            return sums(stripe, W, u, cut)
+
+        def by(method: Callable[..., Floats], some: slice) -> Floats:
+            epochs = path.epochs[some]
+            return method(stripe, path.weights[some], lambda tile: draws.at(epochs[tile], first, len(stripe)), cut)
+
+        if len(rows) <= DOUBLE_UP_TO or at == length - 1:
+            return by(sums, slice(at, at + span))
         if at + span < length:
-            return quick_sums(stripe, W, u, cut)
+            return by(quick_sums, slice(at, at + span))
         # The last epoch's loss is compared with the optimum's, to any number of digits.
-        return np.hstack([quick_sums(stripe, W[:-1], u[:-1], cut), sums(stripe, W[-1:], u[-1:], cut)])
+        return np.hstack([by(quick_sums, slice(at, -1)), by(sums, slice(-1, None))])
 
     totals = np.zeros((5, length))
     corners = list(product(range(0, len(rows), width), range(0, length, span)))
