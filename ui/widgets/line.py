@@ -11,6 +11,7 @@ from core import InputError
 from core.links import encode
 
 from ..bridge import mount, outbox
+from ..hosting import Hosting
 from ..session import offered  # noqa: F401 - its edit has no control, so no page imports it
 from ..session.address import Navigate
 from ..session.cache import Cache
@@ -57,6 +58,7 @@ def _first_visit() -> Message | None:
         return None
     if "present" in query:  # or whether the screen is a phone's
         return None
-    page = urlsplit(st.context.url or "").path.rstrip("/").rpartition("/")[2]
+    path = urlsplit(st.context.url or "").path.rstrip("/")
+    page = "" if path in Hosting.current().sub_paths else path.rpartition("/")[2]  # one may be named like a page
     navigate = Navigate(f"{page}?{encode(query)}", by_history=True)
     return Message(edits=(Numbered(1, msgspec.to_builtins(navigate)),))
