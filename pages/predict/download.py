@@ -22,7 +22,7 @@ from ui.widgets.text import say
 
 from . import download_choices
 
-XLSX_SECONDS_A_CELL = 3e-6
+XLSX_SECONDS_A_CELL = 1e-6
 
 
 class Predictions(Download, frozen=True):
@@ -113,7 +113,7 @@ def _formulas_among(texts: list[str]) -> int:
 
 def _buttons(preview: Preview, columns: int) -> None:
     slow = preview.rows * columns * XLSX_SECONDS_A_CELL
-    wait = f" (about {slow / 60:.0f} min)" if slow > 90 else f" (about {slow:.0f} s)" if slow > 5 else ""
+    wait = f" (about {slow:.0f} s)" if slow > 5 else ""
     formats = [("Download CSV", Predictions("csv"))]
     formats += [] if preview.xlsx_problem else [(f"Download Excel{wait}", Predictions("xlsx"))]
     for place, (label, download) in enumerate(formats[:: -1 if preview.fragile_columns else 1]):

@@ -15,6 +15,7 @@ from ..values.numbers import PLAIN, Style, are_plain, style_of
 from ..values.spelling import (
     CLOCK,
     ND,
+    STANDS_IN,
     is_below_a_limit,
     label_key,
     parse_number,
@@ -104,7 +105,9 @@ def _bare_numbers(odd: Mapping[str, str]) -> dict[str, str]:
     numbers = {text: with_hours(text) for text in odd} if any(map(CLOCK.fullmatch, odd)) else {}
     if not ND.isdisjoint(odd.values()) and any(map(is_below_a_limit, odd)):
         numbers |= {text: "0" for text, key in odd.items() if key in ND}
-    return numbers | {text: number for text in odd if (number := _unbounded(text)) != text}
+    return numbers | {
+        text: number for text, key in odd.items() if STANDS_IN.fullmatch(key) and (number := _unbounded(text)) != text
+    }
 
 
 def glance(

@@ -39,7 +39,7 @@ def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
 
 def _recoded(data: bytes, encoding: str) -> bytes:
     """A piece at a time, since decoding holds up every other thread."""
-    if encoding.replace("-", "_") in ("utf_16", "utf_32") and not data.startswith(BYTE_ORDER_MARKS):
+    if codecs.lookup(encoding).name in ("utf-16", "utf-32") and not data.startswith(BYTE_ORDER_MARKS):
         return data.decode(encoding).encode()  # a stream would refuse to guess the order
     recoded = io.BytesIO()
     with io.TextIOWrapper(io.BytesIO(data), encoding, newline="") as stream:

@@ -71,11 +71,12 @@ class BareTotals:
         return [texts[at] for texts in self._blocks[block]]
 
     def _read(self, place: int, cases: Ints, above: Cells, decimal: str, unit: str) -> Floats:
-        rows = len(self.columns[place])
-        values, unread = self._numbers.setdefault((place, decimal, unit), (np.empty(rows), np.ones(rows, bool)))
+        if (key := (place, decimal, unit)) not in self._numbers:
+            self._numbers[key] = np.empty(rows := len(self.columns[place])), np.ones(rows, bool)
+        values, unread = self._numbers[key]
         stretch = slice(cases[0], cases[-1] + 1) if cases[-1] - cases[0] < len(cases) else cases
-        new = np.flatnonzero(unread[stretch])
-        values[cases[new]], unread[stretch] = read_numbers(rising_rows(above, new), decimal, unit), False
+        if (new := np.flatnonzero(unread[stretch])).size:
+            values[cases[new]], unread[stretch] = read_numbers(rising_rows(above, new), decimal, unit), False
         return values[stretch]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...types import Floats
 from ..values.cells import Cells, as_text, sample
-from ..values.numbers import read_numbers, style_of
+from ..values.numbers import PLAIN, PROVES_POINT, read_numbers, style_of
 from ..values.spelling import parse_number, split_number, tidy
 from .layout import Row
 
@@ -30,7 +30,7 @@ class Figure:
     statistics: tuple[Statistic, ...]
 
     def _rounds(self, exact: float | Floats) -> bool:
-        return bool(np.isclose(exact, self.value, rtol=1e-9, atol=self.rounding).any())
+        return bool(np.count_nonzero(np.abs(exact - self.value) <= self.rounding + 1e-9 * abs(self.value)))
 
     @cached_property
     def agrees(self) -> bool:
@@ -66,12 +66,20 @@ def figures_in(
     """The cell as a number, if it is one and has numbers above it."""
     if not (parts := split_number(cell)):
         return []
+    if PLAIN.fullmatch(cell) and PROVES_POINT.search(cell):  # no sample can say otherwise, if all are such numbers
+        values = read(above, ".", "")
+        if np.count_nonzero(np.isnan(values)) == above.null_count:
+            return _figures(parse_number(cell, ".", ""), parts[1].partition(".")[2], values, statistics)
     style = style_of([*sample(above), cell])
     readings = []
     for decimal in style.proven or (".," if style.unsure else "."):
         value, values = parse_number(cell, decimal, style.unit), read(above, decimal, style.unit)
-        gaps = np.isnan(values)
-        if not np.isnan(value) and not gaps.all():
-            rounding = 0.5 * 10.0 ** -len(parts[1].partition(decimal)[2])
-            readings.append(Figure(value, rounding, values[~gaps] if gaps.any() else values, statistics))
+        readings += _figures(value, parts[1].partition(decimal)[2], values, statistics)
     return sorted(readings, key=lambda figure: not figure.agrees)[:1]
+
+
+def _figures(value: float, decimals: str, above: Floats, statistics: tuple[Statistic, ...]) -> list[Figure]:
+    gaps = np.isnan(above)
+    if np.isnan(value) or gaps.all():
+        return []
+    return [Figure(value, 0.5 * 10.0 ** -len(decimals), above[~gaps] if gaps.any() else above, statistics)]

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,7 @@ COULD_BE_A_DATE = re.compile(r"\d.*[-/., 年a-zA-Z].*\d|[^\W\d].*\d{4}|\d{4}.*[^
 
 def looks_like_dates(texts: list[str]) -> bool:
     texts = [texts[at] for at in scattered(len(texts), 60)]
-    return sum(map(is_date, texts)) >= 0.8 * len(texts) > 0
+    return sum(rows for text, rows in Counter(texts).items() if is_date(text)) >= 0.8 * len(texts) > 0
 
 
 def is_date(text: str) -> bool:

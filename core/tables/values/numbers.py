@@ -42,10 +42,9 @@ def style_of(texts: list[str]) -> Style:
             return Style(numbers=len(texts))
         if any(map(PROVES_POINT.search, texts)):
             return Style(proven=".", numbers=len(texts))
-    numbers = set(filter(split_number, filter(DIGIT.search, set(texts))))
-    candidates = [text for text in texts if text in numbers]
-    proven, unit, unsure = number_style(candidates)
-    digits = [parts[1] for parts in map(split_number, candidates) if parts and conversion(parts[3] or unit, unit) > 0]
+    numbers = list(filter(None, map(split_number, filter(DIGIT.search, texts))))
+    proven, unit, unsure = number_style(numbers)
+    digits = [parts[1] for parts in numbers if conversion(parts[3] or unit, unit) > 0]
     # Decimals are padded with zeros in every cell or in none, so 950 beside 1.200 means thousands.
     padded = any(unsure in text and text.endswith("0") for text in digits)
     small = any(text.isdigit() and 0 < int(text) < 1000 for text in digits)

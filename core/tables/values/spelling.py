@@ -80,6 +80,7 @@ UPPER_LIMIT = re.compile(rf"(?:{OVER}) ?{LIMIT}|{LIMIT}(?:{OR_OVER})( \w+)?")
 UNDETECTED = re.compile(r"(<|below) ?(m?dl|l?lo[dq]|detection( limit)?)|b[dq]l|blq|not detected|undetect(ed|able)")
 ND = frozenset({"nd", "n.d", "n. d", "n/d"})  # not detected, or not done
 ZERO = re.compile(r"[$€£¥] ?-|- ?[$€£¥]|same (day|week|month|year)")  # as accounts and diaries write it
+STANDS_IN = re.compile("|".join(form.pattern for form in (LOWER_LIMIT, UPPER_LIMIT, UNDETECTED, ZERO)))
 # With two parts alone, 2:30 could be hours or minutes.
 CLOCK = re.compile(r"(?P<sign>-?)(?P<hours>[0-9]{1,6}):(?P<minutes>[0-5][0-9]):(?P<seconds>[0-5][0-9](?:\.[0-9]+)?)")
 LARGEST = 1e100  # squares of larger numbers overflow
@@ -139,9 +140,11 @@ def parse_bound(text: str, decimal: str, unit: str) -> float:
     return limit / 2 if is_below and limit > 0 else limit
 
 
-def number_style(texts: list[str]) -> tuple[str, str, str]:
-    """The decimal mark that a column proves, its unit, and a mark that could be decimal or thousands."""
-    numbers = [parts for parts in map(split_number, texts) if parts]
+def number_style(numbers: list[tuple[str, str, str, str]]) -> tuple[str, str, str]:
+    """The decimal mark that a column proves, its unit, and a mark that could be decimal or thousands.
+
+    `numbers` are from `split_number`.
+    """
     digits = [parts[1] for parts in numbers]
     units = Counter(parts[3] for parts in numbers if parts[3])
     unit = max(units, key=units.__getitem__, default="")

@@ -16,7 +16,7 @@ from ...parallel import TEXT_COST, each
 from ...types import Floats, Mask, Progress
 from ..columns.guided import SPREADSHEET_EPOCH
 from ..values.cells import Cells, as_text, bytes_of, column_letters, holds_numbers, parse_each, sample, whole
-from ..values.spelling import CLOCK, number_style, parse_number
+from ..values.spelling import CLOCK, number_style, parse_number, split_number
 from .cell_xml import Written, boolean_cells, number_cells, rows_xml, text_cells
 from .package import BOLD, DECLARATION, FIRST_FORMAT_STYLE, MAIN, package
 
@@ -98,7 +98,7 @@ class XlsxColumn:
 
     def _lone_number(self, text: str) -> float:
         """A missing code or a total is no value of its column, but is a number if it can be read only one way."""
-        proven, unit, unsure = number_style([text])
+        proven, unit, unsure = number_style([parts] if (parts := split_number(text)) else [])
         return math.nan if unsure or proven not in ("", self.decimal) else parse_number(text, self.decimal, unit)
 
 
