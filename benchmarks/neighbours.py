@@ -7,7 +7,7 @@ import random
 import tempfile
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import AbstractContextManager, asynccontextmanager, contextmanager, nullcontext
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,9 @@ import psutil
 import requests
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 
+from core import read_table, train
 from core.tables.writing.sheet import Sheet
+from ui import turns
 
 from .measure import Result, duration, frame_of, made_up, mixed_csv
 from .servers import Server, logit_lab, serving
@@ -28,7 +30,8 @@ STUDENTS, PAUSE, FOLLOWERS = 40, 3, 20
 SECONDS = float(os.environ.get("LOGITLAB_NEIGHBOUR_SECONDS", 20))
 BIG, MEDIUM, OUTLIER = (f"dataset=class/{name}.parquet" for name in ("big", "medium", "outlier"))
 PINS = "&".join(f"pin={quote(f'learning_rate={rate}&epochs=3000')}" for rate in (0.1, 0.2, 0.3, 0.5))
-STOP_AFTER = (0.5, 1.5)  # seconds
+ROUNDS = 5
+STOP_AFTER = (0.5, 1.2, 2.5)  # seconds
 GLANCE, IDLE = 0.1, 0.2  # the server is idle once it uses under this share of a core for so many seconds
 
 Neighbour = Callable[[Server], Awaitable[None]]
@@ -50,11 +53,11 @@ class Guest(Visitor):
             self.stop = next((control for control in controls if control["kind"] == "stop"), self.stop)
         return kind
 
-    async def upload(self, server: Server, name: str, data: bytes) -> None:
+    async def upload(self, server: Server, name: str, data: bytes) -> float:
         file_id, loop = f"file{self.reply['number']}", asyncio.get_running_loop()
         address, headers = f"{server.url}/files/{file_id}", {"X-Logitlab-Tab": self.tab}
         self.supply = lambda: loop.run_in_executor(None, lambda: requests.put(address, data, headers=headers))
-        await self.edit(do="Receive", box="upload", files=[{"id": file_id, "name": name, "size": len(data)}])
+        return await self.edit(do="Receive", box="upload", files=[{"id": file_id, "name": name, "size": len(data)}])
 
     async def press_stop(self) -> None:
         """It takes an edit back, on a new line, or else is an edit itself."""
@@ -70,13 +73,13 @@ async def _guest(server: Server, query: str = "") -> AsyncIterator[Guest]:
         yield Guest(socket, query)
 
 
-def _reading(workbook: bytes) -> Neighbour:
+def _reading(workbook: bytes, times: list[float]) -> Neighbour:
     async def read(server: Server) -> None:
         async with _guest(server) as guest:
             await guest.run()
             await guest.edit(do="Go", value="data")
             while True:
-                await guest.upload(server, "slow.xlsx", workbook)
+                times.append(await guest.upload(server, "slow.xlsx", workbook))
                 if "Your upload" not in guest.text:
                     raise RuntimeError("The workbook was not taken.")
 
@@ -189,8 +192,9 @@ def _stops(server: Server, workbook: bytes) -> Iterator[Result]:
 
 def _classes(server: Server, workbook: bytes) -> Iterator[Result]:
     followers: list[Guest] = []
+    readings: list[float] = []
     neighbours = {
-        f"nonstop reading of a {len(workbook) / 1e6:.0f} MB workbook": _reading(workbook),
+        f"nonstop reading of a {len(workbook) / 1e6:.0f} MB workbook": _reading(workbook, readings),
         f"{FOLLOWERS} visitors on a link with four heavy pins": _following(followers),
         "nonstop training on 1,000,000 rows": _training,
     }
@@ -202,11 +206,36 @@ def _classes(server: Server, workbook: bytes) -> Iterator[Result]:
         errors += more
         what = f"{STUDENTS} visitors' 95th percentile beside {what}"
         yield Result(what, duration(busy), duration(calm), f"{busy / calm:.1f}x as long", "within 2x", busy <= 2 * calm)
+    yield Result("Uploading that workbook beside the class", duration(float(np.median(readings))), "", "")
     told = sum(guest.was_told_to_wait for guest in followers)
     yield Result(f"Of the {FOLLOWERS}, those told that they were waiting", str(told), "", "")
     yield Result("Closed tabs to idle, the longest", duration(max(closings)), "", "", "1 s", max(closings) <= 1)
     errors += server.output().count("Traceback")
     yield Result("Errors", str(errors), "", "", "none", not errors)
+
+
+def _time(job: Callable[[], object], within: AbstractContextManager[None]) -> float:
+    started = time.perf_counter()
+    with within:
+        job()
+    return time.perf_counter() - started
+
+
+def _alone(workbook: bytes) -> Iterator[Result]:
+    table = read_table(workbook)
+
+    def progress(_share: float) -> None:
+        turns.check_in()
+
+    jobs: dict[str, Callable[[], object]] = {
+        "reading the workbook": lambda: read_table(workbook, progress=progress),
+        "training on it": lambda: train(table, "y", epochs=200, progress=progress),
+    }
+    for what, job in jobs.items():
+        rounds = [(_time(job, nullcontext()), _time(job, turns.taking_turns(lambda _: None))) for _ in range(ROUNDS)]
+        free, in_turn = np.median(rounds, axis=0)
+        what = f"Alone on the server: {what}"
+        yield Result(what, duration(in_turn), f"{duration(free)} with no turns", f"{in_turn / free:.2f}x as long")
 
 
 @contextmanager
@@ -226,3 +255,4 @@ def beside_heavy_work() -> Iterator[Result]:
     with _server_with_tables() as server:
         yield from _classes(server, workbook)
         yield from _stops(server, workbook)
+    yield from _alone(workbook)
