@@ -50,7 +50,8 @@ def quick_gradient(
 def _suits_single(rows: Rows) -> bool:
     if len(rows) <= DOUBLE_UP_TO or rows.X.size > LARGEST_COPY:
         return False
-    return bool(np.vecdot(rows.X.T, rows.X.T).max() <= LARGEST_MEAN_SQUARE * len(rows))
+    squares = np.einsum("ij,ij->j", rows.X, rows.X)  # vecdot would wake the matrix library's threads
+    return bool(squares.max() <= LARGEST_MEAN_SQUARE * len(rows))
 
 
 def _in_single(rows: Rows) -> list[Margins]:
