@@ -53,7 +53,7 @@ class Guest(Visitor):
             self.stop = next((control for control in controls if control["kind"] == "stop"), self.stop)
         return kind
 
-    async def upload(self, server: Server, name: str, data: bytes) -> float:
+    async def send_file(self, server: Server, name: str, data: bytes) -> float:
         file_id, loop = f"file{self.reply['number']}", asyncio.get_running_loop()
         address, headers = f"{server.url}/files/{file_id}", {"X-Logitlab-Tab": self.tab}
         self.supply = lambda: loop.run_in_executor(None, lambda: requests.put(address, data, headers=headers))
@@ -79,7 +79,7 @@ def _reading(workbook: bytes, times: list[float]) -> Neighbour:
             await guest.run()
             await guest.edit(do="Go", value="data")
             while True:
-                times.append(await guest.upload(server, "slow.xlsx", workbook))
+                times.append(await guest.send_file(server, "slow.xlsx", workbook))
                 if "Your upload" not in guest.text:
                     raise RuntimeError("The workbook was not taken.")
 
@@ -173,8 +173,8 @@ def _stops(server: Server, workbook: bytes) -> Iterator[Result]:
 
     table = mixed_csv(1_000_000)
     cases: dict[str, tuple[str, Callable[[Guest], Awaitable[object]]]] = {
-        "reading the workbook": ("data", lambda guest: guest.upload(server, "slow.xlsx", workbook)),
-        "reading 1,000,000 rows of CSV": ("data", lambda guest: guest.upload(server, "big.csv", table)),
+        "reading the workbook": ("data", lambda guest: guest.send_file(server, "slow.xlsx", workbook)),
+        "reading 1,000,000 rows of CSV": ("data", lambda guest: guest.send_file(server, "big.csv", table)),
         "training on 1,000,000 rows": ("data", opening(f"?{BIG}&epochs=2000")),
         "the best fit of 1,000,000 rows with a huge outlier": ("data", opening(f"explain?{OUTLIER}")),
         "choosing λ on 1,000,000 rows": ("data", opening(f"explain?{BIG}&penalty=l1&strength=auto")),
