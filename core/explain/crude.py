@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from math import log
 
 import numpy as np
 
@@ -36,7 +37,7 @@ def crude_ratios(recipe: Recipe, problem: Problem, profile: bool = False, progre
     numbers = [at for at, feature in enumerate(recipe.features) if not feature.groups and at not in skipped]
     complete = {at: inputs[at] for at in numbers if not np.isnan(inputs[at]).any()}
     quick = {} if profile else _quick_slopes(recipe, complete, y, part(progress, 0, 0.8))
-    found = []
+    found, all_events = [], np.count_nonzero(y)
     for place, feature in enumerate(recipe.features):
         watch = part(progress, *[max(place / len(inputs), 0.8 * bool(quick))] * 2)
         watch(0)
@@ -44,12 +45,13 @@ def crude_ratios(recipe: Recipe, problem: Problem, profile: bool = False, progre
             found.append(_of_groups(feature, inputs[place], y, profile))
             continue
         gaps, slope = np.isnan(inputs[place]), quick.get(place)
-        cases, events = np.array([len(y) - gaps.sum(), gaps.sum()]), np.array([y.sum() - y[gaps].sum(), y[gaps].sum()])
+        unseen, unseen_events = np.count_nonzero(gaps), np.count_nonzero(y[gaps])
+        cases, events = np.array([len(y) - unseen, unseen]), np.array([all_events - unseen_events, unseen_events])
         if not slope and place in numbers and 0 < events[0] < cases[0]:
             if not profile and place not in complete:
                 slope = _quick_slopes(recipe, {place: inputs[place][~gaps]}, y[~gaps], watch).get(place)
             slope = slope or _fitted_alone(problem.on(problem.rows[~gaps]), feature, profile, watch)
-        found.append(Crude(cases, events.astype(int), {1: slope} if slope else {}))
+        found.append(Crude(cases, events, {1: slope} if slope else {}))
     return found
 
 
@@ -88,18 +90,18 @@ def _of_groups(feature: Feature, values: Input, y: Floats, profile: bool) -> Cru
     groups = np.where(groups < 0, size, groups)
     cases, events = np.bincount(groups, minlength=size + 1), np.bincount(groups, y, size + 1).astype(int)
     filled = [k for k in range(1, size) if cases[k] and cases[0]]
-    return Crude(cases, events, {k: _two_by_two(events[[0, k]], cases[[0, k]], profile) for k in filled})
+    cells = list(zip(events.tolist(), (cases - events).tolist(), strict=True))
+    return Crude(cases, events, {k: _two_by_two(cells[0], cells[k], profile) for k in filled})
 
 
-def _two_by_two(events: Ints, cases: Ints, profile: bool) -> LogRatio:
-    """The second group against the first. With an empty cell it is Firth's fit, which here adds ½ to every cell."""
-    added = 0.0 if ((events > 0) & (events < cases)).all() else 0.5
-    hits, misses = np.array([events, cases - events], float) + added
-    (base, other), (base_variance, variance) = np.log(hits / misses).tolist(), (1 / hits + 1 / misses).tolist()
+def _two_by_two(reference: tuple[int, int], group: tuple[int, int], profile: bool) -> LogRatio:
+    """Each is its events and other cases. With an empty cell it is Firth's fit, which here adds ½ to every cell."""
+    added = 0.0 if all(reference + group) else 0.5
+    a, b, c, d = (count + added for count in reference + group)
+    base, other, base_variance, variance = log(a / b), log(c / d), 1 / a + 1 / b, 1 / c + 1 / d
     if not (profile or added):
         return _wald(other - base, (base_variance + variance) ** 0.5)
-    refits = Refits(
-        Likelihood(np.eye(2), hits, hits + misses), np.array([base, other]), np.diag([base_variance, variance])
-    )
+    likelihood = Likelihood(np.eye(2), np.array([a, c]), np.array([a + b, c + d]))
+    refits = Refits(likelihood, np.array([base, other]), np.diag([base_variance, variance]))
     low, high = profile_intervals(refits, np.array([[-1.0, 1.0]]))[0].tolist()
     return LogRatio(other - base, low, high, "Firth" if added else "profile")

@@ -1,22 +1,24 @@
 """Firth's fit, which stays finite under separation. It minimises the summed loss plus the penalty in jeffreys.py."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
 import numpy as np
 
 from ..errors import InputError
-from ..streams import scattered
 from ..types import Floats, Progress, part, silent
 from .bar import Bar
+from .guide import guide_to
 from .jeffreys import Penalty, penalties_together
 from .likelihood import Likelihood
-from .matrices import lower_inverse, root_of, squared_lengths
-from .newton import line_search
-from .objective import Objective, Rows, root_variance
+from .matrices import BLOCK_ROWS, on_one_core, root_of, squared_lengths
+from .newton import Smooth, line_search
+from .objective import Objective, Rows, logit, root_variance
 
 MOST_STEPS, LEAST_BEND = 200, 0.05
+SURE_STEP = 1e-7  # a step that promises less fails only by rounding
+NARROW = 50  # weights
 LARGE = 2e6  # rows × weights², from which one value of the objective takes milliseconds
 SHARING_FROM, SHARING_UP_TO = 10, 80  # sets of weights, and weights, for which they share their work
 UNSETTLED = (
@@ -40,8 +42,17 @@ class Firth:
         return self.origin + (v if self.basis is None else self.basis @ v)
 
     @cached_property
-    def _loss(self) -> Objective:
-        return Objective(self.rows)
+    def _loss(self) -> Smooth:
+        """Summed. The quicker form loses digits under separation, so it serves only beside a guide."""
+        if self.guide:
+            return Likelihood(self.rows.X, self.rows.y, np.ones(len(self.rows))).at
+        objective, count = Objective(self.rows), len(self.rows)
+
+        def summed(w: Floats) -> tuple[float, Floats]:
+            value, gradient = objective.at(w)
+            return count * value, count * gradient
+
+        return summed
 
     def _penalty(self, w: Floats) -> Penalty | None:
         if (key := w.tobytes()) not in self._latest:
@@ -53,12 +64,11 @@ class Firth:
     def at(self, v: Floats, ceiling: float = np.inf) -> tuple[float, Floats]:
         """The value and the gradient. Above the ceiling the value is infinite, which spares most of the work."""
         w = self.weights(v)
-        mean_loss, mean_gradient = self._loss.at(w)
-        loss = len(self.rows) * mean_loss
+        loss, gradient = self._loss(w)
         penalty = self._penalty(w)
         if penalty is None or loss + penalty.value > ceiling:
             return np.inf, np.zeros(len(v))
-        gradient = len(self.rows) * mean_gradient + penalty.gradient
+        gradient = gradient + penalty.gradient
         return loss + penalty.value, gradient if self.basis is None else gradient @ self.basis
 
     def step(self, v: Floats, gradient: Floats) -> Floats:
@@ -80,16 +90,14 @@ class Firth:
         for count in range(most_steps):
             self.progress(1 - 0.93**count)
             step = self.step(v, gradient)
-            fall, before = -float(gradient @ step), value
+            fall, before, stepped = -float(gradient @ step), value, v + step
             if fall < tolerance:
-                return self.weights(v + step)
-            tries = 30 if fall > 1e-7 else 3  # so short a step fails only by rounding
-            v, value, gradient = line_search(
-                partial(self.at, ceiling=value + 0.01), v, value, gradient, step, tries=tries
-            )
+                return self.weights(stepped)
+            at, tries = partial(self.at, ceiling=value + 0.01), 3 if fall < SURE_STEP else 30
+            v, value, gradient = line_search(at, v, value, gradient, step, tries=tries)
             if not value < before:  # rounding hides any further fall
                 if fall < 1e-3:
-                    return self.weights(v + step * (fall < 1e-8))
+                    return self.weights(stepped if fall < SURE_STEP else v)
                 break
         raise InputError(UNSETTLED)
 
@@ -104,28 +112,12 @@ def _downhill(hessian: Floats, slopes: Floats) -> Floats:
 
 def firth_fit(rows: Rows, progress: Progress = silent) -> Floats:
     bar, start = Bar(progress), np.zeros(rows.X.shape[1])
-    size = max(30 * len(start), len(rows) // 40, 500)
-    if len(rows) > 5 * size:
-        with suppress(InputError):  # as under complete separation, where no sample shows where the boundary lies
-            start = Firth(rows, start, None, part(bar, 0, 0.2), _guide(rows, size, bar)).minimum(1e-2, 15)
-    return Firth(rows, start, None, bar).minimum(1e-14)
-
-
-def _guide(rows: Rows, size: int, progress: Progress) -> Likelihood:
-    """A sample that stands for the common rows, and every row that is unlike it, such as those of a rare level."""
-    sample = scattered(len(rows), size)
-    X = rows.take(sample).X
-    products = X.T @ X
-    factor = root_of(products + np.diag(1e-6 * products.diagonal() + 1e-12))
-    if factor is None:
-        raise InputError(UNSETTLED)
-    is_rare = squared_lengths(rows.X, lower_inverse(factor).T, progress) > 0.15
-    rare, sample = np.flatnonzero(is_rare), sample[~is_rare[sample]]
-    if len(rare) > len(rows) / 4:
-        raise InputError(UNSETTLED)
-    cases = np.append(np.ones(len(rare)), np.full(len(sample), (len(rows) - len(rare)) / len(sample)))
-    chosen = rows.take(np.append(rare, sample))
-    return Likelihood(chosen.X, chosen.y * cases, cases)
+    with on_one_core() if len(rows) > BLOCK_ROWS and len(start) < NARROW else nullcontext():
+        if guide := guide_to(rows, bar):
+            with suppress(InputError):  # as under complete separation, where no sample shows where the boundary lies
+                level = np.append(logit((rows.y.sum() + 0.5) / (len(rows) + 1)), start[1:])
+                start = Firth(rows, level, None, part(bar, 0, 0.2), guide).minimum(0.1, 15)
+        return Firth(rows, start, None, bar).minimum(1e-14)
 
 
 @dataclass(frozen=True, eq=False)

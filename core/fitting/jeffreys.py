@@ -9,6 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ..streams import scattered
 from ..types import Floats, Progress
 from .matrices import gram, lower_inverse, root_of, squared_lengths
 from .objective import root_variance, sigmoid
@@ -31,12 +32,12 @@ class Penalty:
     @classmethod
     def at(cls, X: Floats, w: Floats, progress: Progress, cases: Floats | None = None) -> Penalty | None:
         """None where XᵀWX is singular."""
-        z, cases = X @ w, np.ones(len(X)) if cases is None else cases
+        z = X @ w
+        root = root_variance(z) if cases is None else root_variance(z) * np.sqrt(cases)
         if len(X) >= MANY_ROWS:  # in a big table that is wholly separated, few rows count
             counts = np.abs(z) < WEIGHTLESS
             if 2 * len(w) < np.count_nonzero(counts) < len(X) / 2:
-                X, z, cases = X[counts], z[counts], cases[counts]
-        root = root_variance(z) * np.sqrt(cases)
+                X, z, root = X[counts], z[counts], root[counts]
         factor = root_of(gram(X, root, progress))
         return None if factor is None else cls(X, z, root, factor, progress)
 
@@ -69,8 +70,12 @@ class Penalty:
         Q is rows by rows, so a long table gives only its rows of greatest leverage.
         """
         bends = self.leverage * self._lengths
-        heavy = np.flatnonzero(bends > LIGHT) if len(bends) > HEAVY_ROWS else np.arange(len(bends))
-        heavy = heavy[np.argsort(bends[heavy])[-max(HEAVY_ROWS, 3 * len(self.factor) // 2) :]]
+        heavy, most = np.arange(len(bends)), max(HEAVY_ROWS, 3 * len(self.factor) // 2)
+        if len(bends) > most:
+            # Among very many rows, those that do not stand out are too small a part of the whole to help.
+            usual = float(np.median(bends[scattered(len(bends), 99)])) if len(bends) > 4 * most else 0
+            heavy = np.flatnonzero(bends > max(LIGHT, 10 * usual))
+            heavy = heavy[np.argsort(bends[heavy])[-most:]]
         Z, z = self.X[heavy] @ self.whitener, self.z[heavy]
         weighted, tilts = self.root[heavy, None] * Z, 1 - 2 * sigmoid(z)
         middle = np.square(weighted @ weighted.T) * tilts * tilts[:, None]

@@ -42,7 +42,7 @@ class Likelihood:
     def at_each(self, W: Floats, progress: Progress = silent) -> tuple[Floats, Floats]:
         """The loss and its gradient for each row of W. They share each pass over X."""
         of_events, of_others = self._sums
-        values, gradients = -W @ of_events, np.tile(of_others, (len(W), 1))
+        values, gradients = -W @ of_events, of_others + np.zeros(W.shape)
         size = max(BLOCK_CELLS // len(W), 500)
         for at in range(0, len(self.X), size):
             X, cases = self.X[at : at + size], self.cases[at : at + size]

@@ -9,10 +9,11 @@ from ..types import Floats, Progress, part, silent
 from .bar import Bar
 from .escape import escape_by_linear_program
 from .matrices import inverse_of
-from .objective import Objective, Rows, logit
+from .objective import Objective, logit
 
 MOST_STEPS = 120
-PART_WORK = 3e9  # rows × weights² of a Hessian that take about a tenth of a second
+UNSURE = 30  # log-odds within which every row still counts in the Hessian
+LONG_TABLE, LEAP = 1000, 12  # rows; and log-odds
 SAMPLE_FROM_CELLS = 15_000  # below this, exact Hessians are quicker than managing a sample
 
 
@@ -43,6 +44,8 @@ def solve(objective: Objective, progress: Progress = silent) -> Solution:
         weights, settled = quasi_newton(objective, sample, start, 1e-15, 30, progress)
         if settled:
             return Solution(weights)
+        if np.abs(rows.X @ weights).max() < UNSURE:
+            start = weights
     return _newton(objective, start, progress)
 
 
@@ -51,7 +54,7 @@ def _newton(objective: Objective, w: Floats, progress: Progress) -> Solution:
     value, gradient = objective.at(w)
     for count in range(MOST_STEPS):
         try:
-            step = np.asarray(np.linalg.solve(hessian_of(objective, w, progress), -gradient))
+            step = np.asarray(np.linalg.solve(objective.hessian(w, progress), -gradient))
         except np.linalg.LinAlgError:
             break
         expected_fall = -float(gradient @ step)
@@ -65,9 +68,17 @@ def _newton(objective: Objective, w: Floats, progress: Progress) -> Solution:
                 return Solution(w + step)
             if not objective.l2 and gain.min() > -1e-10 * gain.max():
                 return Solution(w, escape=step)
+        elif expected_fall < 1e-3 and len(rows) > LONG_TABLE and not objective.l2:
+            step = step * _leap((rows.X @ step) * (2 * rows.y - 1))
         w, value, gradient = line_search(objective.at, w, value, gradient, step, progress)
         progress(1 - 0.85**count)
     return Solution(w, None if objective.l2 else escape_by_linear_program(rows, progress=progress))
+
+
+def _leap(gain: Floats) -> float:
+    """How many times to lengthen a step that all but escapes. Otherwise a rare level gains only 1 at each step."""
+    most = float(gain.max())
+    return max(LEAP / most, 1) if most > 0.5 and gain.min() > -1e-3 * most else 1
 
 
 def quasi_newton(
@@ -81,7 +92,7 @@ def quasi_newton(
     inverse, stale = None, 0.0
     for count in range(most_steps):
         if inverse is None or stale > 0.1:
-            inverse, stale = inverse_of(hessian_of(guide, w, progress), smallest_pivot=1e-4), 0.0
+            inverse, stale = inverse_of(guide.hessian(w, progress), smallest_pivot=1e-4), 0.0
             if inverse is None:
                 break
         step = -inverse @ gradient
@@ -113,17 +124,3 @@ def line_search(
         step, promised = step / 2, promised / 2
         progress(0)
     return w, value, gradient
-
-
-def hessian_of(objective: Objective, w: Floats, progress: Progress) -> Floats:
-    """The objective's own, in parts where it would take long."""
-    rows = objective.rows
-    size = int(PART_WORK / (len(w) ** 2 + 500))
-    if len(rows) <= size:
-        return objective.hessian(w)
-    total = np.zeros((len(w), len(w)))
-    for at in range(0, len(rows), size):
-        some = Rows(rows.X[at : at + size], rows.y[at : at + size])
-        total += Objective(some, objective.l2).hessian(w) * (len(some) / len(rows))
-        progress(0)
-    return total

@@ -45,6 +45,7 @@ def _ends(refits: Refits, outwards: Floats, U: Floats, progress: Progress) -> tu
     """
     U, found, going = U.copy(), np.full(len(U), np.nan), np.arange(len(U))
     inside, outside = np.zeros(len(U)), np.full(len(U), np.inf)
+    near = 0.02 if refits.is_rough else 3e-3 if refits.is_costly else 1e-4  # the last step leaves about its square
     for _ in range(MOST_TRIES):
         t = np.vecdot(U[going], outwards[going])
         U[going], rises, gradients = refits.minima(U[going], list(outwards[going, None]), progress)
@@ -54,7 +55,7 @@ def _ends(refits: Refits, outwards: Floats, U: Floats, progress: Progress) -> tu
         inside[stale], outside[stale] = 0, np.inf
         inside[going], outside[going] = np.where(short > 0, (t, outside[going]), (inside[going], t))
         following = t + short * 2 * np.sqrt(rises) / slopes
-        arrived = np.abs(short) < 1e-4  # the step leaves about the square of this
+        arrived = np.abs(short) < near
         found[going[arrived]] = following[arrived]
 
         low, high = inside[going], outside[going]

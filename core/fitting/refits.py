@@ -30,6 +30,7 @@ class Refits:
     covariance: Floats
     basis: Floats | None = None  # turns these weights into the model's, where far rows made them differ
     walls: Floats | None = None  # far rows that were set aside as certain, signed so that they give their margins
+    is_rough: bool = False  # its answers are only places to start from
 
     @classmethod
     def of(cls, rows: Rows, best: Floats, covariance: Floats, firth: bool) -> Refits:
@@ -48,7 +49,7 @@ class Refits:
         """A quick likeness, whose answers are good places to start from."""
         if isinstance(self.objective, Likelihood):
             return None
-        return Refits(self.objective.likeness(self.best, progress), self.best, self.covariance)
+        return Refits(self.objective.likeness(self.best, progress), self.best, self.covariance, is_rough=True)
 
     @cached_property
     def root(self) -> Floats:
@@ -70,11 +71,9 @@ class Refits:
         """For each matrix C, the rise in deviance when C w must be 0. NaN where the refit fails."""
         found, rough = np.empty(len(zeroed)), self.rough(progress)
         for at in range(0, len(zeroed), self.together):
-            starts, held = [], []
-            for estimates, directions in map(self.restated, zeroed[at : at + self.together]):
-                orthonormal, triangle = np.linalg.qr(directions.T)
-                starts.append(orthonormal @ np.linalg.solve(triangle.T, -estimates))
-                held.append(orthonormal.T)
+            starts, held = zip(
+                *(_nearest_zero(*self.restated(C)) for C in zeroed[at : at + self.together]), strict=True
+            )
             U, watch = np.array(starts), part(progress, *[at / len(zeroed)] * 2)
             if rough:
                 U = rough.minima(U, held, watch)[0]
@@ -87,7 +86,7 @@ class Refits:
         return TOGETHER if isinstance(self.objective, Likelihood) or self.objective.shares_work else 8
 
     @property
-    def _is_costly(self) -> bool:
+    def is_costly(self) -> bool:
         return isinstance(self.objective, FirthLikelihood) and self.objective.is_large
 
     def minima(self, U: Floats, held: Sequence[Floats], progress: Progress) -> tuple[Floats, Floats, Floats]:
@@ -116,8 +115,8 @@ class Refits:
     @np.errstate(invalid="ignore")  # Firth's objective is infinite where its matrix is singular
     def _descend(self, U: Floats, held: Sequence[Floats], progress: Progress) -> tuple[Floats, Floats, Floats, Mask]:
         """L-BFGS for each row of U. Also says which of them settled."""
-        directions = np.vstack(held)
-        is_own = np.repeat(np.eye(len(U), dtype=bool), list(map(len, held)), axis=1)
+        directions = np.concatenate(held)
+        is_own = np.eye(len(U)).repeat(list(map(len, held)), axis=1)
 
         def free(G: Floats) -> Floats:
             return np.asarray(G - (G @ directions.T * is_own) @ directions)
@@ -130,26 +129,37 @@ class Refits:
             slopes = free(gradients)
             steps = -_by_inverse_hessian(slopes, history, scales)
             falls = -np.vecdot(slopes, steps)
-            tolerance = 1e-5 * (1 + np.abs(values)) if self._is_costly else 1e-8
+            tolerance = 1e-5 * (1 + np.abs(values)) if self.is_costly or self.is_rough else 1e-8
             ending = ~settled & (falls < tolerance + rounding) & np.isfinite(values)
             values[ending] -= falls[ending] / 2  # the last step is too small to need checking
             settled |= ending
             if settled.all():
                 break
-            moved = steps * (lengths * ~settled)[:, None]
+            going = ~settled
+            moved = steps * (lengths * going)[:, None]
             new_values, new_gradients = values.copy(), gradients.copy()
-            new_values[~settled], new_gradients[~settled] = self._at((U + moved)[~settled], progress)
+            new_values[going], new_gradients[going] = self._at((U + moved)[going], progress)
 
             turned = free(new_gradients) - slopes
             bends = np.vecdot(moved, turned)
             sound = (bends > 0) & np.isfinite(new_values)
             history.append((moved, turned, np.divide(1, bends, out=np.zeros(len(U)), where=sound)))
             np.divide(bends, np.vecdot(turned, turned), out=scales, where=sound)
-            better = ~settled & (new_values <= values - 1e-4 * lengths * falls + rounding)
-            U[better] += moved[better]
-            values[better], gradients[better] = new_values[better], new_gradients[better]
+            better = going & (new_values <= values - 1e-4 * lengths * falls + rounding)
+            np.add(U, moved, out=U, where=better[:, None])
+            np.copyto(values, new_values, where=better)
+            np.copyto(gradients, new_gradients, where=better[:, None])
             lengths = np.where(better, 1, lengths / 2)
         return U, values, gradients, settled
+
+
+def _nearest_zero(estimates: Floats, directions: Floats) -> tuple[Floats, Floats]:
+    """The shortest u with estimates + directions u = 0, and orthonormal rows that span the directions."""
+    if len(directions) == 1:
+        length = np.sqrt(np.vdot(directions, directions))
+        return directions[0] * (-estimates[0] / length**2), directions / length
+    orthonormal, triangle = np.linalg.qr(directions.T)
+    return orthonormal @ np.linalg.solve(triangle.T, -estimates), orthonormal.T
 
 
 def _by_inverse_hessian(G: Floats, history: Sequence[tuple[Floats, Floats, Floats]], scales: Floats) -> Floats:

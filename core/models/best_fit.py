@@ -9,7 +9,7 @@ from ..fitting.far.newton import solve_far
 from ..fitting.far.rows import FarRows
 from ..fitting.firth import firth_fit
 from ..fitting.matrices import inverse_of
-from ..fitting.newton import Solution, hessian_of, solve
+from ..fitting.newton import Solution, solve
 from ..fitting.objective import Objective, Rows, mean_loss, penalty
 from ..fitting.penalised import minimum
 from ..prepare.design import Design, learn_design
@@ -24,6 +24,8 @@ from .notes import Caution
 from .separation import escape_behind_filling, separation_note
 from .strength import penalty_note
 from .tuning import Tuning, penalised_design, tune
+
+SMALL_DESIGN = 50_000  # cells
 
 
 def fit(
@@ -46,7 +48,7 @@ def best_on(problem: Problem, settings: Settings, progress: Progress = silent, t
     progress(0.05)
     if settings.is_penalised:
         return _penalised_model(problem, settings, part(progress, 0.05, 1), tuning)
-    design = learn_design(problem, problem.rows)
+    design = learn_design(problem, problem.rows, progress=part(progress, 0.05, 0.3))
     return _unpenalised_model(problem, design, settings, part(progress, 0.3, 1))
 
 
@@ -58,7 +60,7 @@ def refitted(problem: Problem, settings: Settings, progress: Progress = silent) 
     if settings.is_penalised:
         design = penalised_design(problem, settings)
         return design, _penalised_weights(design.rows, settings, progress)
-    design = learn_design(problem, problem.rows)
+    design = learn_design(problem, problem.rows, progress=progress)
     return design, _best(design.rows, progress, escape_behind_filling(problem, design)).weights
 
 
@@ -128,12 +130,13 @@ def _unpenalised_model(problem: Problem, design: Design, settings: Settings, pro
     solution = _best(rows, progress, escape_behind_filling(problem, design))
     weights, escape, covariance = solution.weights, solution.escape, solution.covariance
     if covariance is None:
-        covariance = inverse_of(hessian_of(Objective(rows), weights, part(progress, 1, 1)) * len(rows))
+        covariance = inverse_of(Objective(rows).hessian(weights, part(progress, 1, 1)) * len(rows))
     if covariance is None:
         raise Unsettled("These terms are too nearly redundant to fit. Use fewer features or a lower degree.")
     separated = () if escape is None else (Caution.of("separation", separation_note(problem, design, escape)),)
     model = _model(problem, design, settings, weights, "Firth" if separated else "maximum likelihood", separated)
-    return replace(model, covariance=covariance, rows=rows if separated else None)
+    kept = design if rows.X.size <= SMALL_DESIGN else None
+    return replace(model, covariance=covariance, rows=rows if separated else None, small_design=kept)
 
 
 def _model(

@@ -22,6 +22,7 @@ from .fitted import Fitted
 
 # A returning term stands in for dropped ones if the remaining terms miss more than this share of its spread.
 STANDS_IN = 1e-5
+COLUMNS = pd.Index(["df", "chi2", "p_value"])  # making it takes as long as a small table's refit
 
 
 def feature_tests(model: Fitted, progress: Progress = silent) -> pd.DataFrame:
@@ -30,7 +31,7 @@ def feature_tests(model: Fitted, progress: Progress = silent) -> pd.DataFrame:
     if problem is None or model.why_no_refits:
         raise InputError(model.why_no_refits)
     names = [column.name for column in problem.columns]
-    design = learn_design(problem, problem.rows)
+    design = model.design(progress)
     progress(0.1)
     if isinstance(design.rows, FarRows) and model.method != "Firth":
         df, chi2 = _by_fitting_afresh(model, problem, part(progress, 0.1, 1))
@@ -39,7 +40,9 @@ def feature_tests(model: Fitted, progress: Progress = silent) -> pd.DataFrame:
         df, chi2 = np.array(list(map(len, zeroed)), int), np.zeros(len(names))
         chi2[df > 0] = model.refits(design.rows).rises([C for C in zeroed if len(C)], part(progress, 0.1, 1))
     p_value = np.where(df > 0, chdtrc(np.maximum(df, 1), chi2), np.nan)
-    return pd.DataFrame({"df": df, "chi2": chi2, "p_value": p_value}, pd.Index(names, name="feature"))
+    table = pd.DataFrame(dict(enumerate([df, chi2, p_value])), pd.Index(names, name="feature"), copy=False)
+    table.columns = COLUMNS.copy()
+    return table
 
 
 def _constraints(model: Fitted, problem: Problem, design: Design, names: list[str]) -> list[Floats]:
@@ -101,7 +104,7 @@ def _by_fitting_afresh(model: Fitted, problem: Problem, progress: Progress) -> t
     df, chi2 = np.zeros(len(problem.columns), int), np.zeros(len(problem.columns))
     for place in range(len(problem.columns)):
         watch = part(progress, place / len(df), (place + 1) / len(df))
-        rows = learn_design(_without(problem, place), problem.rows).rows
+        rows = learn_design(_without(problem, place), problem.rows, progress=watch).rows
         df[place] = len(model.weights) - rows.X.shape[1]
         try:
             found = solve_far(rows, 0, watch) if isinstance(rows, FarRows) else solve(Objective(rows), watch)

@@ -15,7 +15,7 @@ from ..fitting.profile import Z_95 as Z_95
 from ..fitting.profile import information, profile_intervals, profile_tests
 from ..fitting.refits import Refits
 from ..notes import Kind, of_kind
-from ..prepare.design import learn_design
+from ..prepare.design import Design, learn_design
 from ..prepare.features import Input
 from ..prepare.outcome import Outcome
 from ..prepare.problem import Problem
@@ -52,6 +52,7 @@ class Fitted:
     problem: Problem | None = None  # the rows that it learned from, for refits and its summary. Never saved.
     settings: Settings | None = None  # those that a best fit was asked for with. Never saved.
     saved_summary: TrainingSummary | None = None
+    small_design: Design | None = None  # kept by a best fit where making it again would take longer than its refits
 
     @property
     def title(self) -> str:
@@ -141,11 +142,17 @@ class Fitted:
             return self.why_no_tests
         return "A saved model does not hold its rows, and this needs to refit them. Fit the model to its data again."
 
+    def design(self, progress: Progress = silent) -> Design:
+        """That of the best fit with no penalty."""
+        if self.problem is None:
+            raise InputError(self.why_no_refits)
+        return self.small_design or learn_design(self.problem, self.problem.rows, progress=progress)
+
     def refits(self, rows: Rows | None = None) -> Refits:
         """`rows` are its own, for a caller that has made them again already."""
         if self.covariance is None or self.problem is None:
             raise InputError(self.why_no_refits)
-        rows = self.rows or rows or learn_design(self.problem, self.problem.rows).rows
+        rows = self.rows or rows or self.design().rows
         return Refits.of(rows, self.weights, self.covariance, self.method == "Firth")
 
     @property
@@ -203,7 +210,7 @@ class Fitted:
     def _profiled(self, places: Ints, progress: Progress) -> Self:
         found = np.full((len(self.weights), 3), np.nan) if self.saved_profile is None else self.saved_profile.copy()
         if places.size:
-            refits, contrasts = self.refits(), self.recipe.to_own_units[places]
+            refits, contrasts = self.refits(self.rows or self.design(progress).rows), self.recipe.to_own_units[places]
             found[places, 1:] = profile_intervals(refits, contrasts, part(progress, 0, 0.8))
             if self.method == "Firth":  # an ordinary fit keeps Wald's p, as in R's summary
                 found[places, 0] = profile_tests(refits, contrasts, part(progress, 0.8, 1))

@@ -41,7 +41,7 @@ def escape_behind_filling(problem: Problem, design: Design) -> Floats | None:
 def separation_note(problem: Problem, design: Design, escape: Floats) -> str:
     """`escape` is a direction in which no row's log-odds get worse."""
     recipe, y = design.recipe, design.rows.y == 1
-    inputs = recipe.read(problem.table, design.index)
+    inputs = [problem.values_of(feature, design.index) for feature in recipe.features]
     alone = [
         _alone(feature, values, y, problem.outcome.names)
         for feature, values in zip(recipe.features, inputs, strict=True)
@@ -87,5 +87,6 @@ def _alone(feature: Feature, values: Input, y: Mask, classes: tuple[str, str]) -
         ]
         return phrases, bool(rows[pure].sum() == len(y))
     filled = feature.factor(values, 1)
-    gap = max(filled[y].min() - filled[~y].max(), filled[~y].min() - filled[y].max())
+    positives, negatives = filled.compress(y), filled.compress(~y)
+    gap = max(positives.min() - negatives.max(), negatives.min() - positives.max())
     return [quoted(feature.name)] if gap >= 0 else [], bool(gap > 0)

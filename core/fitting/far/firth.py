@@ -11,7 +11,7 @@ from ...types import Floats, Progress, silent
 from ..bar import Bar
 from ..firth import firth_fit
 from ..matrices import inverse_of
-from ..newton import Solution, hessian_of
+from ..newton import Solution
 from ..objective import Objective, cross_entropy
 from ..redundancy import unseen_directions
 from .anchors import AnchoredRows
@@ -37,7 +37,7 @@ def firth_far(rows: FarRows, escape: Floats, progress: Progress = silent) -> Sol
         taken |= uncertain
         if uncertain.sum() > A_TAIL:
             taken |= sizes <= sizes[uncertain].max()
-    inverse = inverse_of(hessian_of(Objective(anchored.rows), v, progress) * len(anchored.rows))
+    inverse = inverse_of(Objective(anchored.rows).hessian(v, progress) * len(anchored.rows))
     if inverse is None:
         raise InputError(rows.complaint)
     covariance = anchored.basis @ inverse @ anchored.basis.T

@@ -14,7 +14,7 @@ from ...types import Floats, Progress, part, silent
 from ..bar import Bar
 from ..escape import escape_by_linear_program
 from ..matrices import gram, lower_inverse, root_of
-from ..newton import Solution, hessian_of, solve
+from ..newton import Solution, solve
 from ..objective import Objective, Rows, root_variance, sigmoid
 from ..redundancy import unseen_directions
 from .anchors import PANEL, Anchors, anchor
@@ -85,7 +85,7 @@ def _newton(rows: FarRows, ordinary: Objective, w: Floats, may_escape: bool, pro
         progress(1 - 0.95**count)
         if may_escape and at.loss < 0.69:  # under ln 2 in all, so no row is on the wrong side
             return Solution(at.w, escape=at.w)
-        curvature = hessian_of(ordinary, at.w, progress) * len(ordinary.rows)
+        curvature = ordinary.hessian(at.w, progress) * len(ordinary.rows)
         root = _inverse_root(_hessian(curvature, at, kept, progress), STILL_SERVE) if kept else None
         if kept and root is not None:
             anchors = kept
