@@ -5,7 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import cache
 
@@ -64,6 +64,19 @@ def each[Item, Result](work: Callable[[Item], Result], items: Sequence[Item], ce
     finally:
         unwanted.set()
         pool.shutdown(cancel_futures=True)
+        _cores.release()
+
+
+@contextmanager
+def on_one_core() -> Iterator[None]:
+    """For products too narrow to share out, which the matrix library's threads only slow down."""
+    if not _cores.acquire(blocking=False):  # whoever has them has set the same limit
+        yield
+        return
+    try:
+        with _libraries().limit(limits=1, user_api="blas"):
+            yield
+    finally:
         _cores.release()
 
 

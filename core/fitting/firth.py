@@ -7,12 +7,13 @@ from functools import cached_property, partial
 import numpy as np
 
 from ..errors import InputError
+from ..parallel import on_one_core
 from ..types import Floats, Progress, part, silent
 from .bar import Bar
 from .guide import guide_to
 from .jeffreys import Penalty, penalties_together
 from .likelihood import Likelihood
-from .matrices import BLOCK_ROWS, on_one_core, root_of, squared_lengths
+from .matrices import BLOCK_ROWS, root_of, squared_lengths
 from .newton import Smooth, line_search
 from .objective import Objective, Rows, logit, root_variance
 

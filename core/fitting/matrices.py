@@ -4,21 +4,11 @@ It is NumPy's throughout. SciPy has a thread pool of its own, and alternating be
 several times slower.
 """
 
-from contextlib import AbstractContextManager
-from functools import cache
-
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from ..types import Floats, Progress
 
 BLOCK_ROWS = 4096
-_libraries = cache(ThreadpoolController)
-
-
-def on_one_core() -> AbstractContextManager[object]:
-    """For products too narrow to share out, which the matrix library's threads only slow down."""
-    return _libraries().limit(limits=1, user_api="blas")
 
 
 def gram(X: Floats, roots: Floats, progress: Progress) -> Floats:
