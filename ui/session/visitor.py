@@ -132,10 +132,10 @@ class Visitor:
     def setup_for(self, settings: Settings) -> Setup:
         job = self.job("setup", settings, "terms", "split").then("setup", settings.is_penalised)
 
-        def make(_progress: Progress) -> Setup:
+        def make(progress: Progress) -> Setup:
             table = self.dataset.table(settings)
             turns.expect(len(table) * len(settings.features or table.columns) * SECONDS_A_CELL)
-            setup = set_up(table, settings)
+            setup = set_up(table, settings, progress)
             self.cache.design = len(setup.problem.rows), max(len(setup.training.recipe.names), len(table.columns))
             return setup
 

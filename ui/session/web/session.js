@@ -220,6 +220,8 @@ export class Session {
 
   /** Takes back an edit that the server is working on. Replies that may include it no longer count. @param {number} number */
   withdraw(number) {
+    // On a first visit the server makes the first edit itself, from the address.
+    if (!this.tab.work && !this.tab.pending.length) this.enqueue({ do: "Withdrawn" });
     const stopped = this.tab.pending.find((pending) => pending.number === number);
     if (!stopped) return;
     stopped.edit = { do: "Withdrawn" };
