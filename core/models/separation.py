@@ -87,6 +87,6 @@ def _alone(feature: Feature, values: Input, y: Mask, classes: tuple[str, str]) -
         ]
         return phrases, bool(rows[pure].sum() == len(y))
     filled = feature.factor(values, 1)
-    positives, negatives = filled.compress(y), filled.compress(~y)
-    gap = max(positives.min() - negatives.max(), negatives.min() - positives.max())
+    ones, zeros = filled.compress(y), filled.compress(~y)
+    gap = max(ones.min() - zeros.max(), zeros.min() - ones.max())
     return [quoted(feature.name)] if gap >= 0 else [], bool(gap > 0)
