@@ -17,7 +17,7 @@ MAX_DESIGN_CELLS = 100_000_000
 LESS = "Remove rows or columns that you do not need."
 
 # Bytes of memory at a step's peak: a little over what was measured on long, wide, counted and wordy tables.
-TO_READ_A_BYTE, TO_READ_A_CELL = 5, 40
+TO_READ_A_BYTE, TO_READ_A_BYTE_OF_XML, TO_READ_A_CELL = 5, 2, 40
 TO_WORK_ON_A_CELL, TO_WORK_ON_A_ROW = 24, 120
 
 # Each check tells this how many bytes are about to be taken. A server sets it, to make room or to refuse.

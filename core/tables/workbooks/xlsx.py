@@ -7,7 +7,7 @@ from datetime import date
 from xml.etree import ElementTree
 from zipfile import ZipFile, ZipInfo
 
-from ...limits import MAX_UNPACKED_BYTES, check_bytes
+from ...limits import MAX_UNPACKED_BYTES, TO_READ_A_BYTE_OF_XML, check_size, make_room
 from ...types import Progress, part
 from ..values.cells import Cells
 from .collecting import collect
@@ -71,7 +71,9 @@ class XlsxBook:
 
 
 def check_unpacked(parts: Sequence[ZipInfo]) -> None:
-    check_bytes(sum(part.file_size for part in parts), MAX_UNPACKED_BYTES, "Unpacked, the workbook")
+    size = sum(part.file_size for part in parts)
+    check_size(size, MAX_UNPACKED_BYTES, "Unpacked, the workbook")
+    make_room.get()(TO_READ_A_BYTE_OF_XML * size)
 
 
 def _says(book: ElementTree.Element, tag: str, attribute: str) -> bool:
