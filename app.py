@@ -12,8 +12,10 @@ import streamlit as st
 from core import InputError
 from pages import data, evaluate, explain, learn, playground, predict, report
 from ui import assets
+from ui.environment import check_environment
 from ui.server import serving
-from ui.session.visitor import Halted, Visitor
+from ui.session.cache import Halted
+from ui.session.visitor import Visitor
 from ui.session.work import PAGES
 from ui.widgets import notices, sidebar
 from ui.widgets.dialogs import dialog
@@ -73,4 +75,5 @@ def _sidebar(me: Visitor) -> None:
             sidebar.model_controls(me, training=me.view.page == "playground" or me.study.settings.model == "run")
 
 
+check_environment()
 app = st.App(main, middleware=serving.MIDDLEWARE, lifespan=serving.lifespan)

@@ -37,14 +37,15 @@ def check_bytes(size: int, limit: int = MAX_BYTES, what: str = "The file") -> No
     make_room.get()(TO_READ_A_BYTE * size)
 
 
-def check_shape(rows: int, columns: int) -> None:
+def check_shape(rows: int, columns: int, text_bytes: int = 0) -> None:
     if columns > MAX_COLUMNS:
         raise InputError(f"The table has {columns:,} columns, and the limit is {MAX_COLUMNS:,}. Remove some.")
     if rows * columns > MAX_CELLS:
         raise InputError(
             f"The table has about {rows:,} rows of {columns:,} columns, and the limit is {MAX_CELLS:,} cells. {LESS}"
         )
-    make_room.get()(TO_READ_A_CELL * rows * columns)
+    # With the first work on it, so that a table that could be read but not used is refused unread.
+    make_room.get()(2 * text_bytes + rows * (TO_WORK_ON_A_ROW + TO_READ_A_CELL * columns))
 
 
 def memory_to_work_on(rows: int, columns: int) -> int:

@@ -10,11 +10,12 @@ import pytest
 from tab import Tab
 
 from core.limits import MEGABYTE
+from ui.environment import check_environment
 from ui.session import allowance, memory
+from ui.session.cache import Halted
 from ui.session.choices import Set
 from ui.session.files import Receive
 from ui.session.results import best_fit
-from ui.session.visitor import Halted
 from ui.session.work import File
 
 HELD = 30 * MEGABYTE  # by a tab with a table
@@ -102,8 +103,16 @@ def test_what_could_never_fit_is_refused_by_size_and_drops_nobody(monkeypatch, t
         tab.upload(gzip.compress(b"x,y\n" + b"1,0\n2,1\n" * 2_000_000), "mine.csv.gz")
     else:
         tab.upload("dose,died,count\nlow,yes,900000\nlow,no,800000\nhigh,yes,700000\nhigh,no,600000\n")
-    assert "It has 45 MB for all visitors" in tab.notes and "--memory" in tab.notes
+    assert "it has 45 MB for all visitors" in tab.notes and "--memory" in tab.notes
     assert other.connection.cache.tables
+
+
+def test_a_file_that_could_never_be_used_is_refused_unread_or_unsent(monkeypatch):
+    tab = Server(monkeypatch, 50).tab()
+    monkeypatch.setattr("core.tables.read.typed", None)
+    assert "for all visitors" in tab.upload(b"x,y\n" + b"1,0\n2,1\n" * 140_000).notes
+    assert "about 60 MB" in tab.do(Receive("upload", (File("a", "big.csv", 10 * MEGABYTE),))).notes
+    assert tab.asked == ["mine.csv"]
 
 
 def test_a_step_waits_for_anothers_claim_to_end(monkeypatch):
@@ -144,15 +153,24 @@ def test_the_budget_is_a_share_of_what_a_container_allows(monkeypatch, tmp_path)
     monkeypatch.setattr(allowance, "GROUPS", tmp_path)
     monkeypatch.setattr(allowance, "is_shared", lambda: True)
     assert allowance.memory_budget() == 400_000_000
-    monkeypatch.setenv("LOGITLAB_MEMORY", "1.5")
-    assert allowance.memory_budget() == 1536 * MEGABYTE
+    monkeypatch.setenv("LOGITLAB_MEMORY", "0.5")
+    assert allowance.memory_budget() == 512 * MEGABYTE
+    monkeypatch.setenv("LOGITLAB_MEMORY", "2048")
+    assert allowance.memory_budget() == 800_000_000
+
+
+@pytest.mark.parametrize(("name", "text"), [("MEMORY", "2GB"), ("UPLOAD_LIMIT", "-1"), ("NO_CLASS_CODE", "true")])
+def test_a_mistake_in_the_environment_is_named_at_the_start(monkeypatch, name, text):
+    monkeypatch.setenv(f"LOGITLAB_{name}", text)
+    with pytest.raises(SystemExit, match=f"LOGITLAB_{name} in the environment: '{text}'"):
+        check_environment()
 
 
 @pytest.mark.parametrize(
     ("shared", "option", "sizes", "said"),
     [
-        (False, "", [1024 * MEGABYTE + 1], "The file is just over the limit of 1,024 MB"),
-        (True, "", [142 * MEGABYTE], "The file is 142 MB, and the limit is 100 MB"),
+        (False, "", [1024 * MEGABYTE + 1], "The upload is just over the limit of 1,024 MB"),
+        (True, "", [142 * MEGABYTE], "The upload is 142 MB, and the limit is 100 MB"),
         (True, "150", [100 * MEGABYTE] * 2, "Their size together is 200 MB, and the limit is 150 MB"),
     ],
 )

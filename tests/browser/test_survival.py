@@ -140,6 +140,10 @@ def test_what_is_turned_away_is_sent_again_or_given_its_reason(visit):
     app.upload(CASES / "clean.csv").shows("clean.csv: 40 rows")
     app.page.route("**/files/*", lambda route: route.fulfill(status=413), times=1)  # a proxy
     app.upload(CASES / "thousands.csv").shows("client_max_body_size").shows("clean.csv: 40 rows")
+    app.page.route("**/downloads/*", lambda route: route.fulfill(status=404))  # another copy of the server
+    app.page.get_by_role("button", name="Save project").click()
+    app.shows("The download does not get through").page.route("**/files/*", lambda route: route.fulfill(status=404))
+    app.upload(CASES / "thousands.csv").shows("The file does not get through")
 
     app.go("Playground").type("Epochs", "9" * 600_000).shows("characters, and this box takes 500,000")
     with app.page.expect_response("**/glimpse"):

@@ -15,13 +15,13 @@ from core import InputError, Run
 from core.figures.blank import blank_stage
 from core.types import Progress
 
-from ..session.cache import Cache, Job, cache_with
+from ..session.cache import Cache, Halted, Job, cache_with
 from ..session.choices import Set
 from ..session.drawing import Stroke
 from ..session.edit import edit_from
 from ..session.looking import SetEpoch, Turn
 from ..session.results import my_run, run_job
-from ..session.visitor import Halted, Visitor
+from ..session.visitor import Visitor
 from ..session.work import File
 from .staging import ladder_job, ladder_name, ladder_of, shares_ladders, stage_of
 from .wiring import wired

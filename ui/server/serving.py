@@ -7,8 +7,10 @@ from contextlib import asynccontextmanager
 
 from starlette.middleware import Middleware
 
+from core.limits import MEGABYTE
 from core.parallel import one_core_each
 
+from ..session.allowance import upload_limit
 from ..session.catalogue import catalogue
 from ..session.memory import server_memory
 from . import front, gate, glimpses, guards, offer, proxies, streamlit_private, transfers
@@ -37,12 +39,17 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     streamlit_private.send_without_delay()
     streamlit_private.send_in_batches()
     catalogue()
-    server_memory()
+    _tell_the_limits()
     gc.collect()
     gc.freeze()  # what is loaded by now stays, so later collections need not look at it
     tidying = asyncio.create_task(_tidy())
     yield
     tidying.cancel()
+
+
+def _tell_the_limits() -> None:
+    budget, upload = server_memory().budget / (1024 * MEGABYTE), upload_limit() / MEGABYTE
+    print(f"It keeps within {budget:,.1f} GB of memory (--memory), and takes uploads of {upload:,g} MB.", flush=True)
 
 
 async def _tidy() -> None:

@@ -11,9 +11,14 @@ from core.limits import MEGABYTE
 
 from ..session.cache import CACHES, Arrival, Cache
 from .guards import own_path
+from .refusals import LOG
 from .streamlit_private import UPLOAD_ROUTE
 
 TAB = "x-logitlab-tab"
+UNKNOWN_TAB = (
+    "Refused a file for a tab that this server does not know. That is usual just after a restart. "
+    "With several copies, the proxy must send each browser to one of them: see docs/hosting.md."
+)
 
 
 def file_routes(app: ASGIApp) -> ASGIApp:
@@ -41,6 +46,8 @@ async def _answer(request: Request, path: str) -> Response:
     if delivery and request.method == "DELETE":
         cache.deliveries.pop(int(name), None)
         return Response(status_code=204)
+    if request.headers.get(TAB, "") not in CACHES:
+        LOG.write(UNKNOWN_TAB, always=True)
     return Response(status_code=404)
 
 

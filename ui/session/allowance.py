@@ -14,9 +14,9 @@ OWN_GROUP, GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
 def memory_budget() -> int:
-    if given := os.environ.get("LOGITLAB_MEMORY"):
-        return int(float(given) * 1024 * MEGABYTE)
     machine = min([psutil.virtual_memory().total, *_group_limits()])
+    if given := os.environ.get("LOGITLAB_MEMORY"):
+        return min(int(float(given) * 1024 * MEGABYTE), machine)
     return machine // 2 if is_shared() else machine * 3 // 4
 
 
@@ -38,4 +38,4 @@ def upload_limit() -> int:
 def check_upload(*sizes: int) -> None:
     limit = upload_limit()
     advice = LESS if sum(sizes) > MAX_BYTES else f"{LESS} The server's host can raise it with --upload-limit."
-    check_size(sum(sizes), limit, "The file" if len(sizes) == 1 else "Their size together", advice)
+    check_size(sum(sizes), limit, "The upload" if len(sizes) == 1 else "Their size together", advice)

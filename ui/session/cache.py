@@ -11,7 +11,6 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from core import Table
-from core.limits import memory_to_work_on
 
 from .work import Refused, TableKey, Work
 
@@ -36,6 +35,14 @@ class Job:
     @property
     def name(self) -> str:
         return hashlib.sha256(repr(self).encode()).hexdigest()[:16]
+
+
+class Halted(Exception):
+    """A result is waiting for the user's word."""
+
+    def __init__(self, sentence: str, button: str, job: Job) -> None:
+        super().__init__(sentence)
+        self.button, self.job = button, job
 
 
 @dataclass
@@ -68,17 +75,10 @@ class Cache:
         """A low guess at its bytes."""
         files = sum(map(len, [*self.files.values(), *(data for _, data in list(self.deliveries.values()))]))
         files += sum(arrival.received for arrival in list(self.awaited.values()))
-        return files + HELD_FOR_A_CELL * sum(rows * columns for rows, columns in self._shapes)
-
-    @property
-    def memory_to_work(self) -> int:
-        return max(memory_to_work_on(*shape) for shape in self._shapes)
-
-    @property
-    def _shapes(self) -> list[tuple[int, int]]:
         tables = [table for table in list(self.tables.values()) if isinstance(table, Table)]
         # Not len(table): code in `core` may be paused, and this is read under the memory's lock.
-        return [self.design, *((len(table.columns[0].cells), len(table.columns)) for table in tables)]
+        cells = sum(len(table.columns[0].cells) * len(table.columns) for table in tables)
+        return files + HELD_FOR_A_CELL * (cells + math.prod(self.design))
 
     def touch(self) -> None:
         self.used_at = time.monotonic()

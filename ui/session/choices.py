@@ -12,11 +12,12 @@ from core.prepare.targets import suggest_outcome
 from core.settings import RULES
 from core.words import quoted
 
+from .cache import Halted
 from .catalogue import catalogue
 from .edit import Edit
 from .typed import typed_number
 from .undo import replacing, restudying
-from .visitor import Halted, Visitor
+from .visitor import Visitor
 from .work import CLASSES, COUNTING, SAVED, UPLOAD, Note, Rejection, Source, Study, Work
 
 TO_UPLOAD = "upload your own"  # in the picker, among the datasets

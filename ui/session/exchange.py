@@ -12,11 +12,11 @@ from typing import Any
 from core import InputError
 
 from .address import address_of
-from .cache import CACHES, TICKETS, Cache
+from .cache import CACHES, TICKETS, Cache, Halted
 from .choices import fresh_work
 from .edit import Download, Edit, edit_from
 from .looking import DismissNotes
-from .visitor import Browser, Halted, Screen, Visitor
+from .visitor import Browser, Screen, Visitor
 from .work import UPLOAD, Note, Work, from_json, to_json
 
 MOST_NOTES = 8

@@ -94,6 +94,13 @@ class TooLong(Edit, frozen=True):
         )
 
 
+class Undelivered(Edit, frozen=True):
+    """The browser has been refused a download several times."""
+
+    def apply(self, me: Visitor) -> Work:
+        raise InputError("The download does not get through. Reload the page. If it happens again, tell the host.")
+
+
 class RemoveSecond(Edit, frozen=True):
     def apply(self, me: Visitor) -> Work:
         old = me.work.second

@@ -5,6 +5,7 @@ When room is short, idle tabs are dropped, and their browsers restore them. Fail
 and is then refused.
 """
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -20,7 +21,7 @@ from core.types import Progress
 
 from .. import turns
 from .allowance import memory_budget
-from .cache import TICKETS, Cache
+from .cache import TICKETS, Cache, Halted, Job
 
 TINY = 2 * MEGABYTE  # such as any step on a built-in dataset. It is never refused.
 SMALL = 20 * MEGABYTE
@@ -31,8 +32,11 @@ IDLE_SECONDS, PATIENCE, GLANCE_SECONDS = 10, 30, 0.1
 Waiting = Callable[[], AbstractContextManager[Progress]]
 
 
-class NoRoom(Exception):
+class NoRoom(Halted):
     """Not an InputError: nothing is wrong with the file or the settings, so none may be set aside for it."""
+
+    def __init__(self, sentence: str) -> None:
+        super().__init__(sentence, "Try again", Job("memory", ""))
 
 
 def resident() -> int:
@@ -73,6 +77,11 @@ class Memory:
             self._claims.discard(claim)
             tab.touch()
 
+    def check_could_fit(self, tab: Cache, size: int) -> None:
+        """Even on an empty server. What could not is refused at once, and nobody is dropped for it."""
+        if size > TINY and self.floor + tab.size + size > self._ceiling(size):
+            raise self._too_much(tab.size + size, size)
+
     def tidy(self) -> None:
         """Results that are too small to claim for add up too."""
         release()
@@ -80,23 +89,29 @@ class Memory:
             self._drop_idle_tabs(0, self._ceiling(self.budget))
 
     def _raise(self, claim: Claim, size: int, waiting: Waiting) -> None:
-        if size <= max(TINY, self._claimed_by_tab().get(claim.tab, 0)) or self._granted(claim, size):
+        if size <= max(TINY, self._claimed_by_tab().get(claim.tab, 0)):
             return
+        self.check_could_fit(claim.tab, size)
+        if self._granted(claim, size):
+            return
+        if not self._has_company(claim.tab):
+            raise self._too_much(self.in_use() - self.floor + size, size)
         has_just_waited = time.monotonic() - claim.tab.refused_at < 1  # several parts of a page ask in turn
-        if self._may_get_room(claim.tab, size) and not has_just_waited:
-            started = time.monotonic()
-            with waiting() as progress, turns.resting():
-                while (waited := time.monotonic() - started) < PATIENCE:
-                    progress(waited / PATIENCE)
-                    time.sleep(GLANCE_SECONDS)
-                    if self._granted(claim, size):
-                        return
-        claim.tab.refused_at = time.monotonic()
-        raise NoRoom(self._refusal(claim.tab, size))
+        if has_just_waited or not self._granted_in_time(claim, size, waiting):
+            claim.tab.refused_at = time.monotonic()
+            raise NoRoom(f"{_needs(size)}, and other visitors are using it. Try again in a minute.")
+
+    def _granted_in_time(self, claim: Claim, size: int, waiting: Waiting) -> bool:
+        started = time.monotonic()
+        with waiting() as progress, turns.resting():
+            while (waited := time.monotonic() - started) < PATIENCE:
+                progress(waited / PATIENCE)
+                time.sleep(GLANCE_SECONDS)
+                if self._granted(claim, size):
+                    return True
+        return False
 
     def _granted(self, claim: Claim, size: int) -> bool:
-        if self.floor + size > self._ceiling(size):
-            return False  # and nobody is dropped for it
         with self._lock:
             fits = self._drop_idle_tabs(size + self._claimed_by_others(claim.tab), self._ceiling(size))
             claim.size = size if fits else claim.size
@@ -126,21 +141,20 @@ class Memory:
     def _claimed_by_others(self, tab: Cache) -> int:
         return sum(size for other, size in self._claimed_by_tab().items() if other is not tab)
 
-    def _may_get_room(self, tab: Cache, size: int) -> bool:
-        """Whether other visitors are in the way."""
-        others = self._claimed_by_others(tab) or any(one is not tab and one.size > TINY for one in self.tabs())
-        return bool(others) and self.floor + tab.size + size <= self._ceiling(size)
+    def _has_company(self, tab: Cache) -> bool:
+        return bool(self._claimed_by_others(tab)) or any(one is not tab and one.size > TINY for one in self.tabs())
 
-    def _refusal(self, tab: Cache, size: int) -> str:
-        needs = f"This needs about {size / MEGABYTE:,.0f} MB of the server's memory"
-        if self._may_get_room(tab, size):
-            return f"{needs}, and other visitors are using it. Try again in a minute."
-        most = self._ceiling(size) - self.floor
-        held = ", and this tab's tables and results take some of that" * (size <= most)
-        return (
-            f"{needs}. It has {most / MEGABYTE:,.0f} MB for all visitors{held}. "
+    def _too_much(self, in_all: int, size: int) -> NoRoom:
+        """`in_all` is the step's `size` with what the tab holds already."""
+        most = (self._ceiling(size) - self.floor) // MEGABYTE
+        return NoRoom(
+            f"{_needs(in_all)}, and it has {most:,} MB for all visitors. "
             "Use fewer rows, columns or terms. The server's host can allow more with --memory."
         )
+
+
+def _needs(size: int) -> str:
+    return f"This needs about {math.ceil(size / MEGABYTE):,} MB of the server's memory"
 
 
 @cache

@@ -8,11 +8,12 @@ import msgspec
 from core import InputError
 from core.explore.scored_rows import OpenCase, case_at
 
+from .cache import Halted
 from .edit import Edit
 from .looking import Turn
 from .results import scored, scored_job, uses_saved
 from .scored_file import exact_mark, lasting_mark, own_file
-from .visitor import Halted, Visitor
+from .visitor import Visitor
 from .work import Note, Work
 
 PLACE, KNOB = "predict", "row"

@@ -6,11 +6,12 @@ from dataclasses import replace
 from core import InputError, Model
 from core.words import quoted
 
+from .cache import Halted
 from .choices import has_most_of, suits
 from .edit import Edit
 from .results import saved_model
 from .undo import replacing
-from .visitor import Halted, Visitor
+from .visitor import Visitor
 from .work import SAVED, File, Note, SavedModel, Source, Work
 
 KEPT = "The saved model stays in the list under Dataset."

@@ -3,14 +3,15 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from http import HTTPStatus
 from typing import Protocol
 
 from core import InputError, Settings, Table, read_table
 from core.datasets.drawing import Unfinished, is_unfinished
 from core.datasets.library import Dataset
-from core.limits import TO_READ_A_BYTE
+from core.limits import TO_READ_A_BYTE, memory_to_work_on
 from core.models.run import Setup, set_up
 from core.rules import Stage
 from core.types import Progress
@@ -19,16 +20,19 @@ from core.words import count, quoted
 from .. import turns
 from .allowance import check_upload
 from .archive import member_of
-from .cache import Arrival, Cache, Job, Kind
+from .cache import Arrival, Cache, Halted, Job, Kind
 from .catalogue import catalogue
-from .memory import NoRoom, server_memory
+from .memory import server_memory
 from .usable import usable
 from .work import UPLOAD, File, Refused, Source, Study, TableKey, View, Work
 
 ASK_ABOVE, ASK_AGAIN = 60, 2  # seconds
 SLOW_BYTES = 3_000_000
 SECONDS_A_BYTE, SECONDS_A_CELL = 2e-8, 3e-8  # to read, and to prepare
-TOO_BIG_FOR_THE_PROXY = "is too big for the web server in front of Logit Lab, whose host can raise its limit"
+TOO_BIG_FOR_THE_PROXY = (
+    "The file is too big for the web server in front of Logit Lab. Its host can raise nginx's client_max_body_size."
+)
+NOT_REACHED = "The file does not get through to the server. Reload the page. If it happens again, tell the host."
 
 
 class Screen(Protocol):
@@ -49,16 +53,8 @@ class Browser:
     root: str = ""  # the app's address
     unkept: tuple[str, ...] = ()  # files that would not outlast a reload
     absent: tuple[str, ...] = ()  # files that it cannot send
-    turned_away: tuple[str, ...] = ()  # files that a proxy would not pass
+    turned_away: dict[str, int] = field(default_factory=dict)  # files that did not get through, and the HTTP status
     keeps_work: bool = True
-
-
-class Halted(Exception):
-    """A result is waiting for the user's word."""
-
-    def __init__(self, sentence: str, button: str, job: Job) -> None:
-        super().__init__(sentence)
-        self.button, self.job = button, job
 
 
 @dataclass(frozen=True)
@@ -175,19 +171,22 @@ class Visitor:
 
     @contextmanager
     def working(self, doing: str, job: Job | None, slow: bool = False, memory: int = 0) -> Iterator[Progress]:
-        """A long step. It takes so much `memory`, or else as much as work on the largest table or design here."""
-        size = memory or self.cache.memory_to_work
+        """A long step. It takes so much `memory`, or else as much as work on the open rows."""
         waiting = partial(self.screen.watch, "Waiting for memory", job)
-        try:
-            with server_memory().claimed(self.cache, size, waiting), self.screen.watch(doing, job, slow) as progress:
-                yield progress
-        except NoRoom as refusal:
-            raise Halted(str(refusal), "Try again", job or Job("memory", "")) from None
+        claim = server_memory().claimed(self.cache, memory or self._memory_to_work, waiting)
+        with claim, self.screen.watch(doing, job, slow) as progress:
+            yield progress
+
+    @property
+    def _memory_to_work(self) -> int:
+        second = self.cache.tables.get(self.work.second.key) if self.work.second else None
+        to_score = memory_to_work_on(len(second), len(second.columns)) if isinstance(second, Table) else 0
+        return max(memory_to_work_on(*self.cache.design), to_score)
 
     def writing(self) -> AbstractContextManager[Progress]:
         """A download holds the cells' text again, which for a wordy file is more than work on its numbers takes."""
         text = TO_READ_A_BYTE * max((file.size for file in self.work.files), default=0)
-        return self.working("Writing the file", None, memory=max(text, self.cache.memory_to_work))
+        return self.working("Writing the file", None, memory=max(text, self._memory_to_work))
 
     def _check_wanted(self, job: Job, doing: str, seconds: float = 0) -> None:
         if self.view.stopped and self.view.stopped == job.name:
@@ -224,8 +223,8 @@ class Visitor:
             check_upload(file.size)
             if file.id in self.browser.absent:
                 raise InputError(f"This browser does not have {quoted(file.name)} any more. Upload it again.")
-            if file.id in self.browser.turned_away:
-                raise InputError(f"{quoted(file.name)} {TOO_BIG_FOR_THE_PROXY} (nginx's client_max_body_size).")
+            if status := self.browser.turned_away.get(file.id):
+                raise InputError(TOO_BIG_FOR_THE_PROXY if status == HTTPStatus.CONTENT_TOO_LARGE else NOT_REACHED)
             data = self.cache.files[file.id] = self._from_browser(file, job)
         if not file.member:
             return data
@@ -233,6 +232,7 @@ class Visitor:
             return member_of(data, file.member, progress=progress)
 
     def _from_browser(self, file: File, job: Job | None) -> bytes:
+        server_memory().check_could_fit(self.cache, (1 + TO_READ_A_BYTE) * file.size)
         arrival, received = self.cache.awaited.get(file.id) or Arrival(file.size), None
         with self.working("Sending the file", job, file.size > SLOW_BYTES, file.size) as progress, turns.resting():
             while not arrival.done.is_set():

@@ -6,8 +6,9 @@ from core import InputError
 from core.explore.sweep import LADDER
 
 from ..player.staging import rates
+from ..session.cache import Halted
 from ..session.results import run_settings
-from ..session.visitor import Halted, Visitor
+from ..session.visitor import Visitor
 from .bound import setting
 
 EPOCHS = [digit * 10**power for power in range(6) for digit in (1, 2, 3, 5)][:-3]

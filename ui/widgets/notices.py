@@ -9,9 +9,10 @@ from core import InputError
 from core.errors import Unsettled
 from core.words import names
 
+from ..session.cache import Halted
 from ..session.looking import DismissNotes, StartJob
 from ..session.project import SaveProject
-from ..session.visitor import Halted, Visitor
+from ..session.visitor import Visitor
 from .controls import button
 from .penalty import offer_a_penalty
 from .text import say

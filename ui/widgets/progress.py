@@ -13,9 +13,8 @@ from core.types import Progress
 
 from .. import turns
 from ..bridge import mount
-from ..session.cache import Job
+from ..session.cache import Halted, Job
 from ..session.looking import StopJob
-from ..session.visitor import Halted
 from ..session.work import File
 from ..turns.queue import Turn
 from .controls import control, together

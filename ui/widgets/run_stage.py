@@ -13,9 +13,10 @@ from core.stage.spec import Stage
 
 from ..player.pins import finished_pins
 from ..player.staging import preview, stage_of
+from ..session.cache import Halted
 from ..session.choices import fresh_work
 from ..session.results import my_run
-from ..session.visitor import Halted, Visitor
+from ..session.visitor import Visitor
 from ..stage import component as stage
 from .notices import or_the_reason
 

@@ -10,13 +10,14 @@ from core.prepare.conditions import in_words
 from core.prepare.suggest import unsuitable
 from core.words import count, listing
 
+from ..session.cache import Halted
 from ..session.choices import TO_UPLOAD, ClearFeatures, Include, OpenDataset, Reset, Tick
 from ..session.looking import OpenDialog, Present
 from ..session.project import SaveProject
 from ..session.results import run_settings, saved_model, scored_title
 from ..session.saved import LeaveSaved
 from ..session.undo import Redo, Undo, last_step
-from ..session.visitor import Halted, Visitor
+from ..session.visitor import Visitor
 from ..session.work import COUNTING, SAVED
 from .bound import fold, setting
 from .controls import button, choose, choose_many, control, switch, together

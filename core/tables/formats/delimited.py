@@ -50,7 +50,7 @@ def read_delimited(data: bytes, options: ReadOptions, progress: Progress) -> Gri
     check_shape(1, max(map(len, head), default=0))
     layout = find_layout(head, options.header_row)
     width, header = _width(layout, head[layout.first_row :])
-    check_shape(max(_count(b"\n", data), 0 if b"\n" in data[:HEAD_BYTES] else _count(b"\r", data)), width)
+    check_shape(max(_count(b"\n", data), 0 if b"\n" in data[:HEAD_BYTES] else _count(b"\r", data)), width, len(data))
 
     skipped = ends[layout.first_row - 1] if layout.first_row else 0
     start = len("".join(lines[:skipped]).encode())

@@ -6,6 +6,7 @@ import { randomName } from "./tab.js";
 import { isReadable, saveAs, transfer } from "./transfers.js";
 
 const TOO_LARGE = 413;
+const MOST_REFUSALS = 4;
 
 export class Files {
   /** @param {URL} root @param {string} token @param {() => void} onChange @param {string} [copyOf] */
@@ -18,8 +19,10 @@ export class Files {
     this.sending = new Map();
     /** @type {Set<string>} */
     this.absent = new Set();
-    /** Too big for a proxy. @type {Set<string>} */
-    this.turnedAway = new Set();
+    /** The HTTP status of each file that is not sent again. @type {Record<string, number>} */
+    this.turnedAway = {};
+    /** Transfers that were refused in a row. */
+    this.refusals = 0;
     this.forgotten = new AbortController();
     this.downloads = 0;
   }
@@ -30,7 +33,7 @@ export class Files {
 
   /** What the server is told. */
   get state() {
-    return { unkept: [...this.shelf.unkept], absent: [...this.absent], turned_away: [...this.turnedAway] };
+    return { unkept: [...this.shelf.unkept], absent: [...this.absent], turned_away: { ...this.turnedAway } };
   }
 
   /** The files as an edit names them. Past the limit the server refuses them unseen. @param {File[]} chosen @param {number} limit */
@@ -51,16 +54,30 @@ export class Files {
     const body = await this.shelf.get(id);
     const [url, request] = [new URL(`files/${id}`, this.root), { method: "PUT", body, signal: stop.signal }];
     if (!(await isReadable(body))) this.absent.add(id);
-    else if ((await transfer(url, this.token, request))?.status === TOO_LARGE) this.turnedAway.add(id);
+    else {
+      const status = this.counted(await transfer(url, this.token, request))?.status;
+      if (status && (status === TOO_LARGE || this.givesUp)) this.turnedAway[id] = status;
+    }
     this.sending.delete(id);
     this.onChange();
+  }
+
+  /** @template {{ status: number }} Answer @param {Answer | undefined} answer */
+  counted(answer) {
+    if (answer) this.refusals = answer.status < 400 ? 0 : this.refusals + 1;
+    return answer;
+  }
+
+  /** One refusal is a server that has restarted. Several are a proxy that leads to another copy, or a lost class code. */
+  get givesUp() {
+    return this.refusals >= MOST_REFUSALS;
   }
 
   /** Whether the server still had the file. @param {number} number @param {string} name */
   async download(number, name) {
     const [url, { signal }] = [new URL(`downloads/${number}`, this.root), this.forgotten];
     this.downloads++;
-    const answer = await transfer(url, this.token, { signal });
+    const answer = this.counted(await transfer(url, this.token, { signal }));
     if (answer?.status === 200) saveAs(answer.body, name);
     this.downloads--;
     this.onChange();

@@ -323,7 +323,7 @@ export class Session {
   async collect(done, downloads) {
     for (const { number, edit } of done) {
       const name = edit.do !== "Withdrawn" && downloads.get(number);
-      if (name && !(await this.files.download(number, name))) this.send(edit); // the server restarted in between
+      if (name && !(await this.files.download(number, name))) this.send(this.files.givesUp ? { do: "Undelivered" } : edit);
     }
   }
 
