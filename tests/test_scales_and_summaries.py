@@ -20,6 +20,11 @@ from core import fit, read_table
         ("Definitely yes|Probably yes", "Might or might not|Probably not|Definitely not", ""),
         ("Agree strongly|Tend to agree", "Tend to disagree|Disagree strongly", ""),
         ("Excellent|Very good|Good", "Fair|Poor", "Not observed"),
+        ("Mildly depressed|Severely depressed|Chronically depressed", "Not depressed", ""),
+        ("Like a great deal|Like somewhat", "Neither like nor dislike|Dislike somewhat|Dislike a great deal", ""),
+        ("Agree|Strongly agree", "Do not agree|Do not agree at all", ""),
+        ("Much improved|Minimally improved", "No change|Minimally worse|Much worse", ""),
+        ("Killed|Seriously injured", "Slightly injured|Not injured", ""),
         ("4|5 (best)", "1|2|3", ""),
         ("6|7|8|9|Extremely likely", "Not at all likely|1|2|3|4|5", ""),
         ("Readmitted|Readmitted within 30 days", "Not readmitted", ""),
@@ -41,11 +46,15 @@ def patients(ids):
 
 
 PANDAS = {"Mean": "mean", "S.D.": "std", "SEM": "sem", "N": "count", "Min": "min", "Max": "max", "Skew": "skew"}
+PANDAS |= {"Highest": "max", "Lowest": "min", "±SD": "std", "Mode": lambda values: values.mode()[0]}
 
 
 @pytest.mark.parametrize("ids", [range(1, 61), [f"P{number}" for number in range(60)]], ids=["numbers", "codes"])
 @pytest.mark.parametrize("at_the_top", [False, True])
-@pytest.mark.parametrize("block", ["Mean SEM", "N Mean S.D.", "Min Max", "Mean Skew S.D.", "describe"])
+@pytest.mark.parametrize(
+    "block",
+    ["Mean SEM", "N Mean S.D.", "Min Max", "Mean Skew S.D.", "Mean Highest Lowest", "Mean ±SD Mode", "describe"],
+)
 def test_a_block_of_summaries_is_no_cases(block, at_the_top, ids):
     frame = patients(ids)
     numbers = frame.drop(columns="id")
@@ -62,3 +71,10 @@ def test_a_block_of_summaries_is_no_cases(block, at_the_top, ids):
 def test_cases_with_such_names_stay(last):
     frame = patients([*(f"P{number}" for number in range(60 - len(last))), *last])
     assert len(read_table(frame.to_csv(index=False).encode())) == 60
+
+
+def test_stray_figures_in_a_target_of_0_and_1_join_no_class():
+    frame = patients(range(60)).astype({"died": float})
+    frame.loc[[20, 21, 22], "died"] = 0.45, 0.498, 60
+    outcome = Tab().upload(frame.to_csv(index=False)).me.setup.problem.outcome
+    assert (outcome.positive, outcome.negative, outcome.cut) == (("1",), ("0",), None)

@@ -6,6 +6,7 @@ from datetime import date, datetime, time, timedelta
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 import xlsxwriter
 import xlwt
@@ -361,3 +362,44 @@ def test_an_ods_number_shown_as_true_is_true():
     ]
     rows = [ods_row(ods_cell("n"), ods_cell("ok")), *(ods_row(ods_cell(n), shown[n % 2]) for n in range(6))]
     assert texts(read_table(ods(data=rows)), "ok") == ["FALSE", "TRUE"] * 3
+
+
+@pytest.mark.parametrize("code", ['General" {}"', '0.0\\ "{}"_)'])
+def test_a_unit_is_found_in_any_number_format(code):
+    def weights(*units):
+        formats = {f"B{row}": code.format(units[row % len(units)]) for row in range(2, 14)}
+        return xlsx([HEADER, *([age, 100, cured] for age, _, cured in ROWS)], formats=formats)
+
+    assert read_table(weights("kg", "kg", "kg", "lb"))["dose"].values.min() == pytest.approx(45.359237)
+    with pytest.raises(InputError, match=r"mg/dl.*mmol/l"):
+        read_table([weights("mg/dL"), weights("mmol/L")])
+
+
+def test_an_ods_number_keeps_the_unit_that_it_shows():
+    shown = [ods_cell(f"100 {unit}", 'office:value-type="float" office:value="100"') for unit in ["kg"] * 9 + ["lb"]]
+    rows = [ods_row(ods_cell("n"), ods_cell("x")), *(ods_row(ods_cell(n), cell) for n, cell in enumerate(shown))]
+    assert read_table(ods(data=rows))["x"].values[-1] == pytest.approx(45.359237)
+
+
+def test_a_date_before_1900_is_a_date_and_day_zero_is_none():
+    born = [date(1850, 3, 1), date(1899, 1, 2), date(1901, 5, 6), 0] * 3
+    rows = [["born", "n"], *([day, n] for n, day in enumerate(born))]
+    table = read_table(xlsx(rows, formats={f"A{row}": "yyyy-mm-dd" for row in range(2, 14)}))
+    assert table["born"].cells.to_pylist()[:4] == ["1850-03-01", "1899-01-02", "1901-05-06", None]
+
+
+def test_uncalculated_formulas_are_told_column_by_column():
+    stream = io.BytesIO()
+    with xlsxwriter.Workbook(stream, {"nan_inf_to_errors": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["n", "stored", "not stored"])
+        for row in range(1, 9):
+            sheet.write_row(row, 0, [row if row > 1 else float("nan"), None, "=A2*2"])
+            sheet.write_formula(row, 1, "=A2", None, row % 2)
+    table = read_table(stream.getvalue())
+    assert [column.missing_count for column in table.columns] == [1, 0, 8]
+
+
+def test_a_frames_durations_are_minutes_as_a_workbooks_are():
+    frame = pd.DataFrame({"wait": pd.to_timedelta([1, 2.5, None, 30], "h"), "y": [0, 1, 0, 1]})
+    np.testing.assert_array_equal(read_table(frame)["wait"].values, [60, 150, np.nan, 1800])

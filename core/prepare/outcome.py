@@ -20,7 +20,7 @@ from .scales import MOST_POINTS, Scale, numbered_scale, worded_scale
 
 DENIAL = re.compile(r"(no|not|non|did not)\b|un[a-z]{4}|<")
 NUMBERING = re.compile(r"^-?\d+ ?[-=.:)] ?(?=\D)| ?\(-?\d+\)$")  # as in “9 - Don't know”
-MOST_CLASSES = 100
+MOST_CLASSES, MOST_STRAYS, STRAY_SHARE = 100, 8, 0.15
 
 
 @dataclass(frozen=True)
@@ -121,6 +121,8 @@ def real_answers(column: Column) -> tuple[str, ...]:
     labels = column.labels.names
     if labels == ("0", "1"):
         return labels
+    if pair := _pair_among_strays(column):
+        return pair
     if scale := rating_scale(column):
         return tuple(label for label in labels if label in scale.upper + scale.rest)
     sides = opposite_sides(labels)
@@ -128,6 +130,18 @@ def real_answers(column: Column) -> tuple[str, ...]:
     answers = tuple(label for label in labels if label in words and _is_an_answer(words[label], [*words.values()]))
     # “Not done” is the other class beside “Done”, but “Don't know” is none beside “Yes”.
     return answers if len(answers) > 1 or (answers and words[answers[0]] in YES | NO) else labels
+
+
+def _pair_among_strays(column: Column) -> tuple[str, ...]:
+    """0 and 1, or 1 and 2, beside a few other numbers. A fraction among those shows that the column counts nothing."""
+    labels, counts = column.labels.names, column.labels.counts
+    if column.kind != "number" or not 2 < len(labels) <= 2 + MOST_STRAYS:
+        return ()
+    are_usual = counts > 2
+    pair = tuple(label for label, is_usual in zip(labels, are_usual, strict=True) if is_usual)
+    has_a_fraction = any("." in label for label in labels)
+    are_few = counts[~are_usual].sum() <= STRAY_SHARE * counts.sum()
+    return pair if pair in (("0", "1"), ("1", "2")) and has_a_fraction and are_few else ()
 
 
 def rating_scale(column: Column) -> Scale | None:
@@ -175,7 +189,8 @@ def _among(wanted: tuple[str, ...], column: Column, side: str) -> tuple[str, ...
     found = column.labels.names
     spelled = {spelled_as(re.sub(r"\.0+$", "", w) if column.kind == "number" else w, found) for w in wanted}
     if not spelled <= set(found):
-        raise InputError(f"The {side} class {names(wanted)} is not in {quoted(column.name)}, which has {names(found)}.")
+        absent = quoted(min(spelled - set(found)))
+        raise InputError(f"The {side} class {absent} is not in {quoted(column.name)}, which has {names(found)}.")
     return tuple(label for label in found if label in spelled)
 
 

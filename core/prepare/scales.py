@@ -1,19 +1,24 @@
 """A target that is a rating scale, such as from “Very likely” to “Not at all likely”, or from 1 to “5 (best)”."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass
+from itertools import filterfalse
+
+from .event_words import HARMS
 
 DEGREE = (
     r"(very|strongly|extremely|highly|completely|totally|entirely|mostly|fairly|quite|pretty|somewhat|slightly|rather"
-    r"|moderately|mildly|partly|partially|definitely|probably|certainly|likely to|tend to|much|a little|a bit)"
+    r"|moderately|mildly|severely|fully|partly|partially|definitely|probably|certainly|likely to|tend to|much"
+    r"|a little|a bit)"
 )
 WITH_DEGREE = re.compile(rf"^{DEGREE},? |,? {DEGREE}$")
-DENIED = re.compile(r"^not (at all |very |too |so |really |that )?| not$| at all$")
+DENIAL = re.compile(r"not?|non|never|neither|hardly|barely|less|cannot|\w+n['’]t")
+SMALL_WORD = re.compile(rf"{DEGREE}|{DENIAL.pattern}|a|at|all|of|to|the|or|nor|in|on|with|do|did|i|am|is|great|deal")
 PREFIXES = ("dis", "un", "in", "im", "ir")
 # Words of other roots, by the word at their scale's upper end.
-SAME = {"excellent": "good", "outstanding": "good", "great": "good"}
-OPPOSITE = dict.fromkeys(("poor", "bad", "terrible", "awful"), "good") | dict.fromkeys(("no", "not"), "yes")
+SAME = {"excellent": "good", "outstanding": "good", "improved": "better"}
+OPPOSITE = dict.fromkeys(("poor", "bad", "terrible", "awful"), "good")
 OPPOSITE |= {"oppose": "support", "difficult": "easy", "hard": "easy", "worse": "better", "negative": "positive"}
 OFF_THE_SCALE = re.compile(r"(no|not|never|(did|do|have|ca) ?n[o'’]?t|cannot)\b(?! (change|difference|preference))")
 NUMBER = re.compile(r"\d+(?=$|\W)")
@@ -35,32 +40,40 @@ def without_degree(word: str) -> str:
 
 def worded_scale(words: dict[str, str]) -> Scale | None:
     """`words` has each label in lower case."""
-    if len(words) < 3:
+    affirms = _sides(words)
+    on_it = [label for label, word in words.items() if label in affirms or not OFF_THE_SCALE.match(word)]
+    has_degrees = any(WITH_DEGREE.search(word) or "at all" in word for word in words.values())
+    is_graded = len(affirms) >= 3 and (has_degrees or len(affirms) >= 4)
+    if not affirms or len(words) < 3 or not (is_graded or len(on_it) == 2):
         return None
-    meanings = _meanings(words)
-    ((root, points),) = Counter(root for root, _ in meanings.values()).most_common(1)
-    upper = tuple(label for label, meaning in meanings.items() if meaning == (root, True))
-    has_degrees = any(WITH_DEGREE.search(word) or word.startswith("not at all") for word in words.values())
-    on_it = [label for label, word in words.items() if meanings[label][0] == root or not OFF_THE_SCALE.match(word)]
-    is_graded = points >= 3 and has_degrees
-    if not 0 < len(upper) < points or not (is_graded or len(on_it) == 2):
-        return None
+    if any(HARMS.search(word) for label, word in words.items() if label not in affirms):
+        return None  # “Killed” lies beyond “Seriously injured”, and not in the middle
+    upper = tuple(label for label in on_it if affirms.get(label))
     return Scale(upper, tuple(label for label in on_it if label not in upper), is_graded)
 
 
-def _meanings(words: dict[str, str]) -> dict[str, tuple[str, bool]]:
-    """What each label is about, and whether it affirms that: “Very unlikely” is about “likely”, and denies it."""
+def _sides(words: dict[str, str]) -> dict[str, bool]:
+    """Whether each label that has the scale's word affirms it. That word is the commonest that some label denies."""
     plain = {label: without_degree(word) for label, word in words.items()}
-    roots = {label: DENIED.sub("", word) for label, word in plain.items()}
+    tokens = {
+        label: [SAME.get(token, token) for token in re.findall(r"[\w'’]+", word)] for label, word in plain.items()
+    }
+    every = {token for own in tokens.values() for token in own}
+    by_root: dict[str, dict[str, bool]] = defaultdict(dict)
+    for label, own in tokens.items():
+        if plain[label] in ("no", "not"):
+            by_root["yes"][label] = False
+        is_denied = any(map(DENIAL.fullmatch, own))
+        for token in filterfalse(SMALL_WORD.fullmatch, own):
+            root = _opposite(token, every)
+            by_root[root or token][label] = not (root or is_denied)
+    return max((sides for sides in by_root.values() if len(set(sides.values())) == 2), key=len, default={})
 
-    def meaning(label: str) -> tuple[str, bool]:
-        root = SAME.get(roots[label], roots[label])
-        opposed = (root.removeprefix(prefix) for prefix in PREFIXES if root.startswith(prefix))
-        if opposite := OPPOSITE.get(root) or next((one for one in opposed if one in roots.values()), ""):
-            return opposite, roots[label] != plain[label]
-        return root, roots[label] == plain[label]
 
-    return {label: meaning(label) for label in words}
+def _opposite(token: str, among: set[str]) -> str:
+    """“Likely” for “unlikely”; "" unless the token is some word's negative."""
+    bare = (token.removeprefix(prefix) for prefix in PREFIXES if token.startswith(prefix))
+    return OPPOSITE.get(token) or next((word for word in bare if word in among), "")
 
 
 def numbered_scale(words: dict[str, str]) -> Scale | None:
@@ -72,10 +85,7 @@ def numbered_scale(words: dict[str, str]) -> Scale | None:
     low, high = min(numbers.values()), max(numbers.values())
     if high - low >= MOST_POINTS:
         return None
-    meanings = _meanings(ends)
-    for label, (root, affirms) in meanings.items():
-        if (root, not affirms) in meanings.values():
-            numbers[label] = high + 1 if affirms else low - 1
+    numbers |= {label: high + 1 if affirms else low - 1 for label, affirms in _sides(ends).items()}
     if any(label not in numbers and not OFF_THE_SCALE.match(word) for label, word in ends.items()):
         return None
     middle = (min(numbers.values()) + max(numbers.values())) / 2

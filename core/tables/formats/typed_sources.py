@@ -10,6 +10,7 @@ from ...limits import MAX_UNPACKED_BYTES, check_bytes, check_shape
 from ..shape.grid import Form, Grid
 from ..values.cells import Cells, holds_numbers
 from ..values.spelling import tidy
+from ..workbooks.values import text_of
 
 
 def read_parquet(data: bytes) -> Grid:
@@ -59,6 +60,9 @@ def as_cells(array: Cells) -> Cells:
         return array
     if pa.types.is_boolean(array.type):
         return pc.if_else(array, "True", "False")
+    if pa.types.is_duration(array.type):  # as 2:30:00, so that it means what it does in a workbook
+        spans = array.cast(pa.duration("us"), safe=False).to_pylist()
+        return pa.chunked_array([[None if span is None else text_of(span, ".") for span in spans]], pa.string())
     try:
         return array.cast(pa.string())
     except pa.ArrowException:  # lists, records and raw bytes

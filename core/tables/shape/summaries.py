@@ -1,5 +1,7 @@
 """A block of summary rows at either end of a table: mean, SD, N and so on. They are judged together."""
 
+import re
+
 import numpy as np
 
 from ...types import Floats, Ints
@@ -10,19 +12,31 @@ from .foot import STATISTICS, statistics_named
 from .layout import Row
 
 MOST_ROWS, LABEL_COLUMNS, FEWEST_CASES = 20, 3, 4
+SPREAD = r"s\.d\.?|stdev\.?[sp]|standardabweichung|[ée]cart.type|desviaci[oó]n.*|deviazione.*"
+# Within a longer label too, as in “Mean (alive)” or “± SD”. Not so “Max” or “Total”, which begin many a name.
+WITHIN = re.compile(r"\b(mean|average|median|sd|sem|std?\.? ?dev\w*|standard (dev\w*|error))\b")
 
 
 def _variance(values: Floats) -> float:
     return float(values.var(ddof=len(values) > 1))
 
 
+def _mode(values: Floats) -> float:
+    different, counts = np.unique(values, return_counts=True)
+    return float(different[counts.argmax()])
+
+
 # Alone, “N” or “SE” is as likely a region, so these count only in a block.
 IN_A_BLOCK: dict[str, tuple[Statistic, ...]] = STATISTICS | {
     r"n|obs(ervations)?|valid n|anzahl": (len,),
-    r"s\.d\.?|stdev\.?[sp]|standardabweichung": (np.std, lambda values: _variance(values) ** 0.5),
+    r"m|mw|media": (np.mean,),
+    SPREAD: (np.std, lambda values: _variance(values) ** 0.5),
     r"s\.?e\.?(m\.?)?|st(d|andard)?\.? ?err(or)?": (lambda values: (_variance(values) / len(values)) ** 0.5,),
     r"var(iance)?": (np.var, _variance),
+    r"highest|largest": (np.max,),
+    r"lowest|smallest": (np.min,),
     r"range": (np.ptp,),
+    r"mode": (_mode,),
     r"25%|q1": (lambda values: float(np.quantile(values, 0.25)),),
     r"50%": (np.median,),
     r"75%|q3": (lambda values: float(np.quantile(values, 0.75)),),
@@ -40,17 +54,22 @@ def _block(columns: list[Cells], inwards: Ints) -> list[int]:
     near = inwards[: min(MOST_ROWS, len(inwards) - FEWEST_CASES)] if len(inwards) > FEWEST_CASES else inwards[:0]
     for cells in columns[:LABEL_COLUMNS]:
         labels = [] if holds_numbers(cells) or not near.size else _texts_at(cells, near)
-        named = {at: found for at, label in enumerate(labels) if (found := statistics_named(label, IN_A_BLOCK))}
-        if not named or len({label_key(labels[at]) for at in named}) < len(named):  # those of groups repeat
+        named = {at: found for at, label in enumerate(labels) if (found := _statistics(label))}
+        if len(named) < 2 or len({labels[at] for at in named}) < len(named):  # those of groups repeat
             continue
         size = max(named) + 1
         block = [row_at(columns, index) for index in near[:size].tolist()]
         cases = [cells.take(inwards[size:]) for cells in columns]
-        borne_out = sum(_is_borne_out(block[at], cases, statistics) for at, statistics in named.items())
+        borne_out = [_is_borne_out(block[at], cases, statistics) for at, statistics in named.items()]
         others = [row for at, row in enumerate(block) if at not in named]
-        if borne_out >= 2 and all(_is_no_case(row, cases) for row in others):
+        if sum(borne_out) >= 2 and borne_out[-1] and all(_is_no_case(row, cases) for row in others):
             return near[:size].tolist()
     return []
+
+
+def _statistics(label: str) -> tuple[Statistic, ...]:
+    within = WITHIN.search(label_key(label))
+    return statistics_named(label, IN_A_BLOCK) or (statistics_named(within[0], IN_A_BLOCK) if within else ())
 
 
 def _texts_at(cells: Cells, rows: Ints) -> list[str]:
@@ -63,6 +82,8 @@ def _texts_at(cells: Cells, rows: Ints) -> list[str]:
 def _is_borne_out(row: Row, cases: list[Cells], statistics: tuple[Statistic, ...]) -> bool:
     figures = [figure for cell, cells in zip(row, cases, strict=True) for figure in figures_in(cell, cells, statistics)]
     agreeing = [figure for figure in figures if figure.agrees]
+    if sum(figure.is_finer_than_the_cases for figure in figures) >= 2:  # such as the means of one group
+        return True
     return 2 * len(agreeing) > len(figures) and any(len(np.unique(figure.above)) > 2 for figure in agreeing)
 
 

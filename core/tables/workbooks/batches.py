@@ -95,10 +95,15 @@ def _number_texts(numbers: Floats, decimal: str) -> Cells:
 
 def _date_texts(days: Floats, day_zero: date) -> Cells:
     """To the millisecond. Less than a day is a time of day, and a number past the year 9999 is no date."""
-    is_date = (days >= 1) & (days < (date.max - day_zero).days + 1 - 0.5 / MILLISECONDS_A_DAY)
+    is_time = (days > 0) & (days < 1)
+    is_date = (
+        ~is_time
+        & (days > (date.min - day_zero).days)
+        & (days < (date.max - day_zero).days + 1 - 0.5 / MILLISECONDS_A_DAY)
+    )
     counted = np.where(is_date, days, 1)
     if day_zero.year < 1900:
-        counted += counted < 60  # Excel gives 1900 a 29 February
+        counted += (counted > 0) & (counted < 60)  # Excel gives 1900 a 29 February
     milliseconds = np.floor(counted * MILLISECONDS_A_DAY + 0.5).astype(np.int64)
     moments = np.datetime64(day_zero, "ms") + milliseconds.astype("timedelta64[ms]")
     texts = pa.array(moments.astype("datetime64[D]"), mask=~is_date).cast(pa.string())
@@ -106,10 +111,10 @@ def _date_texts(days: Floats, day_zero: date) -> Cells:
         if needs_it.any():
             exact = pa.array(moments[needs_it].astype(f"datetime64[{unit}]")).cast(pa.string())
             texts = pc.replace_with_mask(texts, needs_it, exact)
-    if (is_time := (days < 1) & np.isfinite(days)).any():
+    if is_time.any():
         clock = [
             timedelta(milliseconds=round(day % 1 * MILLISECONDS_A_DAY) % MILLISECONDS_A_DAY)
             for day in days[is_time].tolist()
         ]
         texts = pc.replace_with_mask(texts, is_time, pa.array([text_of(time, ".") for time in clock]))
-    return texts
+    return pc.if_else(days == 0, "", texts)  # what a formula makes of an empty date

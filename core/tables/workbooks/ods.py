@@ -17,7 +17,7 @@ from .batches import BATCH_CELLS, NumberedRow, row_batches
 from .collecting import collect
 from .markup import blocks, pieces
 from .sheet import READING, Merge, Sheet
-from .values import UNCOMPUTED, Fault, Percent, Value, currency_in, measured
+from .values import UNCOMPUTED, Fault, Percent, Value, currency_in, measured, unit_in
 from .xlsx import check_unpacked
 
 BLOCK_BYTES = 1 << 18
@@ -143,6 +143,8 @@ def _value(cell: dict[str, str], text: str) -> Value:
         number = float(cell["office:value"])
         if kind == "currency" and (currency := currency_in(text)):
             return measured(number, currency)
+        if kind == "float" and text[-1:].isalpha() and (unit := unit_in(text)):
+            return measured(number, unit)
         return Percent(number * 100) if kind == "percentage" else number
     if kind == "date":
         return cell.get("office:date-value", text).replace("T", " ")

@@ -34,6 +34,7 @@ class SheetXml:
     decimal: str
     # Some programs store 0 for every formula, and ask the spreadsheet to calculate on opening.
     zeros_stand_in: bool
+    calculated: set[int] = field(default_factory=set)  # the columns in which a formula has another result
     zeros: list[Batch] = field(default_factory=list)
     merges: list[Merge] = field(default_factory=list)
     addresses: Addresses = field(default_factory=Addresses)
@@ -51,8 +52,8 @@ class SheetXml:
                 self.merges += map(Merge, *(numbers.tolist() for numbers in (*first[:2], *last[:2])), strict=True)
         if not ended:
             raise ValueError("the sheet is cut off")
-        if self.zeros_stand_in:
-            yield from self.zeros
+        for zeros in self.zeros:
+            yield zeros.only(~np.isin(zeros.columns, list(self.calculated)))
 
     def _cells(self, markup: Markup) -> Iterator[Batch]:
         cells, value_tags, inline_tags = markup.named(b"c"), markup.named(b"v"), markup.named(b"is")
@@ -78,8 +79,11 @@ class SheetXml:
             at = formulas[~has_result[formulas]]
             yield fault_batch(rows[at], columns[at], pa.repeat(UNCOMPUTED.error, len(at)))
             if self.zeros_stand_in:
-                at = formulas[has_result[formulas]]
-                self.zeros_stand_in = bool(np.isin(at, valued[np.asarray(pc.equal(values, "0"))]).all())
+                results = np.intersect1d(
+                    formulas[has_result[formulas]], valued[~np.asarray(pc.starts_with(values, "#"))]
+                )
+                at = np.intersect1d(results, valued[np.asarray(pc.equal(values, "0"))])
+                self.calculated.update(columns[np.setdiff1d(results, at)].tolist())
                 self.zeros.append(fault_batch(rows[at], columns[at], pa.repeat(UNCOMPUTED.error, len(at))))
 
     def _alike(self, tags: Cells, among: Ints) -> Iterator[tuple[tuple[str, NumberFormat], Mask]]:

@@ -13,6 +13,7 @@ MISSING = "#N/A"  # not an empty cell, which can mean “unticked”
 CLASSIC_ERRORS = frozenset({"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"})
 LONGEST_DURATION = 10_000  # days; a larger number shown as a time is a date with its day hidden
 LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[(?![hms]+\])[^]]*\]', re.IGNORECASE)  # in a number format
+RATIO_OF_UNITS = re.compile(r"(?i)(?![dmy]+/[dmy]+$|am?/pm?$)[a-zμ]{1,5}/[a-z]{1,3}[²2]?")
 CLOCK_SYMBOLS = re.compile(r"(?=.*[\[hs])(?:am/pm|a/p|[\[\]hms0:., -])+")  # an m alone is a month
 
 
@@ -95,9 +96,15 @@ def display_of(format_number: int, code: str | None) -> Display | None:
         return Style.CLOCK
     if re.fullmatch("0{3,}", code):
         return Padded(len(code))
-    if unit := known_unit(re.sub(r'^[0#.,]+|["\\ ]', "", code.split(";")[0])) or currency_in(code.split(";")[0]):
+    if unit := unit_in(code.split(";")[0]):
         return Unit(unit)
     return Style.PERCENT_SIGN if "%" in re.sub(r"[_*].", "", code) else None
+
+
+def unit_in(code: str) -> str:
+    """Of a number format, such as 0.0" kg"_) or General" mg/dL", or of what a cell shows."""
+    shown = re.sub(r'(?i)^(general|[-0-9#?., ]+)|["\\ ]', "", re.sub(r"[_*].", "", code))
+    return known_unit(shown) or (shown.lower() if RATIO_OF_UNITS.fullmatch(shown) else currency_in(code))
 
 
 def currency_in(shown: str) -> str:
