@@ -3,13 +3,12 @@
 import time
 import warnings
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 
 import numpy as np
 from firthmodels import NUMBA_AVAILABLE, FirthLogisticRegression
 
-from core import InputError, Model, Table, fit, read_table
+from core import Model, Table, fit, read_table
 from core.fitting.escape import escape_by_linear_program
 from core.fitting.firth import firth_fit
 from core.fitting.objective import Rows, sigmoid
@@ -103,17 +102,21 @@ def _log_normal(rows: int, features: int) -> Table:
     return read_table(frame_of(np.exp(logs), y))
 
 
+def _accuracy(model: Model, table: Table) -> float:
+    return float(np.mean((model.predict(table).probability >= 0.5) == table["y"].values))
+
+
 def heavy_tails() -> Iterator[Result]:
     """The job is rows × terms². Each may take twice as long for its size as the first."""
     first = None
     fit(_log_normal(2_000, 3), "y", degree=6)
     for rows, features, terms in [(20_000, 3, 84), (200_000, 3, 84), (20_000, 4, 210), (2_000, 6, 924)]:
-        table, watch, outcome = _log_normal(rows, features), _Watch(), "refused"
-        with suppress(InputError):
-            outcome = fit(table, "y", degree=6, progress=watch).method
-        what = f"Degree 6 on {features} log-normal features, {rows:,} rows ({outcome})"
+        table, watch = _log_normal(rows, features), _Watch()
+        model = fit(table, "y", degree=6, progress=watch)
+        what = f"Degree 6 on {features} log-normal features, {rows:,} rows ({model.method})"
         yield from watch.result(what, first, 2 * rows * terms**2 / (20_000 * 84**2))
         first = first or watch.times[-1] - watch.times[0]
+        assert _accuracy(model, table) > _accuracy(fit(table, "y"), table) - 0.01, "the powers must lose nothing"
 
     X = np.insert(made_up(1_000_000, 10)[0], 0, 1, axis=1)
     y = (X[:, 1] + X[:, 2] > 0).astype(float)

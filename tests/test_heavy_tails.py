@@ -13,7 +13,8 @@ from core import fit, read_table
 from core.fitting.escape import escape_by_linear_program
 from core.fitting.far.rows import FarRows
 from core.fitting.firth import FirthLikelihood, firth_fit
-from core.fitting.objective import Rows
+from core.fitting.newton import solve
+from core.fitting.objective import Objective, Rows
 from core.prepare.design import learn_design
 
 
@@ -97,3 +98,24 @@ def test_firths_fit_of_a_long_table_solves_its_equations(wholly):
         X[:, 5], y[:3] = np.arange(6000) < 3, 1
     _, gradient, information = firths_definition(X, y, firth_fit(Rows(X, y)))
     assert gradient @ np.linalg.solve(information, gradient) < 1e-14
+
+
+@pytest.mark.parametrize(("rows", "in_the_level"), [(3000, 6), (3000, 30), (8000, 60)])
+def test_a_level_of_one_class_is_always_found_to_be_separated(rows, in_the_level):
+    for seed in range(40):
+        X, y = made_up(seed, rows, 7)
+        level = np.random.default_rng(seed).choice(rows, in_the_level, replace=False)
+        X[:, 7], y[level] = np.isin(np.arange(rows), level), 0
+        X[:, 1:] = (X[:, 1:] - X[:, 1:].mean(axis=0)) / X[:, 1:].std(axis=0)
+        assert solve(Objective(Rows(X, y))).escape is not None, seed
+
+
+def test_a_rare_level_does_not_move_the_slopes_of_long_tails():
+    random = np.random.default_rng(10)
+    logs = random.normal(size=(20_000, 2))
+    y = (logs @ random.normal(size=2) + random.logistic(size=len(logs)) > 0).astype(int)
+    flag = np.isin(np.arange(len(y)), np.flatnonzero(y)[:6]).astype(int)
+    table = read_table(pd.DataFrame(np.exp(2 * logs), columns=["a", "b"]).assign(flag=flag, y=y))
+    plain, firth = (fit(table, "y", features=["a", "b", *more], degree=3) for more in ([], ["flag"]))
+    assert firth.method != plain.method
+    np.testing.assert_allclose(firth.estimates[:3], plain.estimates[:3], atol=0.02)

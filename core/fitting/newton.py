@@ -8,11 +8,12 @@ import numpy as np
 from ..types import Floats, Progress, part, silent
 from .bar import Bar
 from .escape import escape_by_linear_program
-from .matrices import inverse_of
-from .objective import Objective, logit
+from .matrices import inverse_of, root_of
+from .objective import Objective, Rows, logit, sigmoid
 
 MOST_STEPS = 120
 UNSURE = 30  # log-odds within which every row still counts in the Hessian
+LEAST_VARIANCE = 1e-4  # p (1 − p), on average over the rows that a direction moves
 LONG_TABLE, LEAP = 1000, 12  # rows; and log-odds
 SAMPLE_FROM_CELLS = 15_000  # below this, exact Hessians are quicker than managing a sample
 
@@ -42,11 +43,18 @@ def solve(objective: Objective, progress: Progress = silent) -> Solution:
             rough, settled = quasi_newton(sample, sample, start, 1e-5, 15, part(progress, 0, 0.1))
             start = rough if settled else start
         weights, settled = quasi_newton(objective, sample, start, 1e-15, 30, progress)
-        if settled:
+        if settled and (objective.l2 or _bends_every_way(sample.rows, weights)):
             return Solution(weights)
         if np.abs(rows.X @ weights).max() < UNSURE:
             start = weights
     return _newton(objective, start, progress)
+
+
+def _bends_every_way(rows: Rows, w: Floats) -> bool:
+    """The loss is flat on the way to infinity too. But there, some direction moves only rows that are certain."""
+    p = sigmoid(rows.X @ w)
+    doubts = p * (1 - p) - LEAST_VARIANCE
+    return bool(doubts.min() > 0) or root_of((rows.X.T * doubts) @ rows.X) is not None
 
 
 def _newton(objective: Objective, w: Floats, progress: Progress) -> Solution:

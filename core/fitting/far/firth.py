@@ -17,14 +17,11 @@ from ..redundancy import unseen_directions
 from .anchors import AnchoredRows
 from .rows import FarRows
 
-A_TAIL = 100  # uncertain far rows, from which they are no outliers. Those of their size then come in with them.
-
 
 def firth_far(rows: FarRows, escape: Floats, progress: Progress = silent) -> Solution:
     progress = Bar(progress)
     _, _, seen = unseen_directions(rows, progress)
     taken = np.count_nonzero(seen, axis=1) > 0  # without these, some weight would rest on no row at all
-    sizes = rows.sizes[rows.is_far]
     while True:
         anchored = AnchoredRows(rows, taken, np.ones(len(taken)), progress)
         try:
@@ -35,8 +32,6 @@ def firth_far(rows: FarRows, escape: Floats, progress: Progress = silent) -> Sol
         if not uncertain.any():
             break
         taken |= uncertain
-        if uncertain.sum() > A_TAIL:
-            taken |= sizes <= sizes[uncertain].max()
     inverse = inverse_of(Objective(anchored.rows).hessian(v, progress) * len(anchored.rows))
     if inverse is None:
         raise InputError(rows.complaint)
