@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 expect.set_options(timeout=20_000)
 CALM = """() => {
   const busy = document.querySelector("[data-test-script-state]")?.dataset.testScriptState !== "notRunning"
-    || document.documentElement.hasAttribute("data-busy")
+    || document.documentElement.matches("[data-busy], [data-fetching]")
     || document.querySelector("[data-stale=true], .ll-moving, [data-testid=stSkeleton]")
     || !document.querySelector(".ll-links");
   if (busy || !window.calmSince) window.calmSince = performance.now();

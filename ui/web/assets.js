@@ -26,7 +26,10 @@ export function fetchAssets(root, addresses) {
 /** The one with 3D comes second, and takes the other's place as `window.Plotly`. @param {boolean} with3d */
 export async function fetchPlotly(with3d) {
   await ran(plotlyAddresses[0]);
-  if (with3d) await ran(plotlyAddresses[1]);
+  if (!with3d) return;
+  document.documentElement.toggleAttribute("data-fetching", true); // on a slow line this takes seconds
+  await ran(plotlyAddresses[1]);
+  document.documentElement.toggleAttribute("data-fetching", false);
 }
 
 /** Tries until the script has run, since the line may be down. @param {string} src */
