@@ -47,7 +47,7 @@ class Guest(Visitor):
 
     def _note(self, element: Any) -> str:
         kind = super()._note(element)
-        self.was_told_to_wait |= "waiting for its turn" in element.progress.text
+        self.was_told_to_wait |= ": waiting for " in element.progress.text
         if kind == "controls":
             controls = json.loads(element.bidi_component.bytes)["controls"]
             self.stop = next((control for control in controls if control["kind"] == "stop"), self.stop)

@@ -1,5 +1,7 @@
 """Train, and watch."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from core import Run
@@ -12,10 +14,11 @@ from core.types import Progress
 from core.words import chance, figure
 from pages.learn import OpenLesson
 from pages.saved import playground as saved_playground
-from ui.player.staging import stage_of
+from ui.player.staging import allowed_stage
 from ui.player.wiring import wired
 from ui.player.working import frame_at
 from ui.session.address import address_of
+from ui.session.cache import Halted
 from ui.session.choices import Set
 from ui.session.drawing import PEN, ClearDrawing, Draw
 from ui.session.edit import Download
@@ -29,7 +32,7 @@ from ui.widgets.bound import fold, knob, setting
 from ui.widgets.controls import ask_numbers, button, choose, link, row_of, together
 from ui.widgets.dialogs import dialog
 from ui.widgets.dials import dials
-from ui.widgets.notices import or_the_reason
+from ui.widgets.notices import offer_to_start, or_the_reason
 from ui.widgets.run_stage import show_run
 from ui.widgets.text import say, table
 
@@ -40,7 +43,7 @@ class Animation(Download, frozen=True):
     def make(self, me: Visitor, progress: Progress) -> tuple[str, str]:
         run = my_run(me)
         title = f"{me.dataset.title}: learning rate {run.settings.learning_rate:g}, {run.settings.epochs:,} epochs"
-        return "logit-lab-run.html", offline_page(stage_of(me, run), title)
+        return "logit-lab-run.html", offline_page(allowed_stage(me, run)[0], title)
 
 
 class TrainingRows(Download, frozen=True):
@@ -59,16 +62,17 @@ def show(me: Visitor) -> None:
             _drawing_tools(me)
         else:
             _views(me)
-    run, picture, trouble = None, st.container(key="player", gap=None), st.container()
+    run, halt = None, None
+    picture, trouble = st.container(key="player", gap=None), st.container()
     with trouble, or_the_reason(), picture:
         if me.is_unfinished:
             stage.show(me, wired(blank_stage(me.study.settings)))
         else:
-            run = show_run(me)
+            run, halt = show_run(me)
     if not (run or me.is_unfinished):
         picture.empty()  # the last run's
     with headline:
-        _headline(me, run)
+        _headline(me, run, halt)
     with st.container(key="player-buttons"), together("run buttons"):
         is_open = _buttons(me, run)
     if is_open and me.work.dataset == "drawn":
@@ -81,9 +85,16 @@ def show(me: Visitor) -> None:
         dialog("The whole equation", lambda: _equation(me, run), wide=True)
 
 
-def _headline(me: Visitor, run: Run | None) -> None:
-    """What is wrong with the run, or else what this page is. They share a place, so that neither moves the charts."""
-    found = diagnosis(me, run) if run else None
+def _headline(me: Visitor, run: Run | None, halt: Halted | None) -> None:
+    """What is stopped or wrong, or else what this page is. They share a place, so that none moves the charts."""
+    try:
+        found = diagnosis(me, run) if run else None
+    except Halted as unchecked:
+        found, halt = None, halt or unchecked
+    if halt:
+        offer_to_start(halt)
+        if not found:
+            return
     say(found.sentence if found else WHAT_THIS_IS, "warning" if found else "plain")
     with together("headline", width="content"):
         if found and found.cures:
@@ -169,7 +180,9 @@ def _footnote(me: Visitor, run: Run) -> None:
 
 def _code(me: Visitor, run: Run) -> None:
     say("Put the training rows beside your notebook and paste this in. It prints the run's weights by name.")
-    found = diagnosis(me, run)
+    found = None
+    with suppress(Halted):  # the headline says so
+        found = diagnosis(me, run)
     if found and found.kind in UNSTABLE:
         say(
             "A run that does not settle magnifies tiny rounding errors, so the code may end on other weights.",

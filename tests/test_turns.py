@@ -42,6 +42,14 @@ def test_one_who_is_alone_never_waits():
     assert room.shares(30, room.join(expected=30)) == [1]
 
 
+def test_a_job_knows_how_many_come_before_it():
+    room = Room()
+    big, also_big, small, _light = room.join(expected=50), room.join(expected=50), room.join(expected=1), room.join()
+    assert [room.queue.ahead_of(turn) for turn in (small, big, also_big)] == [0, 1, 2]
+    room.queue.leave(big)
+    assert room.queue.ahead_of(also_big) == 1
+
+
 def test_heavy_work_pauses_for_light_work_and_never_the_reverse():
     room = Room()
     heavy, light = room.join(expected=5), room.join()

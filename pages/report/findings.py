@@ -23,10 +23,10 @@ from core.settings import DEFAULTS
 from core.text_table import TextTable
 from core.types import Progress, silent
 from pages.evaluate.compare import BASELINE
-from ui.player.staging import look_of
+from ui.player.staging import look_of, with_what_is_held
 from ui.session import explaining
 from ui.session.answers import ANSWER_HEADER, answer_rows, answers_note
-from ui.session.cache import Job
+from ui.session.cache import Halted, Job
 from ui.session.comparing import Lineup, has_rivals, lineup
 from ui.session.gaining import COST_OF_A_TRY, VALUE_OF_A_HIT
 from ui.session.judging import evaluation, judge_in_use
@@ -44,6 +44,16 @@ class Reporter(Visitor):
 
     def compute[Value](self, job: Job, doing: str, make: Callable[[Progress], Value], seconds: float = 0) -> Value:
         return self.cache.remember(job, lambda: make(self.progress))
+
+
+@dataclass(frozen=True)
+class PlaygroundReporter(Reporter):
+    """What the Playground leaves out until the user's word, the report leaves out too."""
+
+    def compute[Value](self, job: Job, doing: str, make: Callable[[Progress], Value], seconds: float = 0) -> Value:
+        if job.kind in ("pin", "landscape") and not self.cache.find(job):
+            self._check_wanted(job, doing, seconds)
+        return super().compute(job, doing, make, seconds)
 
 
 @dataclass(eq=False)
@@ -65,7 +75,12 @@ class PageFindings(Findings):
 
     @cached_property
     def look(self) -> Look:
-        return look_of(self.on("playground"), self.run)[0]
+        run, me = self.run, self.me
+        me = PlaygroundReporter(me.work.showing(page="playground"), me.cache, me.screen, me.browser, self.progress)
+        try:
+            return look_of(me, run)[0]
+        except Halted:
+            return look_of(with_what_is_held(me), run)[0]
 
     @property
     def why_no_judge(self) -> str:

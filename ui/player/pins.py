@@ -43,7 +43,11 @@ def _trained(me: Visitor, current: Run, place: int, pin: Settings) -> Pinned | N
         loss, accuracy = (Curve(run.path.epochs, run.curves[name]) for name in ("loss", "threshold_accuracy"))
         return Pinned(loss, accuracy, run.model)
 
-    return me.compute(_job(me, place, pin), "Training a pinned run", keep, 0 if same else me.setup.seconds(pin))
+    return me.compute(_job(me, place, pin), "Training a pinned run", keep, _seconds(me, pin))
+
+
+def _seconds(me: Visitor, pin: Settings) -> float:
+    return 0 if same_run(me, pin, me.settings) else me.setup.seconds(pin)
 
 
 def _job(me: Visitor, place: int, pin: Settings) -> Job:
@@ -65,6 +69,13 @@ def finished_pins(me: Visitor) -> tuple[Settings, ...]:
         if not me.cache.find(_job(me, place, usable(pin, me.table)[0])):
             return pins[:place]
     return pins
+
+
+def pins_to_train(me: Visitor) -> list[tuple[Job, float]]:
+    """The job of each pin that is not held, and a guess at its seconds."""
+    pins = (usable(pin, me.table)[0] for pin in me.study.pins)
+    jobs = ((_job(me, place, pin), pin) for place, pin in enumerate(pins))
+    return [(job, _seconds(me, pin)) for job, pin in jobs if not me.cache.find(job)]
 
 
 def pin_label(pin: Settings, current: Settings) -> str:

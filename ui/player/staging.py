@@ -1,6 +1,7 @@
 """The stage of a visitor's run, of a run that is still training, and of the same run at other rates."""
 
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 from core import Run
@@ -14,11 +15,11 @@ from core.models.run import Setup, judged
 from core.stage.spec import Stage
 from core.words import figure
 
-from ..session.cache import Job
+from ..session.cache import Halted, Job
 from ..session.playing import DETAILS, LOG_EPOCHS, landscape_places
 from ..session.results import run_job, run_settings
 from ..session.visitor import Visitor
-from .pins import pinned_runs
+from .pins import finished_pins, pinned_runs, pins_to_train
 from .wiring import keeping_its_epoch, wired
 
 LADDER_SECONDS, SHARED_LADDER_SECONDS = 1, 4
@@ -34,6 +35,33 @@ def stage_of(me: Visitor, run: Run) -> Stage:
     notes = [f" Pin {number} is not shown: it does not fit the table as it is read now." for number in unfit]
     chosen = [f"λ = {figure(run.tuning.best)} was chosen for you. "] if run.tuning else []
     return _live(me, replace(shown, footer=[*chosen, *shown.footer, *notes]))
+
+
+def allowed_stage(me: Visitor, run: Run) -> tuple[Stage, Halted | None]:
+    """While a pin, the landscape or the other rates wait for the user's word, the run is shown without them."""
+    try:
+        return stage_of(me, run), None
+    except Halted as halt:
+        return stage_so_far(me, run), halt
+
+
+def stage_so_far(me: Visitor, run: Run) -> Stage:
+    return replace(stage_of(with_what_is_held(me), run), ladder="")
+
+
+def with_what_is_held(me: Visitor) -> Visitor:
+    """Without the other rates, and any pin or landscape that has yet to be made."""
+    has_landscape = me.settings.landscape and len(me.setup.training.recipe.names) > 1
+    study = me.study.choosing(sweep=False, landscape=has_landscape and bool(me.cache.find(_landscape_job(me))))
+    return me.at(me.work.with_study(replace(study, pins=finished_pins(me))))
+
+
+def seconds_for_other_runs(me: Visitor) -> float:
+    """Roughly how long `allowed_stage` will spend on training pins and other rates."""
+    jobs = pins_to_train(me)
+    if me.settings.sweep:
+        jobs.append((ladder_job(me), sweep_seconds(me.setup, run_settings(me))))
+    return sum(seconds for _, seconds in takewhile(lambda pair: me.would_start(*pair), jobs))
 
 
 def _live(me: Visitor, stage: Stage) -> Stage:
@@ -55,7 +83,8 @@ def preview(me: Visitor, setup: Setup, path: Path) -> Stage:
 
 def rates(me: Visitor) -> list[float]:
     """The stops of the learning rate's slider."""
-    return me.cache.remember(_any_rate(me).then("rates"), lambda: rates_for(me.setup, run_settings(me)))
+    setup, settings = me.setup, run_settings(me)
+    return me.compute(_any_rate(me).then("rates"), "Finding rates that suit", lambda _: rates_for(setup, settings))
 
 
 def shares_ladders(me: Visitor) -> bool:
@@ -93,11 +122,15 @@ def _ladder(me: Visitor) -> list[Run]:
     return me.compute(job, "Training at other rates", lambda progress: sweep(me.setup, settings, progress), seconds)
 
 
+def _landscape_job(me: Visitor) -> Job:
+    return run_job(me, me.settings).then("landscape", *landscape_places(me))
+
+
 def look_of(me: Visitor, run: Run) -> tuple[Look, list[int]]:
     ground = None
     if me.settings.landscape and len(run.weights) > 1:
         first, second = landscape_places(me)
-        job = run_job(me, me.settings).then("landscape", first, second)
-        ground = Ground(me.cache.remember(job, lambda: landscape(run, first, second)), first, second)
+        losses = me.compute(_landscape_job(me), "Mapping the loss", lambda _: landscape(run, first, second))
+        ground = Ground(losses, first, second)
     pins, unfit = pinned_runs(me, run)
     return Look(pins, ground, detailed=DETAILS.of(me), log_epochs=LOG_EPOCHS.of(me)), unfit

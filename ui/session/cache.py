@@ -38,11 +38,15 @@ class Job:
 
 
 class Halted(Exception):
-    """A result is waiting for the user's word."""
+    """A result is waiting for the user's word. `stop` names the job whose Stop halted it, which may be another."""
 
-    def __init__(self, sentence: str, button: str, job: Job) -> None:
+    def __init__(self, sentence: str, button: str, job: Job, stop: str = "") -> None:
         super().__init__(sentence)
-        self.button, self.job = button, job
+        self.button, self.job, self.stop = button, job, stop
+
+
+def stopped_job(doing: str, job: Job, stop: str) -> Halted:
+    return Halted(f"{doing} was stopped. Change something, or start it again.", "Start again", job, stop)
 
 
 @dataclass
@@ -62,6 +66,7 @@ class Cache:
     tables: dict[TableKey, Table | Refused] = field(default_factory=dict)  # or why it cannot be read
     results: dict[tuple[Kind, int], tuple[Job, Any]] = field(default_factory=dict)
     deliveries: dict[int, tuple[str, bytes]] = field(default_factory=dict)  # downloads, by their edit's number
+    stopped_with: dict[str, str] = field(default_factory=dict)  # by name, jobs that another job's Stop halted
     # A first visit's page is drawn before the server knows the tab's token, so glimpses go by a secret of their own.
     ticket: str = field(default_factory=secrets.token_urlsafe)
     latest: tuple[int, Work] | None = None  # the last edit's number, and the work after it
@@ -90,7 +95,8 @@ class Cache:
 
     def borrowed(self) -> Cache:
         """A copy for another thread. What it makes replaces nothing here."""
-        return Cache(tables=dict(self.tables), results=dict(self.results), design=self.design)
+        tables, results, stopped_with = dict(self.tables), dict(self.results), dict(self.stopped_with)
+        return Cache(tables=tables, results=results, stopped_with=stopped_with, design=self.design)
 
     def find(self, job: Job) -> Any | None:
         """The job's result in a tuple of one, since a result may itself be None."""
@@ -126,6 +132,7 @@ class Cache:
         self.touch()
         self.was_dropped = False
         self.keep_tables(work)
+        self.stopped_with = {job: stop for job, stop in dict(self.stopped_with).items() if stop in work.view.stopped}
         wanted = {file.id for one in (work, *(step.work for step in work.past[-1:])) for file in one.files}
         self.files = {name: data for name, data in dict(self.files).items() if name in wanted}
         self.awaited = {name: arrival for name, arrival in dict(self.awaited).items() if name in wanted}

@@ -11,11 +11,12 @@ from typing import Any
 
 from core import InputError
 
+from .. import turns
 from .address import address_of
 from .cache import CACHES, TICKETS, Cache, Halted
 from .choices import fresh_work
 from .edit import Download, Edit, edit_from
-from .looking import DismissNotes
+from .looking import DismissNotes, StopJob
 from .visitor import Browser, Screen, Visitor
 from .work import UPLOAD, Note, Work, from_json, to_json
 
@@ -48,6 +49,7 @@ class Applied:
     number: int
     work: Work
     addresses: tuple[tuple[int, str, str], ...] = ()  # and table marks, after each edit, for the browser's history
+    stop: str = ""  # the job named by the last edit, if that was a Stop
 
 
 @dataclass
@@ -84,8 +86,10 @@ def answer(message: Message, connection: Connection, screen: Screen) -> tuple[Vi
             work = _after(numbered, Visitor(applied.work, cache, screen.during(numbered.number), message.browser))
             addresses = [step for step in applied.addresses if step[0] > message.number]
             addresses.append((numbered.number, address_of(work), _history_mark(work)))
-            applied = Applied(message.line, numbered.number, work, tuple(addresses))
+            stop = str(numbered.edit.get("job", "")) if numbered.edit.get("do") == StopJob.__name__ else ""
+            applied = Applied(message.line, numbered.number, work, tuple(addresses), stop)
             connection.applied = applied
+    turns.wind_down(applied.stop)  # that job may have ended while the Stop was on its way
     cache.keep_only(applied.work)
     cache.latest, TICKETS[cache.ticket] = (applied.number, applied.work), cache
     return Visitor(applied.work, cache, screen, message.browser), _reply(message, applied, cache)

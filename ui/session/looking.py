@@ -14,7 +14,7 @@ from .typed import typed_number
 from .visitor import Visitor
 from .work import Note, Page, View, Work
 
-MOST_ALLOWED = 8
+MOST_ALLOWED, MOST_STOPPED = 8, 32
 
 
 @dataclass(frozen=True)
@@ -133,14 +133,19 @@ class StopJob(Edit, frozen=True):
     job: str
 
     def apply(self, me: Visitor) -> Work:
-        return me.work.showing(stopped=self.job)
+        return me.work.showing(stopped=" ".join([*_stopped_besides(me, self.job), self.job][-MOST_STOPPED:]))
 
 
 class StartJob(Edit, frozen=True):
     job: str
 
     def apply(self, me: Visitor) -> Work:
-        return me.work.showing(stopped="", allowed=(*me.view.allowed, self.job)[-MOST_ALLOWED:])
+        allowed = (*me.view.allowed, self.job)[-MOST_ALLOWED:]
+        return me.work.showing(stopped=" ".join(_stopped_besides(me, self.job)), allowed=allowed)
+
+
+def _stopped_besides(me: Visitor, job: str) -> list[str]:
+    return [name for name in me.view.stopped.split() if name != job]
 
 
 class Withdrawn(Edit, frozen=True):

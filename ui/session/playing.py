@@ -80,7 +80,8 @@ class ClearPins(Edit, frozen=True):
 
 
 def diagnosis(me: Visitor, run: Run) -> Diagnosis | None:
-    return me.cache.remember(run_job(me, me.settings).then("diagnosis", run.settings.threshold), lambda: diagnose(run))
+    job = run_job(me, me.settings).then("diagnosis", run.settings.threshold)
+    return me.compute(job, "Checking the run", lambda _: diagnose(run))
 
 
 class Cure(Edit, frozen=True):

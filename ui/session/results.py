@@ -48,7 +48,12 @@ def tuning(me: Visitor, model: str) -> Tuning:
 def run_settings(me: Visitor) -> Settings:
     """With numbers for an automatic strength and for the rate."""
     settings = me.settings.but(strength=tuning(me, "run").best) if me.settings.is_tuned else me.settings
-    return me.setup.filled_in(settings)
+    setup = me.setup
+    if settings.learning_rate is not None:
+        return setup.filled_in(settings)
+    job = run_job(me, settings).then("rate")
+    rate = me.compute(job, "Choosing the learning rate", lambda _: setup.filled_in(settings).learning_rate)
+    return setup.filled_in(settings.but(learning_rate=rate))
 
 
 def my_run(me: Visitor, preview: Preview | None = None) -> Run:

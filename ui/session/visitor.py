@@ -20,7 +20,7 @@ from core.words import count, quoted
 from .. import turns
 from .allowance import check_upload
 from .archive import member_of
-from .cache import Arrival, Cache, Halted, Job, Kind
+from .cache import Arrival, Cache, Halted, Job, Kind, stopped_job
 from .catalogue import catalogue
 from .memory import server_memory
 from .usable import usable
@@ -174,8 +174,13 @@ class Visitor:
         """A long step. It takes so much `memory`, or else as much as work on the open rows."""
         waiting = partial(self.screen.watch, "Waiting for memory", job)
         claim = server_memory().claimed(self.cache, memory or self._memory_to_work, waiting)
-        with claim, self.screen.watch(doing, job, slow) as progress:
-            yield progress
+        try:
+            with claim, self.screen.watch(doing, job, slow) as progress:
+                yield progress
+        except Halted as halt:
+            if halt.stop:
+                self.cache.stopped_with[halt.job.name] = halt.stop
+            raise
 
     @property
     def _memory_to_work(self) -> int:
@@ -188,11 +193,24 @@ class Visitor:
         text = TO_READ_A_BYTE * max((file.size for file in self.work.files), default=0)
         return self.working("Writing the file", None, memory=max(text, self._memory_to_work))
 
+    def would_start(self, job: Job, seconds: float) -> bool:
+        return not (self.cache.find(job) or self._stop_of(job) or self._must_ask(job, seconds))
+
+    def _stop_of(self, job: Job) -> str:
+        """The name of the job whose Stop holds this one back, if any."""
+        stopped = self.view.stopped.split()
+        if not stopped:
+            return ""
+        return next((name for name in (job.name, self.cache.stopped_with.get(job.name, "")) if name in stopped), "")
+
+    def _must_ask(self, job: Job, seconds: float) -> bool:
+        return seconds > ASK_ABOVE and job.name not in self.view.allowed
+
     def _check_wanted(self, job: Job, doing: str, seconds: float = 0) -> None:
-        if self.view.stopped and self.view.stopped == job.name:
-            turns.wind_down()
-            raise Halted(f"{doing} was stopped. Change something, or start it again.", "Start again", job)
-        if seconds > ASK_ABOVE and job.name not in self.view.allowed:
+        if stop := self._stop_of(job):
+            turns.wind_down(stop)
+            raise stopped_job(doing, job, stop)
+        if self._must_ask(job, seconds):
             wait = count(round(seconds / 60), "minute")
             raise Halted(f"{doing} will take about {wait}. You can stop it at any time.", "Start", job)
 

@@ -217,7 +217,7 @@ class View:
     knobs: dict[str, dict[str, str]] = field(default_factory=dict)  # tabs, folds and lesson controls, by place
     rejected: dict[str, Rejection] = field(default_factory=dict)  # what stands in a setting's box, unused
     dialog: str = ""
-    stopped: str = ""  # the name of a job
+    stopped: str = ""  # the names of jobs, with spaces between
     allowed: tuple[str, ...] = ()  # long jobs that the user agreed to
 
     @property

@@ -15,7 +15,7 @@ from .queue import Queue, Turn
 OFTEN = 0.002  # the most often that work checks in
 SILENCE, SILENCE_IN_THE_WAY = 0.1, 0.003  # after which it is interrupted; the second while it holds light work up
 ROUND = 0.04  # between the watcher's looks
-LAST_WORDS = 0.3  # for the small jobs that follow a stopped one
+LAST_WORDS = 0.3  # for each job that follows a stopped one, so that the small ones finish
 # Beside a Python loop, each use of the socket waits this long for the interpreter lock. Python's own figure is 5 ms.
 BRISK_SWITCH, BRISK_FOR = 0.0002, 10
 
@@ -68,10 +68,10 @@ def resting() -> AbstractContextManager[None]:
     return QUEUE.resting(_mine.turn) if _mine.turn else nullcontext()
 
 
-def wind_down() -> None:
-    """Once a stopped job has been met, so that Stop does not merely start the page's next one."""
+def wind_down(stop: str) -> None:
+    """So that Stop does not merely start the page's next job. `stop` names the job that it was pressed on."""
     if turn := _mine.turn:
-        turn.deadline = min(turn.deadline, time.monotonic() + LAST_WORDS)
+        turn.stop = stop
 
 
 def _check_in(turn: Turn) -> None:

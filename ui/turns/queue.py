@@ -42,7 +42,7 @@ class Turn:
     is_resting: bool = False
     waiting_since: float | None = None
     last_waited: float = -math.inf
-    deadline: float = math.inf  # for `report` to enforce
+    stop: str = ""  # the Stop that it is winding down for, which `report` enforces
     called: threading.Event = field(default_factory=threading.Event)
 
     @property
@@ -128,6 +128,15 @@ class Queue:
         light = (turn for turn in self.turns if not turn.is_heavy and not turn.is_resting)
         return now < self._light_until or any(now - turn.seen < ABSENT for turn in light)
 
+    def ahead_of(self, turn: Turn) -> int:
+        """How many heavy jobs come before it, in the order that holds for most of the time."""
+        heavy = self._heavy(by_size=True)
+        return heavy.index(turn) if turn in heavy else 0
+
+    def _heavy(self, by_size: bool) -> list[Turn]:
+        heavy = (turn for turn in self.turns if turn.is_heavy and not turn.is_resting)  # the oldest first
+        return sorted(heavy, key=lambda turn: (turn.is_optional, by_size and turn.size))
+
     def _pause(self, turn: Turn) -> float:
         if turn.is_resting:
             return 0
@@ -145,9 +154,7 @@ class Queue:
 
     def _front(self) -> list[Turn]:
         now = self.clock()
-        heavy = [turn for turn in self.turns if turn.is_heavy and not turn.is_resting]  # the oldest first
-        by_size = bool(int(now / SLICE) % 3)
-        heavy.sort(key=lambda turn: (turn.is_optional, by_size and turn.size))
+        heavy = self._heavy(by_size=bool(int(now / SLICE) % 3))
         stuck = [turn for turn in heavy if now - turn.seen > ABSENT]
         # The excuse is limited, or a run of long calls would put everyone to work at once.
         room = max(min(self.at_once, 2 * self.at_once - len(stuck)), 0)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 import streamlit as st
 
@@ -16,6 +17,8 @@ from ..session.visitor import Visitor
 from .controls import button
 from .penalty import offer_a_penalty
 from .text import say
+
+offered_to_start: ContextVar[set[str]] = ContextVar("offered_to_start")  # on the page that is being drawn
 
 
 def notes(me: Visitor) -> None:
@@ -47,5 +50,13 @@ def or_the_reason() -> Iterator[None]:
         if isinstance(error, Unsettled):
             offer_a_penalty("error", primary=True, is_too_weak=error.penalised)
     except Halted as halt:
+        offer_to_start(halt)
+
+
+def offer_to_start(halt: Halted) -> None:
+    """All that one Stop halted shares one notice, and one button."""
+    name, offered = halt.stop or halt.job.name, offered_to_start.get(set())
+    if name not in offered:
+        offered.add(name)
         say(str(halt), "info")
-        button(halt.button, StartJob(halt.job.name), primary=True)
+        button(halt.button, StartJob(name), primary=True)

@@ -2,25 +2,26 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.types import Progress
+from core.words import count
 
 from .. import turns
 from ..bridge import mount
-from ..session.cache import Halted, Job
+from ..session.cache import Job, stopped_job
 from ..session.looking import StopJob
 from ..session.work import File
 from ..turns.queue import Turn
 from .controls import control, together
+from .notices import offered_to_start
 
 PATIENCE, REFRESH, NOTICEABLE_WAIT = 0.4, 0.2, 0.7  # seconds
-WAITING = "waiting for its turn, as the server is busy"
 
 
 @dataclass
@@ -32,15 +33,17 @@ class _Bar:
     job: Job | None
     edit: int | None
     due: float
+    began: float = field(default_factory=time.monotonic)
     share: float = 0
     drawn: DeltaGenerator | None = None
     shown: tuple[int, str] | None = None
 
-    def refresh(self, is_waiting: bool) -> None:
+    def refresh(self, waiting: Turn | None = None) -> None:
         if time.monotonic() < self.due:
             return
         self.due = time.monotonic() + REFRESH
-        now = round(100 * min(max(self.share, 0), 1)), f"{self.doing}: {WAITING}…" if is_waiting else f"{self.doing}…"
+        text = f"{self.doing}: waiting for {_awaited(waiting)}…" if waiting else f"{self.doing}…"
+        now = round(100 * min(max(self.share, 0), 1)), text
         if now != self.shown:
             self.drawn, self.shown = self.drawn or self._open(), now
             self.drawn.progress(*now)
@@ -56,12 +59,19 @@ class _Bar:
         return bar
 
 
+def _awaited(turn: Turn) -> str:
+    ahead = turns.QUEUE.ahead_of(turn)
+    return count(ahead, "other job") if ahead else "its turn, as the server is busy"
+
+
 _bars: ContextVar[tuple[_Bar, ...]] = ContextVar("bars", default=())  # of jobs within jobs; the innermost shows
 
 
-def page_turn() -> AbstractContextManager[None]:
+@contextmanager
+def page_turn() -> Iterator[None]:
     """Around all that answers one message."""
-    return turns.taking_turns(_report)
+    with turns.taking_turns(_report), offered_to_start.set(set()):
+        yield
 
 
 def _report(turn: Turn) -> None:
@@ -69,9 +79,10 @@ def _report(turn: Turn) -> None:
     if bars := _bars.get():
         bar, now = bars[-1], time.monotonic()
         # A reader would take the exception for a sign of a damaged file.
-        if now > turn.deadline and bar.job and bar.job.kind != "table":
-            raise Halted(f"{bar.doing} was stopped too.", "Start again", bar.job)
-        bar.refresh(turn.waiting_since is not None and now - turn.waiting_since > NOTICEABLE_WAIT)
+        if turn.stop and now - bar.began > turns.LAST_WORDS and bar.job and bar.job.kind != "table":
+            raise stopped_job(bar.doing, bar.job, turn.stop)
+        is_held_up = turn.waiting_since is not None and now - turn.waiting_since > NOTICEABLE_WAIT
+        bar.refresh(turn if is_held_up else None)
 
 
 @dataclass(frozen=True)
@@ -100,7 +111,7 @@ class ProgressBox:
 
         _bars.set((*outer, bar))
         try:
-            bar.refresh(is_waiting=False)
+            bar.refresh()
             yield progress
         finally:
             _bars.set(outer)
