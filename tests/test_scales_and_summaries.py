@@ -20,11 +20,15 @@ from core import fit, read_table
         ("Definitely yes|Probably yes", "Might or might not|Probably not|Definitely not", ""),
         ("Agree strongly|Tend to agree", "Tend to disagree|Disagree strongly", ""),
         ("Excellent|Very good|Good", "Fair|Poor", "Not observed"),
-        ("Mildly depressed|Severely depressed|Chronically depressed", "Not depressed", ""),
+        ("Mildly depressed|Moderately depressed|Chronically depressed", "Not depressed", ""),
         ("Like a great deal|Like somewhat", "Neither like nor dislike|Dislike somewhat|Dislike a great deal", ""),
         ("Agree|Strongly agree", "Do not agree|Do not agree at all", ""),
         ("Much improved|Minimally improved", "No change|Minimally worse|Much worse", ""),
         ("Killed|Seriously injured", "Slightly injured|Not injured", ""),
+        ("Serious injury|Fatal injury", "Minor injury|No injury", ""),
+        ("Excellent|Great|Good", "Fair|Poor", ""),
+        ("Very true|Somewhat true", "Somewhat false|Very false", ""),
+        ("Very helpful|Somewhat helpful", "Not helpful", "Not sure if helpful"),
         ("4|5 (best)", "1|2|3", ""),
         ("6|7|8|9|Extremely likely", "Not at all likely|1|2|3|4|5", ""),
         ("Readmitted|Readmitted within 30 days", "Not readmitted", ""),
@@ -78,3 +82,16 @@ def test_stray_figures_in_a_target_of_0_and_1_join_no_class():
     frame.loc[[20, 21, 22], "died"] = 0.45, 0.498, 60
     outcome = Tab().upload(frame.to_csv(index=False)).me.setup.problem.outcome
     assert (outcome.positive, outcome.negative, outcome.cut) == (("1",), ("0",), None)
+
+
+@pytest.mark.parametrize("first", ["N,61,61,61", "Range,20-69,52-98,"])
+def test_a_summary_that_the_cases_do_not_bear_out_goes_with_its_block(first):
+    frame = patients([f"P{number}" for number in range(60)])
+    rest = frame.drop(columns="id").agg(["mean", "std"]).to_csv(header=False, float_format="%.5g")
+    assert len(read_table(f"{frame.to_csv(index=False)}{first}\n{rest}".encode())) == 60
+
+
+def test_towns_in_south_dakota_are_cases():
+    towns = [*(f"Town {number}" for number in range(37)), "Pierre, SD", "Rapid City, SD", "Sioux Falls, SD"]
+    frame = pd.DataFrame({"town": towns, "stores": [*np.arange(37) % 5, 1, 1, 1], "y": [*np.arange(37) % 2, 0, 0, 0]})
+    assert len(read_table(frame.to_csv(index=False).encode())) == 40

@@ -5,21 +5,20 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import filterfalse
 
-from .event_words import HARMS
-
 DEGREE = (
     r"(very|strongly|extremely|highly|completely|totally|entirely|mostly|fairly|quite|pretty|somewhat|slightly|rather"
     r"|moderately|mildly|severely|fully|partly|partially|definitely|probably|certainly|likely to|tend to|much"
-    r"|a little|a bit)"
+    r"|a little|a bit|a lot|a great deal)"
 )
 WITH_DEGREE = re.compile(rf"^{DEGREE},? |,? {DEGREE}$")
 DENIAL = re.compile(r"not?|non|never|neither|hardly|barely|less|cannot|\w+n['’]t")
-SMALL_WORD = re.compile(rf"{DEGREE}|{DENIAL.pattern}|a|at|all|of|to|the|or|nor|in|on|with|do|did|i|am|is|great|deal")
+SMALL_WORD = re.compile(rf"{DEGREE}|{DENIAL.pattern}|a|at|all|of|to|the|or|nor|in|on|with|do|did|i|am|is")
 PREFIXES = ("dis", "un", "in", "im", "ir")
 # Words of other roots, by the word at their scale's upper end.
-SAME = {"excellent": "good", "outstanding": "good", "improved": "better"}
+SAME = {"excellent": "good", "outstanding": "good", "great": "good", "improved": "better"}
 OPPOSITE = dict.fromkeys(("poor", "bad", "terrible", "awful"), "good")
 OPPOSITE |= {"oppose": "support", "difficult": "easy", "hard": "easy", "worse": "better", "negative": "positive"}
+OPPOSITE |= {"false": "true"}
 OFF_THE_SCALE = re.compile(r"(no|not|never|(did|do|have|ca) ?n[o'’]?t|cannot)\b(?! (change|difference|preference))")
 NUMBER = re.compile(r"\d+(?=$|\W)")
 MOST_POINTS = 11
@@ -46,8 +45,6 @@ def worded_scale(words: dict[str, str]) -> Scale | None:
     is_graded = len(affirms) >= 3 and (has_degrees or len(affirms) >= 4)
     if not affirms or len(words) < 3 or not (is_graded or len(on_it) == 2):
         return None
-    if any(HARMS.search(word) for label, word in words.items() if label not in affirms):
-        return None  # “Killed” lies beyond “Seriously injured”, and not in the middle
     upper = tuple(label for label in on_it if affirms.get(label))
     return Scale(upper, tuple(label for label in on_it if label not in upper), is_graded)
 

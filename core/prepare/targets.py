@@ -260,14 +260,14 @@ def _first_positives(column: Column, cases: Floats | None) -> tuple[str, ...]:
     usual, answers = usual_positive(column), real_answers(column)
     if len(answers) <= 2:  # the other labels hold no cases
         return (usual,)
+    harms = tuple(label for label in answers if _is_grave(word_of(label)))
     if scale := rating_scale(column):
-        return scale.upper
+        return harms if 0 < len(harms) < len(answers) else scale.upper
     if sides := opposite_sides(column.labels.names):
         return next(side for side in sides if usual in side)
     denials = [label for label in answers if _is_none_of_it(word_of(label), column)]
     if len(denials) == 1 and word_of(usual) not in POSITIVES:  # a plain no, and several ways of saying yes
         return tuple(label for label in answers if label not in denials)
-    harms = tuple(label for label in answers if _is_grave(word_of(label)))
     if 0 < len(harms) < len(answers):
         return harms
     if label_key(usual) in POSITIVES:

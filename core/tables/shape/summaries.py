@@ -60,9 +60,11 @@ def _block(columns: list[Cells], inwards: Ints) -> list[int]:
         size = max(named) + 1
         block = [row_at(columns, index) for index in near[:size].tolist()]
         cases = [cells.take(inwards[size:]) for cells in columns]
-        borne_out = [_is_borne_out(block[at], cases, statistics) for at, statistics in named.items()]
-        others = [row for at, row in enumerate(block) if at not in named]
-        if sum(borne_out) >= 2 and borne_out[-1] and all(_is_no_case(row, cases) for row in others):
+        borne_out = {at: found for at, found in named.items() if _is_borne_out(block[at], cases, found)}
+        if len(set(borne_out.values())) < 2:
+            continue
+        size = 1 + max(at for at in named if at in borne_out or _is_no_case(block[at], cases))
+        if all(at in named or _is_no_case(block[at], cases) for at in range(size)):
             return near[:size].tolist()
     return []
 

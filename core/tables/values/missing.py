@@ -34,7 +34,7 @@ NON_ANSWER = re.compile(
     r"|no (answer|response|reply|opinion|data|information|idea|clue|comment|result|follow.?up)"
     r"|unk|unknown|unsure|uncertain|undecided|undetermined|unanswered"
     r"|not (sure|known|applicable|available|stated|specified|recorded|documented|reported|answered|asked)"
-    r"|not (assessed|tested|done|sure yet)"
+    r"|not (assessed|tested|done|sure .+)"
     r"|(not |un)(rated|graded|scored|classified)"
     r"|missing( data| value)?|n/[ak]|inapplicable|pending|tbd"
     r"|inconclusive|indeterminate|equivocal|lost to follow.?up"

@@ -96,6 +96,7 @@ def _number_texts(numbers: Floats, decimal: str) -> Cells:
 def _date_texts(days: Floats, day_zero: date) -> Cells:
     """To the millisecond. Less than a day is a time of day, and a number past the year 9999 is no date."""
     is_time = (days > 0) & (days < 1)
+    is_time |= (days == 0) & is_time.any()  # midnight
     is_date = (
         ~is_time
         & (days > (date.min - day_zero).days)
@@ -117,4 +118,4 @@ def _date_texts(days: Floats, day_zero: date) -> Cells:
             for day in days[is_time].tolist()
         ]
         texts = pc.replace_with_mask(texts, is_time, pa.array([text_of(time, ".") for time in clock]))
-    return pc.if_else(days == 0, "", texts)  # what a formula makes of an empty date
+    return pc.if_else((days == 0) & ~is_time, "", texts)  # what a formula makes of an empty date

@@ -13,7 +13,7 @@ MISSING = "#N/A"  # not an empty cell, which can mean “unticked”
 CLASSIC_ERRORS = frozenset({"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"})
 LONGEST_DURATION = 10_000  # days; a larger number shown as a time is a date with its day hidden
 LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[(?![hms]+\])[^]]*\]', re.IGNORECASE)  # in a number format
-RATIO_OF_UNITS = re.compile(r"(?i)(?![dmy]+/[dmy]+$|am?/pm?$)[a-zμ]{1,5}/[a-z]{1,3}[²2]?")
+RATIO_OF_UNITS = re.compile(r"(?i)[a-zμ]{1,5}/[a-z]{1,3}[²2]?")
 CLOCK_SYMBOLS = re.compile(r"(?=.*[\[hs])(?:am/pm|a/p|[\[\]hms0:., -])+")  # an m alone is a month
 
 
@@ -96,7 +96,7 @@ def display_of(format_number: int, code: str | None) -> Display | None:
         return Style.CLOCK
     if re.fullmatch("0{3,}", code):
         return Padded(len(code))
-    if unit := unit_in(code.split(";")[0]):
+    if "/" not in symbols and (unit := unit_in(code.split(";")[0])):
         return Unit(unit)
     return Style.PERCENT_SIGN if "%" in re.sub(r"[_*].", "", code) else None
 
