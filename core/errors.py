@@ -18,6 +18,10 @@ class Answer:
         return f"{self.option}={ ({self.column: self.value} if self.column else self.value)!r}"
 
 
+class Interruption(Exception):
+    """A caller's callback has ended the work, through no fault of the input."""
+
+
 class InputError(ValueError):
     """Something is wrong with a file or a setting. The message says what, where, and what to do."""
 

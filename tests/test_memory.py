@@ -7,6 +7,7 @@ import threading
 import numpy as np
 import pandas as pd
 import pytest
+from helpers import CASES
 from tab import Tab
 
 from core.limits import MEGABYTE
@@ -92,13 +93,18 @@ def test_a_refusal_while_restoring_loses_no_choice_and_is_not_remembered(monkeyp
     assert len(best_fit(tab.do().me).recipe.names) == 1 + 4 + 10
 
 
-@pytest.mark.parametrize("kind", ["a small file of many cases", "a small file that unpacks", "many terms"])
+@pytest.mark.parametrize(
+    "kind", ["a small file of many cases", "a small file that unpacks", "many terms", "a workbook"]
+)
 def test_what_could_never_fit_is_refused_by_size_and_drops_nobody(monkeypatch, table, kind):
     server = Server(monkeypatch, 50)
     other, tab = idle(server.tab().upload(table), 600), server.tab()
     server.memory.in_use = lambda: 0
     if kind == "many terms":
         tab.upload(table).do(Set("degree", 6))
+    elif kind == "a workbook":
+        monkeypatch.setattr("core.limits.TO_READ_A_CELL", 10 * MEGABYTE)
+        tab.upload(CASES / "two_tier_header.xlsx")
     elif kind == "a small file that unpacks":
         tab.upload(gzip.compress(b"x,y\n" + b"1,0\n2,1\n" * 2_000_000), "mine.csv.gz")
     else:

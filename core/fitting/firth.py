@@ -111,13 +111,20 @@ def _downhill(hessian: Floats, slopes: Floats) -> Floats:
     return np.asarray(directions @ (-slopes @ directions / np.abs(bends).clip(LEAST_BEND)))
 
 
+def _guided_start(rows: Rows, guide: Likelihood, progress: Progress) -> Floats:
+    zeros = np.zeros(rows.X.shape[1])
+    base_rate = np.append(logit((rows.y.sum() + 0.5) / (len(rows) + 1)), zeros[1:])
+    for origin in (base_rate, zeros):  # the first is nearer, but with a rare class a rare level's step overshoots
+        with suppress(InputError):
+            return Firth(rows, origin, None, progress, guide).minimum(0.1, 15)
+    return zeros  # as under complete separation, where no sample shows where the boundary lies
+
+
 def firth_fit(rows: Rows, progress: Progress = silent) -> Floats:
     bar, start = Bar(progress), np.zeros(rows.X.shape[1])
     with on_one_core() if len(rows) > BLOCK_ROWS and len(start) < NARROW else nullcontext():
         if guide := guide_to(rows, bar):
-            with suppress(InputError):  # as under complete separation, where no sample shows where the boundary lies
-                level = np.append(logit((rows.y.sum() + 0.5) / (len(rows) + 1)), start[1:])
-                start = Firth(rows, level, None, part(bar, 0, 0.2), guide).minimum(0.1, 15)
+            start = _guided_start(rows, guide, part(bar, 0, 0.2))
         return Firth(rows, start, None, bar).minimum(1e-14)
 
 

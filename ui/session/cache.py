@@ -11,6 +11,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from core import Table
+from core.errors import Interruption
 
 from .work import Refused, TableKey, Work
 
@@ -37,7 +38,7 @@ class Job:
         return hashlib.sha256(repr(self).encode()).hexdigest()[:16]
 
 
-class Halted(Exception):
+class Halted(Interruption):
     """A result is waiting for the user's word. `stop` names the job whose Stop halted it, which may be another."""
 
     def __init__(self, sentence: str, button: str, job: Job, stop: str = "") -> None:

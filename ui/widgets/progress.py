@@ -78,7 +78,7 @@ def _report(turn: Turn) -> None:
     "connection" in st.session_state  # noqa: B015 - any use of Streamlit raises if a newer change is waiting
     if bars := _bars.get():
         bar, now = bars[-1], time.monotonic()
-        # A reader would take the exception for a sign of a damaged file.
+        # Reading goes on, since every part of the page needs the table.
         if turn.stop and now - bar.began > turns.LAST_WORDS and bar.job and bar.job.kind != "table":
             raise stopped_job(bar.doing, bar.job, turn.stop)
         is_held_up = turn.waiting_since is not None and now - turn.waiting_since > NOTICEABLE_WAIT

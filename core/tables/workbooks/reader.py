@@ -10,7 +10,7 @@ from zipfile import ZipFile
 import numpy as np
 import pyarrow as pa
 
-from ...errors import Answer, InputError, Question
+from ...errors import Answer, InputError, Interruption, Question
 from ...limits import check_shape
 from ...types import Progress
 from ...words import count, names, quoted
@@ -56,7 +56,7 @@ def _refusing_damage(progress: Progress) -> Iterator[Progress]:
 
     try:
         yield report
-    except InputError:
+    except InputError, Interruption:
         raise
     except Exception:
         if reporting:
