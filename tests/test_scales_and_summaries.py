@@ -29,6 +29,8 @@ from core import fit, read_table
         ("Excellent|Great|Good", "Fair|Poor", ""),
         ("Very true|Somewhat true", "Somewhat false|Very false", ""),
         ("Very helpful|Somewhat helpful", "Not helpful", "Not sure if helpful"),
+        ("4 Severe|5 Worst possible", "1 No pain|2 Mild|3 Moderate", ""),
+        ("4 Severe|5", "1 No pain|2|3", ""),
         ("4|5 (best)", "1|2|3", ""),
         ("6|7|8|9|Extremely likely", "Not at all likely|1|2|3|4|5", ""),
         ("Readmitted|Readmitted within 30 days", "Not readmitted", ""),

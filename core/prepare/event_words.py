@@ -16,7 +16,7 @@ NEGATIVES = NO | {"none", "negative", "neg", "control", "healthy", "normal", "ab
 # Among three classes or more, those with such a word belong together, against the milder ones.
 HARMS = re.compile(
     r"\b(fatal|dead|died|death|killed|deceased|severe(ly)?|serious(ly)?|critical|malignant|metastatic"
-    r"|default(ed)?|charged off)\b"
+    r"|worst|default(ed)?|charged off)\b"
 )
 # Such labels stand against all the others, unless one lies between them, as “No change” does.
 NOTHING = re.compile(r"(no|not|none|never|without|did not)\b")

@@ -262,7 +262,8 @@ def _first_positives(column: Column, cases: Floats | None) -> tuple[str, ...]:
         return (usual,)
     harms = tuple(label for label in answers if _is_grave(word_of(label)))
     if scale := rating_scale(column):
-        return harms if 0 < len(harms) < len(answers) else scale.upper
+        goes_by_words = 0 < len(harms) < len(answers) and not any(map(str.isdecimal, answers))
+        return harms if goes_by_words else scale.upper
     if sides := opposite_sides(column.labels.names):
         return next(side for side in sides if usual in side)
     denials = [label for label in answers if _is_none_of_it(word_of(label), column)]
