@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from ...types import Floats, Ints
-from ..values.cells import Cells, as_text, distinct, holds_numbers
+from ..values.cells import Cells, as_text, distinct, holds_numbers, rising_rows
 from ..values.spelling import label_key, tidy
 from .figures import Statistic, figures_in, row_at
 from .foot import STATISTICS, statistics_named
@@ -75,10 +75,8 @@ def _statistics(label: str) -> tuple[Statistic, ...]:
 
 
 def _texts_at(cells: Cells, rows: Ints) -> list[str]:
-    first = int(rows.min())  # a slice spares joining a big column's chunks
-    return [
-        tidy(text or "") for text in as_text(cells.slice(first, rows.max() - first + 1).take(rows - first)).to_pylist()
-    ]
+    texts = [tidy(text or "") for text in as_text(rising_rows(cells, np.sort(rows))).to_pylist()]
+    return texts if rows[0] <= rows[-1] else texts[::-1]
 
 
 def _is_borne_out(row: Row, cases: list[Cells], statistics: tuple[Statistic, ...]) -> bool:
